@@ -23,6 +23,7 @@ from algorithms.core.learner import Accepts, Learner
 from algorithms.core.model import Model
 from algorithms.core.options import Option
 from algorithms.core.predictions import Predictions
+from algorithms.core.remedies import Remedy
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored, require, require_amounts, require_shape
@@ -31,7 +32,7 @@ from algorithms.core.views import View, Viewer
 __all__ = [
     "MISSING", "Accepts", "Array", "Attribute", "Axis", "Bools", "Cancelled", "Chart", "Codes", "Column",
     "Dataset", "Exhibit", "Explanation", "Field", "FileError", "Floats", "Guide", "Ints", "KauriError", "Lazy",
-    "Learner", "Model", "Note", "Option", "OptionError", "Predictions", "Run", "Schema", "Series", "Stored",
+    "Learner", "Model", "Note", "Option", "OptionError", "Predictions", "Remedy", "Run", "Schema", "Series", "Stored",
     "Table", "Task", "Term", "UnsuitableError", "View", "Viewer", "cross_table", "first_highest", "one_hot",
     "recode", "require", "require_amounts", "require_shape", "shares", "softmax", "stats", "wording",
 ]  # fmt: skip

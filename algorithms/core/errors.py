@@ -3,17 +3,29 @@
 import difflib
 from collections.abc import Iterable
 
+from algorithms.core.remedies import Phrasing, Remedy, as_keyword, phrased
+
 
 class KauriError(ValueError):
     """Bad input. The message is written for the user and names the cause."""
+
+    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(message)
+        self.message, self.remedies = message, tuple(remedies)
+
+    def __str__(self) -> str:
+        return self.phrased(as_keyword)
+
+    def phrased(self, phrasing: Phrasing) -> str:
+        return phrased(self.message, self.remedies, phrasing)
 
 
 class FileError(KauriError):
     """A file that cannot be read or written, with the place that an editor would show."""
 
-    def __init__(self, cause: str, file: str = "", line: int | None = None) -> None:
+    def __init__(self, cause: str, file: str = "", line: int | None = None, remedies: Iterable[Remedy] = ()) -> None:
         place = ", ".join(filter(None, [file, f"line {line}" if line else ""]))
-        super().__init__(f"{place}: {cause}" if place else cause)
+        super().__init__(f"{place}: {cause}" if place else cause, remedies)
         self.cause, self.file, self.line = cause, file, line
 
 
@@ -32,8 +44,10 @@ class UnsuitableError(KauriError):
 class MismatchError(KauriError):
     """New data that lacks columns which the model needs, or holds them in an unreadable form."""
 
-    def __init__(self, message: str, columns: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, columns: tuple[str, ...] = (), remedies: Iterable[Remedy] | None = None) -> None:
+        if remedies is None:
+            remedies = [Remedy("count such values as missing", "allow_absent", columns[:10])] if columns else []
+        super().__init__(message, remedies)
         self.columns = columns
 
 

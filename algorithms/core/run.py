@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from algorithms.core.errors import Cancelled, KauriError
+from algorithms.core.remedies import Notice, Phrasing, Remedy, as_keyword, phrased
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -26,6 +27,7 @@ class _Shared:
     """What all the parts of a run have in common."""
 
     on_warning: Callable[[str], object] | None
+    phrasing: Phrasing
     stop: threading.Event = field(default_factory=threading.Event)
     lock: threading.Lock = field(default_factory=threading.Lock)
     warnings: list[str] = field(default_factory=list)
@@ -46,13 +48,14 @@ class Run:
         seed: int = 1,
         jobs: int | None = None,
         on_warning: Callable[[str], object] | None = _LOG.warning,
+        phrasing: Phrasing = as_keyword,
     ) -> None:
         if jobs is not None and jobs < 1:
             raise KauriError(f"The number of jobs must be at least 1, not {jobs}.")
         self.seed = seed
         self.jobs = jobs or _cores()
         self.fraction = 0.0
-        self._shared = _Shared(on_warning)
+        self._shared = _Shared(on_warning, phrasing)
         self._parent: Run | None = None
         self._share = 1.0
         self._quiet = False
@@ -75,12 +78,15 @@ class Run:
         if self._shared.stop.is_set() or any(event.is_set() for event in self._abandoned):
             raise Cancelled
 
-    def warn(self, message: str) -> None:
+    def warn(self, message: str, *remedies: Remedy) -> None:
         if self._quiet:
             return
+        if remedies:
+            message = Notice(phrased(message, remedies, self._shared.phrasing), remedies)
         with self._shared.lock:
             for notes in self._notes:
-                notes += [message] * (message not in notes)
+                if message not in notes:
+                    notes.append(message)
             if message in self._shared.warnings:
                 return
             self._shared.warnings.append(message)
@@ -143,7 +149,7 @@ class Run:
         """A run that stops with this one, but keeps its warnings, stages and progress to itself."""
         child = self.part(0)
         child._parent, child._quiet, child._notes = None, False, ()
-        child._shared = _Shared(on_warning, self._shared.stop)
+        child._shared = _Shared(on_warning, self._shared.phrasing, self._shared.stop)
         return child
 
     def item(self, index: int, share: float = 0.0, *, quiet: bool = False) -> "Run":

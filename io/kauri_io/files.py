@@ -37,11 +37,11 @@ def blaming(file: PathLike) -> Iterator[None]:
         cause = error.strerror or str(error)
         raise FileError(f"{cause[:1].lower()}{cause[1:]}.", name) from None
     except FileError as error:
-        raise FileError(error.cause, error.file or name, error.line) from None
+        raise FileError(error.cause, error.file or name, error.line, error.remedies) from None
     except MismatchError as error:
-        raise MismatchError(f"{name}, {error}", error.columns) from None
+        raise MismatchError(f"{name}, {error.message}", error.columns, error.remedies) from None
     except KauriError as error:
-        raise FileError(str(error), name) from None
+        raise FileError(error.message, name, remedies=error.remedies) from None
 
 
 def read_bytes(path: Path, run: Run) -> bytes:

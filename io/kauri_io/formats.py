@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from algorithms.core import Dataset, FileError, Model, Run, wording
-from algorithms.core.kinds import convert
 from algorithms.core.run import resolve
-from algorithms.core.schema import distinct_names, listed_names
+from algorithms.core.schema import listed_names
 from kauri_io import samples
 from kauri_io.arff_header import read_header
 from kauri_io.arff_rows import exact_rows
 from kauri_io.files import PathLike, as_utf8, blaming, read_bytes
-from kauri_io.reading import Reading, ReadOptions, parse_type
+from kauri_io.finishing import finish
+from kauri_io.reading import Reading, ReadOptions
 
 READ_SUFFIXES = (
     ".arff",
@@ -52,17 +52,36 @@ def read(
     like: Model | None = None,
     renames: Mapping[str, str] | None = None,
     allow_absent: Iterable[str] = (),
+    missing: Mapping[str, Iterable[str | float] | str | float] | None = None,
+    keep_rows: bool = False,
 ) -> Dataset:
     """Read ARFF, CSV, Excel or Parquet, or a sample such as "sample:labor".
 
     Give `like=model` for rows that the model will score: they are then read with its types. `renames`
     gives the model's name for a column of the file, and in the columns of `allow_absent` unreadable cells are missing.
+    `missing` gives a column further marks of a missing value. `keep_rows` reads totals and notes as data too.
     """
-    names, allowed = listed_names(ids), listed_names(allow_absent)
     options = ReadOptions(
-        target, encoding, separator, header_row, sheet, types or {}, names, like, allowed, renames or {}
+        target=target,
+        encoding=encoding,
+        separator=separator,
+        header_row=header_row,
+        sheet=sheet,
+        types=types or {},
+        ids=listed_names(ids),
+        like=like,
+        allow_absent=listed_names(allow_absent),
+        renames=renames or {},
+        missing={name: _marks(given) for name, given in (missing or {}).items()},
+        keep_rows=keep_rows,
     )
     return read_file(file, options, resolve(run)).data
+
+
+def _marks(given: Iterable[str | float] | str | float) -> tuple[str, ...]:
+    if isinstance(given, str | int | float):
+        return (str(given),)
+    return tuple(map(str, given))
 
 
 def read_file(file: PathLike, options: ReadOptions, run: Run) -> Reading:
@@ -74,14 +93,14 @@ def read_file(file: PathLike, options: ReadOptions, run: Run) -> Reading:
         reading = _parse(
             samples.read_sample(source) if is_sample else read_bytes(Path(source), run), name, options, run
         )
-        return _finish(reading, name, options, run)
+        return finish(reading, name, options, run)
 
 
 def read_pasted(text: str, options: ReadOptions, run: Run) -> Reading:
     name = "pasted table"
     with blaming(name):
         raw = text.encode(errors="replace")
-        return _finish(_parse(raw, name, replace(options, encoding="utf-8"), run), name, options, run)
+        return finish(_parse(raw, name, replace(options, encoding="utf-8"), run), name, options, run)
 
 
 def load_readers() -> None:
@@ -139,29 +158,3 @@ def _read_arff(text: bytes, run: Run) -> Dataset:
         if (data := plain_rows(text, header, run)) is not None:
             return data
     return exact_rows(text, header, run)
-
-
-def _finish(reading: Reading, name: str, options: ReadOptions, run: Run) -> Reading:
-    data = replace(reading.data, name=name)
-    for column, text in options.types.items():
-        index = data.schema.index(column)
-        (attribute, values), unreadable = convert(data.schema[index], data.columns[index], parse_type(text)[0])
-        if unreadable:
-            run.warn(f"{wording.quoted(column)} holds {wording.listing(unreadable)}, read as missing.")
-        data = data.with_fields({index: (replace(attribute, settled=True), values)})
-    if options.renames:
-        data = _renamed(data, options.renames)
-    for index in map(data.schema.index, options.ids):
-        data = data.with_fields({index: (replace(data.schema[index], identifier=True), data.columns[index])})
-    others = [i for i, attribute in enumerate(data.schema.attributes) if not attribute.identifier]
-    target = options.target if options.target is not None else max(others, default=len(data.schema) - 1)
-    return replace(reading, data=data.with_target(target))
-
-
-def _renamed(data: Dataset, renames: Mapping[str, str]) -> Dataset:
-    """A column that already has a wanted name gives way."""
-    wanted = {data.schema.index(old): new for old, new in renames.items()}
-    others = [index for index in range(len(data.schema)) if index not in wanted]
-    names = distinct_names((data.schema[index].name for index in others), wanted.values())
-    wanted |= dict(zip(others, names, strict=True))
-    return data.with_fields({i: (replace(data.schema[i], name=name), data.columns[i]) for i, name in wanted.items()})

@@ -1,11 +1,11 @@
 """What a reader is told, and what it reports back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from algorithms.core import Dataset, KauriError, Model, Stored, wording
-from algorithms.core.errors import nearest
-from algorithms.core.schema import KINDS, Kind
+from algorithms.core import Dataset, KauriError, Model, Remedy, Stored, wording
+from kauri_io.type_names import parse_type
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
 
@@ -24,6 +24,8 @@ class ReadOptions(Stored, tag="read-options"):
     like: Model | None = None  # read the columns as this model knows them
     allow_absent: tuple[str, ...] = ()  # columns of that model whose unreadable cells count as missing
     renames: Mapping[str, str] = field(default_factory=dict)  # from the file's name to the model's
+    missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: further marks of a missing value
+    keep_rows: bool = False  # read totals, notes and rows of units as data too
 
     def __post_init__(self) -> None:
         if self.separator is not None:
@@ -36,6 +38,17 @@ class ReadOptions(Stored, tag="read-options"):
             raise KauriError("The header row is a line number from 1, or 0 for none.")
         for text in self.types.values():
             parse_type(text)
+
+    def mended(self, remedy: Remedy) -> "ReadOptions":
+        present: Any = getattr(self, remedy.option)
+        value: Any = remedy.value
+        if remedy.option == "missing":
+            value = {name: (*present.get(name, ()), *marks) for name, marks in value.items()}
+        if isinstance(present, Mapping):
+            value = {**present, **value}
+        elif isinstance(present, tuple):
+            value = (*present, *value)
+        return replace(self, **{remedy.option: value})
 
 
 @dataclass(frozen=True)
@@ -60,13 +73,3 @@ class Reading(Stored, tag="reading"):
             self.missing_marks and f"missing values marked {wording.listing(self.missing_marks)}",
         ]
         return ", ".join(part for part in parts if part)
-
-
-def parse_type(text: str) -> tuple[Kind, str]:
-    """`numeric`, or `date:dmy`: the kind, and how its dates are written."""
-    word, _, pattern = text.partition(":")
-    word = {"number": "numeric", "class": "nominal", "text": "string"}.get(word.lower(), word.lower())
-    for kind in KINDS:
-        if word == kind and (kind == "date" or not pattern):
-            return kind, pattern
-    raise KauriError(f"{wording.quoted(text)} is not a type: use {', '.join(KINDS)}.{nearest(word, KINDS)}")

@@ -12,6 +12,7 @@ from algorithms.core.filter import Edit
 from algorithms.evaluation.protocols import Protocol
 from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
+from kauri_io.type_names import TYPES
 
 
 class Parser(argparse.ArgumentParser):
@@ -30,8 +31,11 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--separator", metavar="MARK", help="a character, or tab (default: found from the rows)")
     group.add_argument("--header-row", type=int, metavar="N", help="the line of the column names; 0 for none")
     group.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
-    types = "numeric, nominal, string, date, date:dmy or date:mdy"
+    types = ", ".join(TYPES)
     group.add_argument("--type", action="append", default=[], metavar="NAME=TYPE", help=types)
+    meaning = "read this value of this column as missing, as in depth=-999"
+    group.add_argument("--missing", action="append", default=[], metavar="NAME=VALUE", help=meaning)
+    group.add_argument("--keep-rows", action="store_true", help="read totals, notes and rows of units as data too")
     group.add_argument("--id", action="append", default=[], metavar="NAME", help="export it, but never learn from it")
     group.add_argument(
         "--edit", action="append", default=[], metavar="EXPR", help='change it once, as "DropRows(rows=7)"'
@@ -81,9 +85,20 @@ def pairs(texts: list[str], flag: str) -> dict[str, str]:
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:
-    types, ids = pairs(options.type, "--type"), tuple(options.id)
+    missing: dict[str, tuple[str, ...]] = {}
+    for text in options.missing:
+        ((name, mark),) = pairs([text], "--missing").items()
+        missing[name] = (*missing.get(name, ()), mark)
     return ReadOptions(
-        options.target, options.encoding, options.separator, options.header_row, options.sheet, types, ids
+        target=options.target,
+        encoding=options.encoding,
+        separator=options.separator,
+        header_row=options.header_row,
+        sheet=options.sheet,
+        types=pairs(options.type, "--type"),
+        ids=tuple(options.id),
+        missing=missing,
+        keep_rows=options.keep_rows,
     )
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from algorithms.core import KauriError
-from algorithms.core.errors import MismatchError, nearest
+from algorithms.core.errors import nearest
 from algorithms.core.version import VERSION
 from workbench.cli.arguments import Parser
 from workbench.cli.commands import (
@@ -25,6 +25,7 @@ from workbench.cli.commands import (
     sweep,
     train,
 )
+from workbench.cli.flags import as_flag
 
 COMMANDS = [
     describe,
@@ -52,11 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()
-    except MismatchError as error:
-        flags = " ".join(f'--allow-absent "{name}"' for name in error.columns[:10])
-        return _refuse(f"{error} To count such values as missing, add {flags}.")
     except KauriError as error:
-        return _refuse(str(error))
+        return _refuse(error.phrased(as_flag))
     except MemoryError:
         return _refuse("There is not enough memory for this. Use fewer rows or columns, or --jobs 1.")
     except KeyboardInterrupt:

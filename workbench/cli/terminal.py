@@ -3,22 +3,22 @@
 import argparse
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from algorithms.core import Run
+from workbench.cli.flags import as_flag
 
 
 @contextmanager
 def watched(options: argparse.Namespace, label: str) -> Iterator[Run]:
     """A run for one stage of a command. On a terminal it gets a bar, once it has taken a moment."""
-    seed, jobs = getattr(options, "seed", 1), getattr(options, "jobs", None)
     if not sys.stderr.isatty():
-        yield Run(seed=seed, jobs=jobs, on_warning=lambda warning: print(f"warning: {warning}", file=sys.stderr))
+        yield _run(options, print)
         return
     from tqdm import tqdm
 
-    run = Run(seed=seed, jobs=jobs, on_warning=lambda warning: tqdm.write(f"warning: {warning}", file=sys.stderr))
+    run = _run(options, tqdm.write)
     layout = "{desc} {percentage:3.0f}%|{bar:30}| {elapsed}, {remaining} left"
     finished = threading.Event()
     with tqdm(total=1.0, leave=False, delay=0.3, miniters=0, smoothing=0, bar_format=layout) as bar:
@@ -35,3 +35,12 @@ def watched(options: argparse.Namespace, label: str) -> Iterator[Run]:
         finally:
             finished.set()
             follower.join()
+
+
+def _run(options: argparse.Namespace, write: Callable[..., object]) -> Run:
+    return Run(
+        seed=getattr(options, "seed", 1),
+        jobs=getattr(options, "jobs", None),
+        on_warning=lambda warning: write(f"warning: {warning}", file=sys.stderr),
+        phrasing=as_flag,
+    )

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from shiboken6 import isValid
 
 from algorithms.core import Cancelled, KauriError, Run
+from algorithms.core.remedies import as_button
 
 Answer = TypeVar("Answer")
 Failed = Callable[[Exception], object]
@@ -24,7 +25,7 @@ PATIENCE = 300  # milliseconds for which the answer to an earlier question may s
 
 def message_of(error: BaseException) -> str:
     if isinstance(error, KauriError):
-        return str(error)
+        return error.phrased(as_button)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Use fewer rows or columns, or delete some results."
     return f"This failed through a fault in Kauri ({type(error).__name__}). Run > Log has the details."
@@ -42,7 +43,7 @@ class Job(QThread):
     ) -> None:
         super().__init__()
         self.title, self.queue = title, queue
-        self.progress = Run(seed=seed, on_warning=None if queue == "view" else LOG.warning)
+        self.progress = Run(seed=seed, on_warning=None if queue == "view" else LOG.warning, phrasing=as_button)
         self.cancelled = False
         self.started_at: float | None = None
         self._work, self._done, self._failed = work, done, failed

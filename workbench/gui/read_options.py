@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from algorithms.core import KauriError, wording
 from kauri_io.reading import SEPARATORS, Reading, ReadOptions
+from kauri_io.type_names import TYPES
 from workbench.gui.widgets.basic import Combo, boxed, column, label, named
 
 ENCODINGS = [
@@ -30,14 +31,6 @@ ENCODINGS = [
     "shift_jis",
     "gb18030",
 ]
-TYPES = {
-    "numeric": "numeric",
-    "nominal": "nominal",
-    "string": "string",
-    "date": "date",
-    "date:dmy": "date, day first",
-    "date:mdy": "date, month first",
-}
 MOST_COLUMNS_LISTED = 300
 REREAD = "Change how it is read…"
 

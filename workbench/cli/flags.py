@@ -1,0 +1,39 @@
+"""A remedy as the flags that carry it out."""
+
+import re
+from collections.abc import Mapping
+
+from algorithms.core.remedies import Remedy, sentence
+
+_FLAGS = {"types": "--type", "ids": "--id"}  # the others are the Python keyword with hyphens
+_PLAIN = re.compile(r"[\w=:.,+/@%-]+")
+
+
+def as_flag(remedy: Remedy) -> str:
+    flag = _FLAGS.get(remedy.option, "--" + remedy.option.replace("_", "-"))
+
+    def spell(value: object) -> str:
+        if value is True:
+            return flag
+        return " ".join(f"{flag} {_quoted(argument)}" for argument in _arguments(value))
+
+    return sentence(remedy, "add", spell)
+
+
+def _arguments(value: object) -> list[str]:
+    if value is None:
+        return ["..."]
+    if isinstance(value, Mapping):
+        return [f"{name}={argument}" for name, given in value.items() for argument in _arguments(given)]
+    if isinstance(value, tuple | list):
+        return [str(item) for item in value]
+    return [str(value)]
+
+
+def _quoted(argument: str) -> str:
+    """Double quotes work in every shell, unless the text holds something that a shell would expand in them."""
+    if _PLAIN.fullmatch(argument):
+        return argument
+    if not re.search(r'["$`\\!]', argument):
+        return f'"{argument}"'
+    return "'" + argument.replace("'", "'\\''") + "'"
