@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -24,6 +24,7 @@ class TextTable:
     columns: list[Any]  # pyarrow arrays
     place_of: Callable[[int], str]  # of a row, as "line 7"
     separator: str | None  # None for a workbook, whose numbers always have a decimal point
+    identifiers: frozenset[int] = frozenset()  # hidden columns and row names, which are not learnt from unless asked
 
 
 def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
@@ -39,11 +40,14 @@ def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
     proven = {column.decimal for column in typed} - {""}
     comma_is_decimal = proven == {","} if len(proven) == 1 else table.separator == ";"
     used = _used_by_model(names, options)
+    asked = match_names([*options.types, *([options.target] if isinstance(options.target, str) else [])], names)
     fields = []
     for index, column in enumerate(typed):
         if options.like is None or index in used or column.field[0].name in options.types:
             _report(column, table, used.get(index), run)
         attribute, values = _settle_decimal_mark(column, table, comma_is_decimal, run)
+        if index in table.identifiers and index not in used and index not in asked:
+            attribute = replace(attribute, identifier=True)
         fields.append((attribute, values if attribute.is_coded else finite(values, attribute.name, run)))
     marks = sorted({mark for column in typed for mark in column.marks if mark})
     return Reading(Dataset.of(fields), separator=table.separator, missing_marks=tuple(marks))
