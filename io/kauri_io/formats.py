@@ -54,12 +54,14 @@ def read(
     allow_absent: Iterable[str] = (),
     missing: Mapping[str, Iterable[str | float] | str | float] | None = None,
     keep_rows: bool = False,
+    swap_dates: Iterable[str] = (),
 ) -> Dataset:
     """Read ARFF, CSV, Excel or Parquet, or a sample such as "sample:labor".
 
     Give `like=model` for rows that the model will score: they are then read with its types. `renames`
     gives the model's name for a column of the file, and in the columns of `allow_absent` unreadable cells are missing.
     `missing` gives a column further marks of a missing value. `keep_rows` reads totals and notes as data too.
+    `swap_dates` names columns of a workbook whose date cells have day and month the wrong way round.
     """
     options = ReadOptions(
         target=target,
@@ -74,6 +76,7 @@ def read(
         renames=renames or {},
         missing={name: _marks(given) for name, given in (missing or {}).items()},
         keep_rows=keep_rows,
+        swap_dates=listed_names(swap_dates),
     )
     return read_file(file, options, resolve(run)).data
 

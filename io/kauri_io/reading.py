@@ -26,6 +26,7 @@ class ReadOptions(Stored, tag="read-options"):
     renames: Mapping[str, str] = field(default_factory=dict)  # from the file's name to the model's
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: further marks of a missing value
     keep_rows: bool = False  # read totals, notes and rows of units as data too
+    swap_dates: tuple[str, ...] = ()  # columns of a workbook whose date cells have day and month the wrong way round
 
     def __post_init__(self) -> None:
         if self.separator is not None:

@@ -27,7 +27,7 @@ class Parser(argparse.ArgumentParser):
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading data")
     group.add_argument("--target", metavar="NAME", help="the attribute to predict (default: the last)")
-    group.add_argument("--encoding", metavar="NAME", help="such as cp1250 (default: UTF-8, UTF-16 or cp1252)")
+    group.add_argument("--encoding", metavar="NAME", help="such as cp1250 (default: found from the text)")
     group.add_argument("--separator", metavar="MARK", help="a character, or tab (default: found from the rows)")
     group.add_argument("--header-row", type=int, metavar="N", help="the line of the column names; 0 for none")
     group.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
@@ -36,6 +36,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     meaning = "read this value of this column as missing, as in depth=-999"
     group.add_argument("--missing", action="append", default=[], metavar="NAME=VALUE", help=meaning)
     group.add_argument("--keep-rows", action="store_true", help="read totals, notes and rows of units as data too")
+    meaning = "swap day and month in the date cells of this column of a workbook"
+    group.add_argument("--swap-dates", action="append", default=[], metavar="NAME", help=meaning)
     group.add_argument("--id", action="append", default=[], metavar="NAME", help="export it, but never learn from it")
     group.add_argument(
         "--edit", action="append", default=[], metavar="EXPR", help='change it once, as "DropRows(rows=7)"'
@@ -99,6 +101,7 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
         ids=tuple(options.id),
         missing=missing,
         keep_rows=options.keep_rows,
+        swap_dates=tuple(options.swap_dates),
     )
 
 
