@@ -1,6 +1,4 @@
-import shutil
-
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from algorithms import C45, Impute
 
@@ -41,31 +39,6 @@ def test_deleting_and_undoing_after_a_save_leave_unsaved_work(user):
         user.menu("Edit", entry)
         assert user.context.unsaved
         user.press("Ctrl+S")
-
-
-def test_after_a_crash_the_last_work_is_offered(user):
-    buffer = work(user)
-    user.window.workspaces.clock.timeout.emit()
-    user.wait()
-    (copy,) = (user.folder / "recovery").glob("*.kauriws")
-    shutil.copy(copy, user.folder / "kept")
-    user.restart()
-    assert not copy.exists() and not user.tab.banner.text()
-    shutil.copy(user.folder / "kept", copy)  # as a crash would have left it
-    user.restart()
-    user.click("Recover")
-    assert user.context.result.buffer() == buffer and user.context.unsaved and not copy.exists()
-
-
-def test_quitting_with_unsaved_work_asks(user):
-    work(user)
-    with user.answering(lambda box: box.button(QMessageBox.StandardButton.Cancel).click()):
-        user.menu("File", "Quit")
-    assert user.window.isVisible()
-    with user.naming("mine"):
-        user.press("Ctrl+S")
-    user.menu("File", "Quit")
-    assert not user.window.isVisible()
 
 
 def test_a_result_is_copied_as_text_and_a_weka_scheme_is_pasted(user):

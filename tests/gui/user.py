@@ -6,10 +6,20 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QListView,
+    QMenu,
+    QMessageBox,
+)
 
 from workbench.gui.choosing.picker import Picker
 from workbench.gui.exhibits.base import ExhibitWidget
+from workbench.gui.leaving import QUESTION, WAITING
 from workbench.gui.settings import Settings
 from workbench.gui.window import Window
 
@@ -32,7 +42,17 @@ class User:
         self.qtbot, self.folder, self.clicks = qtbot, folder, 0
         self.settings_file, self._faults = "settings.ini", _Faults()
         logging.getLogger("kauri").addHandler(self._faults)
+        self.questions, self.replies = [], []  # about unsaved work; without a reply of its own, the user discards
+        self._listener = QTimer(interval=10)
+        self._listener.timeout.connect(self._reply)
+        self._listener.start()
         self._launch()
+
+    def _reply(self):
+        box = QApplication.activeModalWidget()
+        if isinstance(box, QMessageBox) and box.objectName() == QUESTION and box.parent() is self.window:
+            self.questions.append(box.text())
+            box.button(QMessageBox.StandardButton[self.replies.pop(0) if self.replies else "Discard"]).click()
 
     def _launch(self):
         store = QSettings(str(self.folder / self.settings_file), QSettings.Format.IniFormat)
@@ -45,7 +65,9 @@ class User:
         self.wait()
 
     def _close(self):
+        self.context.jobs.stop()
         self.window.close()
+        self.window.close_unasked()  # if a test has left a reply over
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -55,6 +77,7 @@ class User:
 
     def leave(self):
         self._close()
+        self._listener.stop()
         logging.getLogger("kauri").removeHandler(self._faults)
         assert not self._faults.seen, "\n".join(self._faults.seen)
 
@@ -145,7 +168,7 @@ class User:
         answered, clock = [], QTimer(interval=10)
 
         def look():
-            if dialog := QApplication.activeModalWidget():
+            if (dialog := QApplication.activeModalWidget()) and dialog.objectName() not in (QUESTION, WAITING):
                 clock.stop()
                 try:
                     respond(dialog)
@@ -168,6 +191,7 @@ class User:
 
         def respond(dialog):
             assert isinstance(dialog, QFileDialog)
+            dialog.findChild(QListView, "listView").clearSelection()  # a chosen file counts before the typed name
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.folder / file))
             dialog.accept()
 

@@ -3,11 +3,12 @@
 import gc
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
+from types import FrameType, TracebackType
 from typing import TYPE_CHECKING
 
 from algorithms.core import KauriError, Run
@@ -15,6 +16,7 @@ from algorithms.core import KauriError, Run
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from workbench.gui.window import Window
     from workbench.state.results import Result
 
 DEBIAN_PACKAGES = (
@@ -34,7 +36,7 @@ def open_window(file: str | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise KauriError(f"There is no display to open the window on (DISPLAY is not set). {WITHOUT_SCREEN}")
     application = _start_qt([], WITHOUT_SCREEN)
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import Qt, QTimer
 
     from workbench.gui.jobs import LOG
     from workbench.gui.settings import Settings
@@ -51,6 +53,8 @@ def open_window(file: str | None) -> int:
             application.exit(130)
 
     sys.excepthook = report
+    application.commitDataRequest.connect(window.leaving.log_out, Qt.ConnectionType.DirectConnection)
+    _end_on_signals(application, window)
     share_interpreter()
     limit_memory()
     window.show()
@@ -60,8 +64,26 @@ def open_window(file: str | None) -> int:
     QTimer.singleShot(300, warm_up.begin)
     status = application.exec()
     warm_up.end()
-    window.context.jobs.close()
+    window.close_unasked()
     return status
+
+
+def _end_on_signals(application: "QApplication", window: "Window") -> None:
+    """Ctrl-C, kill and a terminal that is closed leave nobody to ask. A second Ctrl-C ends Kauri at once."""
+    from PySide6.QtCore import QTimer
+
+    def end(status: int) -> None:
+        window.close_unasked()
+        application.exit(status)
+
+    def take(number: int, _: FrameType | None) -> None:
+        if number == signal.SIGINT:
+            signal.signal(number, signal.SIG_DFL)
+        QTimer.singleShot(0, lambda: end(128 + number))  # a signal comes in the middle of any other code
+
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, take)
 
 
 def share_interpreter() -> None:

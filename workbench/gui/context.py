@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -16,10 +16,12 @@ from workbench.gui.widgets.banner import Banner
 from workbench.state.document import Document
 from workbench.state.results import Result, Testing
 from workbench.state.selection import Selection
+from workbench.state.workspace import SavedDocument, Workspace
 
 Answer = TypeVar("Answer")
 
 MOST_UNDO_STEPS = 100
+OPEN_WORKSPACE = "Open the workspace"
 
 
 class Context(QObject):
@@ -47,7 +49,10 @@ class Context(QObject):
         self.selection: Selection | None = None
         self.testing = Testing()
         self.experiment = Experiment()
-        self.unsaved = False
+        self.unsaved = False  # whether saving a workspace would keep anything that is not kept yet
+        self.saved_documents: dict[str, Document | None] = {}  # by the workspace's file
+        self.may_leave: Callable[[str], bool] = lambda purpose: True  # the window points this at its question
+        self._earlier: dict[str, Document] = {}  # by source, changed data that other data has replaced
         self.presenting = False
         self._pending: dict[int, Job] = {}
         self._changing: list[Job] = []
@@ -63,6 +68,20 @@ class Context(QObject):
         """By their numbers in the list, the results that are still to come."""
         return dict(self._pending)
 
+    @property
+    def work(self) -> object:
+        """Equal for as long as nothing worth saving changes."""
+        return self.document, self.results, self.experiment
+
+    @property
+    def unsaved_earlier(self) -> list[Document]:
+        """Data with edits or steps that is no longer open, and so in no workspace that is saved now."""
+        return [document for document in self._earlier.values() if document not in self.saved_documents.values()]
+
+    def workspace(self) -> Workspace:
+        document = SavedDocument.of(self.document) if self.document else None
+        return Workspace(document, self.results, self.testing, self.experiment)
+
     def submit(
         self, title: str, work: Callable[[Run], Answer], done: Callable[[Answer], object], queue: Queue = "files"
     ) -> Job:
@@ -70,6 +89,11 @@ class Context(QObject):
         return self.jobs.submit(title, work, done, self.banner.fail, queue)
 
     def set_document(self, document: Document | None) -> None:
+        going = self.document
+        if going and (going.recipe.edits or going.steps):
+            self._earlier[going.source] = going
+        if document:
+            self._earlier.pop(document.source, None)
         self.document = document
         self.document_changed.emit()
 
@@ -106,20 +130,28 @@ class Context(QObject):
             except KauriError as error:
                 banner.fail(error)
 
-        if any(job.queue == "files" for job in self.jobs.listed):
+        if self.jobs.of("files"):
             self.jobs.submit("Start", lambda _: None, attempt, banner.fail, "files")
         else:
             attempt()
 
     def step_back(self) -> None:
-        self._drop_changes()
-        self.unsaved = self.unsaved or self.undo.canUndo()
-        self.undo.undo()
+        if self.undo.canUndo():
+            self._step(self.undo.undoText(), self.undo.undo)
+        else:
+            self._drop_changes()
 
     def step_forward(self) -> None:
+        if self.undo.canRedo():
+            self._step(self.undo.redoText(), self.undo.redo)
+
+    def _step(self, title: str, move: Callable[[], None]) -> None:
         self._drop_changes()
-        self.unsaved = self.unsaved or self.undo.canRedo()
-        self.undo.redo()
+        if title != OPEN_WORKSPACE:
+            self.unsaved = True
+            move()
+        elif self.may_leave("go back to the other workspace"):
+            move()
 
     def _drop_changes(self) -> None:
         """A change that is still being made would bring back the document that it started from."""
@@ -130,6 +162,7 @@ class Context(QObject):
         """Open other data. Undo brings back the earlier data, with its edits and steps."""
         before = self.document
         self.select(None)
+        self.unsaved = self.unsaved or bool(document.pasted)  # no file holds it
         if before is None:
             self.set_document(document)
             return
@@ -140,20 +173,22 @@ class Context(QObject):
         self, document: Document | None, results: Sequence[Result], experiment: Experiment, moved: Callable[[], object]
     ) -> None:
         """Open a workspace. Undo and Redo each set aside what is open then, so no later result is lost by them."""
-        aside = document, tuple(results), experiment
+        aside = document, tuple(results), experiment, dict[str, Document](), False
 
         def exchange() -> None:
             nonlocal aside
-            for job in self._pending.values():  # their numbers could clash with those that come in
+            for job in [*self._pending.values(), *self.jobs.of("training")]:  # they belong to what goes
                 self.jobs.cancel(job)
-            (document, results, experiment), aside = aside, (self.document, self.results, self.experiment)
+            document, results, experiment, earlier, unsaved = aside
+            aside = self.document, self.results, self.experiment, self._earlier.copy(), self.unsaved
             self.select(None)
             self.set_document(document)
             self.set_results(results, results[-1:])
             self.set_experiment(experiment)
+            self._earlier, self.unsaved = earlier, unsaved
             moved()
 
-        self.undo.push(_Step("Open the workspace", exchange, exchange))
+        self.undo.push(_Step(OPEN_WORKSPACE, exchange, exchange))
 
     def produce(
         self,
@@ -224,7 +259,8 @@ class Context(QObject):
             self.testing_changed.emit()
 
     def set_experiment(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+        if any(getattr(experiment, each.name) != getattr(self.experiment, each.name) for each in fields(Experiment)):
+            self.experiment, self.unsaved = experiment, True
         self.experiment_changed.emit()
 
     def _drop_ended(self) -> None:

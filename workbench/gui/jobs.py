@@ -84,6 +84,7 @@ class Job(QThread):
 class Jobs(QObject):
     changed = Signal()
     busy_changed = Signal(bool)
+    failed = Signal(str, object)  # the queue and the error
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -105,6 +106,9 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._jobs
 
+    def of(self, queue: Queue) -> list[Job]:
+        return [job for job in self.listed if job.queue == queue]
+
     def submit(
         self,
         title: str,
@@ -115,7 +119,12 @@ class Jobs(QObject):
         seed: int = 1,
     ) -> Job:
         """`work` must not touch a widget. `done` or `failed` runs on the window's thread; neither does after a stop."""
-        job = Job(title, work, done, failed, queue, seed)
+
+        def fail(error: Exception) -> None:
+            self.failed.emit(queue, error)
+            failed(error)
+
+        job = Job(title, work, done, fail, queue, seed)
         job.finished.connect(self._reap)
         if not self._closed:
             self._jobs.append(job)

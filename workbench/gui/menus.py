@@ -33,7 +33,6 @@ class Commands(Protocol):
     def open_tab(self, title: str) -> Tab: ...
     def current_tab(self) -> Tab: ...
     def paste(self) -> None: ...
-    def quit(self) -> None: ...
 
 
 class Menus(QObject):
@@ -92,7 +91,7 @@ class Menus(QObject):
         self._add(menu, "Save workspace &as…", lambda: workspaces.save(ask=True), "Ctrl+Shift+S")
         self._add(menu, "Open wor&kspace…", workspaces.ask_and_open)
         menu.addSeparator()
-        self._add(menu, "&Quit", self._commands.quit, "Ctrl+Q")
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
     def _fill_recent(self, menu: QMenu) -> None:
         menu.clear()

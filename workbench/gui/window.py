@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from algorithms.core import Learner
 from kauri_io import model_file
@@ -14,6 +14,7 @@ from workbench.gui.appearance import Appearance
 from workbench.gui.context import Context
 from workbench.gui.header import Header
 from workbench.gui.jobs import LOG
+from workbench.gui.leaving import Leaving
 from workbench.gui.menus import Menus
 from workbench.gui.monitors import Log
 from workbench.gui.opening import open_data
@@ -48,9 +49,12 @@ class Window(QMainWindow):
         self._source = ""
         for title in TABS:
             self.tabs.addTab(boxed(column()), title)
-        self.setCentralWidget(boxed(column(self.header, (self.tabs, 1), gap=0)))
-        self.setStatusBar(self.status)
         self.workspaces = Workspaces(context, self)
+        self.leaving = Leaving(context, self.workspaces, self)
+        context.may_leave = self.leaving.confirm
+        self._ended = False
+        self.setCentralWidget(boxed(column(self.workspaces.recovery.banner, self.header, (self.tabs, 1), gap=0)))
+        self.setStatusBar(self.status)
         self.menus = Menus(self, self, context)
         self.setWindowIcon(icon("kauri"))
         self.setAcceptDrops(True)
@@ -70,7 +74,7 @@ class Window(QMainWindow):
         context.file_wanted.connect(self.open_file)
         self._show_title()
         self.current_tab()
-        self.workspaces.offer_recovery()
+        self.workspaces.recovery.offer()
 
     @property
     def tab_titles(self) -> list[str]:
@@ -103,10 +107,6 @@ class Window(QMainWindow):
         if not self._take(QApplication.clipboard().mimeData()):
             self.context.said.emit("The clipboard holds no table. Copy some rows with their header first.")
 
-    def quit(self) -> None:
-        if self._may_quit():
-            self.close()
-
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (_file_in(event.mimeData()) or "\n" in event.mimeData().text().strip()):
             event.acceptProposedAction()
@@ -115,16 +115,29 @@ class Window(QMainWindow):
         self._take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self._may_quit():
+        """File > Quit and the application's own quit event come here too."""
+        if self._ended or self.leaving.confirm("quit"):
+            self._end(keep_copy=False)
+        else:
             event.ignore()
+
+    def close_unasked(self) -> None:
+        """For when the process has to end. Unsaved work is offered at the next start."""
+        if not self._ended:
+            self.leaving.keep_everything()
+            self._end(keep_copy=True)
+
+    def _end(self, keep_copy: bool) -> None:
+        if self._ended:
             return
+        self._ended = True
         self.context.settings.set("geometry", bytes(self.saveGeometry().toHex().data()).decode())
         for other in self.findChildren(QWidget):
             if other.isWindow():
                 other.hide()
         self.hide()
         self.context.jobs.close()
-        self.workspaces.close()
+        self.workspaces.recovery.close(keep_copy)
         LOG.removeHandler(self.log)
 
     def _take(self, offered: QMimeData) -> bool:
@@ -135,18 +148,6 @@ class Window(QMainWindow):
         else:
             return False
         return True
-
-    def _may_quit(self) -> bool:
-        if not self.context.unsaved:
-            return True
-        answers = QMessageBox.StandardButton
-        offered = answers.Save | answers.Discard | answers.Cancel
-        answer = QMessageBox.question(
-            self, "Kauri", "Save the data, steps and results as a workspace?", offered, answers.Save
-        )
-        if answer == answers.Save:
-            self.workspaces.save(then=self.close)
-        return answer == answers.Discard
 
     def _show_title(self) -> None:
         document = self.context.document

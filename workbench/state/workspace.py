@@ -45,6 +45,7 @@ class Workspace(Stored, tag="workspace"):
     results: tuple[Result, ...]
     testing: Testing
     experiment: Experiment = field(default_factory=Experiment)
+    earlier: tuple[SavedDocument, ...] = ()  # only in a copy for recovery: changed data that was open before
 
     def check(self) -> None:
         require(len({result.number for result in self.results}) == len(self.results), "the list of results")

@@ -63,7 +63,6 @@ class Runner(QObject):
                 self.open_cells[news.key] = news.fraction
         if cells:
             self._context.set_experiment(self._context.experiment.with_cells(cells))
-            self._context.unsaved = True
         if len(warnings := self._jobs[-1].progress.warnings) > self._warned and not self._banner.text():
             self._banner.say(warnings, "warning")
             self._warned = len(warnings)

@@ -43,6 +43,7 @@ def ask_and_write(context: Context, parent: QWidget, results: Sequence[Result]) 
         try:
             content = next(steps)
         except KauriError as error:
+            context.jobs.failed.emit("files", error)  # so that a window that is closing stays
             banner.fail(error)
             return
         if content is None:  # an empty job between steps lets the window answer, and Stop end it
