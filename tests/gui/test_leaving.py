@@ -10,7 +10,7 @@ from unittest.mock import Mock
 import pytest
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from algorithms import Impute, ZeroR
 from algorithms.core import FileError
@@ -198,6 +198,27 @@ def test_a_run_that_has_not_finished_is_named(user):
     user.replies = ["Cancel"]
     assert not user.window.close() and not job.cancelled and "will be stopped: Experiment" in user.questions[0]
     assert user.window.close() and job.isFinished()
+
+
+def test_what_a_run_leaves_as_it_is_stopped_is_saved_too(user):
+    work(user)
+    context, file = user.context, save(user)
+    first = context.result
+    context.swap_results("Delete", [first], [])
+    job = context.jobs.submit("Experiment", run_until_stopped, print, print)
+    context.jobs.changed.connect(lambda: job.cancelled and not context.results and context.add_result(first))
+    user.replies = ["Save"]
+    assert user.window.close() and len(load_workspace(file).results) == 1
+
+
+def test_a_cell_that_is_still_being_typed_is_work(user):
+    user.open("sample:iris")
+    user.click("Rows")
+    view = user.exhibit("Rows").view
+    view.edit(view.model().index(0, 1))
+    user.type(view.findChild(QLineEdit), "77")
+    user.replies = ["Cancel"]
+    assert not user.window.close() and len(user.context.document.recipe.edits) == 1
 
 
 def test_the_set_up_of_an_experiment_is_work(user):

@@ -11,7 +11,7 @@ from algorithms.core import KauriError, Run
 from kauri_io.files import blaming
 from workbench.gui.context import Context
 from workbench.gui.jobs import LOG, Job, message_of
-from workbench.gui.widgets.banner import Banner
+from workbench.gui.widgets.banner import Banner, Remedies
 from workbench.state.workspace import SUFFIX, SavedDocument, Workspace, save_workspace
 
 AUTOSAVE_SECONDS = 30
@@ -113,7 +113,7 @@ class Recovery(QObject):
 
         self._offered = copy
         when = QLocale.c().toString(QDateTime.fromSecsSinceEpoch(seconds), "d MMMM yyyy 'at' HH:mm")
-        remedies = {"Recover": partial(self.wanted.emit, copy), "Discard": discard, "Not now": put_off}
+        remedies: Remedies = {"Recover": partial(self.wanted.emit, copy), "Discard": discard, "Not now": put_off}
         self.banner.say(f"Kauri was not closed properly, and has kept your unsaved work of {when}.", "info", remedies)
 
     def _autosave(self) -> None:
