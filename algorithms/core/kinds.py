@@ -14,6 +14,7 @@ from algorithms.core.dataset import Dataset, Field
 from algorithms.core.errors import KauriError, UnsuitableError
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute, Kind, Task
+from algorithms.core.style import Style
 
 MOST_CODED_CLASSES = 20  # whole numbers in a target that can stand for classes
 FEWEST_UNIQUE_STRINGS = 20
@@ -105,7 +106,7 @@ def convert(attribute: Attribute, column: Array, kind: Kind) -> tuple[Field, lis
         if kind == "nominal":
             require_few_labels(attribute.name, len(coded.values))
         return (replace(coded, kind=kind), codes), []
-    plain = replace(attribute, kind=kind, values=())
+    plain = replace(attribute, kind=kind, values=(), style=Style(missing=attribute.style.missing))
     if kind == "numeric" and attribute.kind == "date":
         return (plain, column), []
     coded, codes = as_labels(attribute, column)

@@ -11,7 +11,8 @@ from algorithms.core import wording
 from algorithms.core.arrays import MISSING, Array, read_only, recode
 from algorithms.core.dataset import Dataset, Field, blank_column
 from algorithms.core.errors import MismatchError
-from algorithms.core.kinds import as_labels, convert, parse_number
+from algorithms.core.kinds import as_labels, parse_number, spelling_key
+from algorithms.core.new_values import values_like, without_marks
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute, Schema, unique_positions
 
@@ -35,12 +36,12 @@ def actual_values(data: Dataset, target: Attribute, run: Run) -> Field:
     if found is None:
         return target, blank_column(target, len(data))
     if not target.is_coded:
-        (_, numbers), unreadable = convert(data.schema[found], data.columns[found], target.kind)
+        numbers, unreadable, _ = values_like(data.schema[found], data.columns[found], target, run)
         if unreadable:
             run.warn(f"The target {wording.quoted(target.name)} holds {wording.listing(unreadable)}: no number.")
         return target, numbers
-    source, codes = as_labels(data.schema[found], data.columns[found])
-    places = _label_places(source.values, target.values)
+    source, codes = _as_labels(data, found, target, run)
+    places = label_places(source.values, target.values)
     unseen = [code for code in np.unique(codes[codes >= 0]).tolist() if places[code] == MISSING]
     for offset, code in enumerate(unseen):
         places[code] = len(target.values) + offset
@@ -94,9 +95,14 @@ def _matched_columns(
     return columns
 
 
-def _labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Array:
+def _as_labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Field:
     source, codes = as_labels(data.schema[place], data.columns[place])
-    matched = recode(codes, _label_places(source.values, wanted.values))
+    return without_marks((replace(source, style=wanted.style), codes), run)
+
+
+def _labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Array:
+    source, codes = _as_labels(data, place, wanted, run)
+    matched = recode(codes, label_places(source.values, wanted.values))
     unseen = codes[(matched == MISSING) & (codes >= 0)]
     if len(unseen):
         labels = wording.listing(source.values[code] for code in np.unique(unseen))
@@ -108,11 +114,7 @@ def _labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Array:
 
 
 def _numbers(data: Dataset, place: int, wanted: Attribute, forgiven: bool, run: Run) -> Array:
-    source = data.schema[place]
-    if source.kind == "date" and wanted.kind == "numeric":
-        numbers, unreadable = blank_column(wanted, len(data)), ["dates"]
-    else:
-        (_, numbers), unreadable = convert(source, data.columns[place], wanted.kind)
+    numbers, unreadable, reason = values_like(data.schema[place], data.columns[place], wanted, run)
     if unreadable:
         rows = data.row_numbers[np.isnan(numbers) & data.known(place)]
         clash = (
@@ -120,13 +122,15 @@ def _numbers(data: Dataset, place: int, wanted: Attribute, forgiven: bool, run: 
             f"{wording.listing(unreadable)} ({wording.count(len(rows), 'row')}, from row {rows[0] if len(rows) else 1})"
         )
         if not forgiven:
-            raise MismatchError(f"{data.name or 'The data'}: {clash}.", (wanted.name,))
+            raise MismatchError(f"{data.name or 'The data'}: {clash}. {reason}".rstrip(), (wanted.name,))
         run.warn(f"{clash}, counted as missing.")
     return numbers
 
 
-def _label_places(labels: Sequence[str], known: Sequence[str]) -> list[int]:
-    return [MISSING if place is None else place for place in _match(labels, known, [str, _folded, _as_number])]
+def label_places(labels: Sequence[str], known: Sequence[str]) -> list[int]:
+    """Where each label is among the known ones: exactly, or else as the only twin or the same number."""
+    places = _match(labels, known, [str, _folded, spelling_key, _as_number])
+    return [MISSING if place is None else place for place in places]
 
 
 def _match(wanted: Sequence[str], offered: Sequence[str], keys: list[Callable[[str], str]]) -> list[int | None]:

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Literal
 
 from algorithms.core import wording
+from algorithms.core.cells.clock import clock_text
 from algorithms.core.errors import KauriError, nearest
 from algorithms.core.stored import Stored, require
+from algorithms.core.style import PLAIN, Style
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 Task = Literal["class", "number"]
@@ -26,6 +28,7 @@ class Attribute(Stored, tag="attribute"):
     identifier: bool = False  # shown and exported, never learnt from
     settled: bool = False  # the kind was chosen, so whole numbers do not turn into classes
     day_first: bool | None = None  # how the source wrote 03/04/2024, for reading more of it
+    style: Style = PLAIN
 
     @property
     def is_coded(self) -> bool:
@@ -51,6 +54,8 @@ class Attribute(Stored, tag="attribute"):
         """A computed value such as a midpoint, without the noise of its last digits."""
         if self.kind != "numeric" or math.isnan(value):
             return self.text(value)
+        if self.style.clock and abs(value) < 1e12:
+            return clock_text(value, self.style.clock)
         return wording.exact(float(f"{value:.15g}" if abs(value) >= 1e6 else f"{value:.10g}"))
 
 

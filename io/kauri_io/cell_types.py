@@ -1,29 +1,32 @@
-"""Decide from all its cells what one column of text is."""
+"""Decide from all its cells what one column of text is, or read it as a model knows it."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algorithms.core import Array, Attribute, Bools, Codes, Field, Floats, Run, recode, wording
+from algorithms.core import Array, Attribute, Bools, Field, Floats, Run, recode, wording
+from algorithms.core.cells.births import century_of
+from algorithms.core.cells.clock import read_seconds
+from algorithms.core.cells.dates import read_dates
+from algorithms.core.cells.marks import ALWAYS_MISSING, MISSING_AMONG_NUMBERS
+from algorithms.core.cells.styled import Doubt, date_readings, is_among, read_cells
 from algorithms.core.kinds import MOST_CODED_CLASSES, labels_field
+from algorithms.core.matching import label_places
 from algorithms.core.schema import Kind
-from kauri_io.dates import read_dates
-from kauri_io.java_dates import DatePattern
-from kauri_io.numbers import are_codes, matches, read_numbers
+from algorithms.core.style import PLAIN, Style
+from kauri_io.numbers import Numbers, are_codes, matches, read_numbers
+from kauri_io.time_columns import are_seasons, clock_form, short_year_doubt
 
-_EXCEL_ERRORS = (  # in English, Portuguese, Italian, Spanish, French, German and Dutch
-    r"N/[ABD]|NV|¡?(?:DIV/0|DEEL/0|VALUE|VALORE?|VALEUR|WERT|WAARDE|REF|RIF|BEZUG|VERW|N[UÚ]M|NOMBRE|ZAHL|GETAL"
-    r"|NULLO?|NULO?|SPILL|CALC)!|¿?(?:NAME|NOME?|NOMBRE|NAAM)\?"
-)
-ALWAYS_MISSING = rf"^(?:\??|#(?:{_EXCEL_ERRORS}))$"
-MISSING_AMONG_NUMBERS = r"^(?i:na|n/a|n\.a\.|nan|nat|null|none|[-–—.]|--|<na>|\\N)$"
+__all__ = ["ALWAYS_MISSING", "MISSING_AMONG_NUMBERS", "Stray", "Typed", "Wish", "clean_text", "type_column"]
+
 MOSTLY = 0.9
+MOST_REMARKS = 3  # different texts, such as "trace", that may be frequent in a column of measurements
 
 _COMMON_MARKS = ["", "?", "NA"]
 _FITS_BOTH_WAYS = r"^[+-]?(?:[0-9]+|[1-9][0-9]{0,2}\.[0-9]{3})$"
@@ -39,8 +42,23 @@ class Wish:
     """What the user or a model asks of a column."""
 
     kind: Kind | None = None
-    date_form: str = ""  # dmy, mdy or a Java pattern
+    style: Style = PLAIN
+    day_first: bool | None = None
     labels: tuple[str, ...] = ()  # these are never marks of a missing value
+    by_cell: bool = False  # for a model: nothing may be inferred from the column as a whole
+    from_workbook: bool = False
+
+
+class Stray(NamedTuple):
+    """Other text among numbers or dates."""
+
+    row: int  # the first that has some
+    text: str
+    rows: int
+    texts: tuple[str, ...]  # the first few different ones
+    has_more: bool
+    limit: str  # one such as <0.5, if there is any
+    among: str  # the type of the other cells
 
 
 @dataclass
@@ -50,22 +68,25 @@ class Typed:
     field: Field
     marks: Sequence[str] = ()
     decimal: str = ""  # the decimal mark, if the column proves one
+    has_commas: bool = False
     if_comma: Floats | None = None  # the other reading, where 1,234 fits both
-    unit: str = ""
-    stray: tuple[int, str, int] | None = None  # among numbers or dates: the first other text's row, it, their count
+    stray: Stray | None = None
     doubtful_order: bool = False
     example: str = ""
+    doubts: tuple[Doubt, ...] = ()
+    obstacle: Doubt | None = None  # why the stray text could not be read
 
 
 def type_column(name: str, cells: Any, wish: Wish, run: Run) -> Typed:
     """`cells` is a pyarrow array of trimmed text."""
-    if wish.kind in (None, "numeric") and (plain := _plain_numbers(name, cells)):
+    style = wish.style
+    may_be_plain = wish.kind in (None, "numeric") and style.decimal != "," and style.unit != "%" and not style.clock
+    if may_be_plain and (plain := _plain_numbers(name, cells, wish)):
         return plain
-    encoded = pc.dictionary_encode(cells)
-    return _Column(name, encoded.dictionary, encoded.indices.to_numpy(), wish, run).typed()
+    return _Column(name, cells, wish, run).typed()
 
 
-def _plain_numbers(name: str, cells: Any) -> Typed | None:
+def _plain_numbers(name: str, cells: Any, wish: Wish) -> Typed | None:
     """The usual large column, without looking for its distinct cells."""
     absent = pc.binary_length(cells).to_numpy() <= max(map(len, _COMMON_MARKS))
     short = cells.take(np.flatnonzero(absent))
@@ -78,107 +99,174 @@ def _plain_numbers(name: str, cells: Any) -> Typed | None:
         values = pc.cast(known, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
+    column = Attribute(name, style=wish.style), values
+    if wish.by_cell:
+        return Typed(column, marks)
     has_fractions = bool((values > np.floor(values)).any())
     has_points = has_fractions or pc.any(pc.match_substring(known, ".")).as_py()
-    if are_codes(cells, values) or (has_points and matches(head, _FITS_BOTH_WAYS).all()):
+    if are_codes(name, cells, values) or (has_points and matches(head, _FITS_BOTH_WAYS).all()):
         return None
-    return Typed((Attribute(name), values), marks, "." if has_points else "")
+    return Typed(column, marks, "." if has_points else "")
 
 
 class _Column:
     """Works on the distinct texts; `codes` says which one each row holds."""
 
-    def __init__(self, name: str, texts: Any, codes: Codes, wish: Wish, run: Run) -> None:
-        self.name, self.texts, self.codes, self.wish, self.run = name, texts, codes, wish, run
-        self.rows = np.bincount(codes, minlength=len(texts))
-        self.blank = matches(texts, ALWAYS_MISSING)
-        self.marked = self.blank | matches(texts, MISSING_AMONG_NUMBERS)
+    def __init__(self, name: str, cells: Any, wish: Wish, run: Run) -> None:
+        encoded = pc.dictionary_encode(cells)
+        self.name, self.wish, self.run = name, wish, run
+        self.texts, self.codes = encoded.dictionary, encoded.indices.to_numpy()
+        self.rows = np.bincount(self.codes, minlength=len(self.texts))
+        self.blank = matches(self.texts, ALWAYS_MISSING) | is_among(self.texts, wish.style.missing)
+        self.marked = self.blank | matches(self.texts, MISSING_AMONG_NUMBERS)
+        self.filled = pc.if_else(self.marked, "", self.texts) if self.marked.any() else self.texts
 
     def typed(self) -> Typed:
-        kind = self.wish.kind
+        kind, style = self.wish.kind, self.wish.style
+        if self.wish.by_cell:
+            return self._in_style(style) if kind in ("numeric", "date") else self._known_labels()
+        if style.pattern or style.clock or style.unit or style.flags:
+            return self._in_style(style)
         if kind == "date":
             return self._dates()
-        if kind is None and not self.marked.all() and (matches(self.texts, _ADDRESS) | self.marked).all():
+        if kind is None and self.marked.all():
+            if np.count_nonzero(matches(self.texts, r"^\*+$")) > 1:  # stars, as for significance
+                return self._labels()
+        elif kind != "numeric" and not matches(self.filled, "[0-9０-９]|^[+-]?(?i:inf|infinity)$").any():
+            return self._labels(kind, among_numbers=bool(self.marked.all()))
+        elif kind is None and (matches(self.texts, _ADDRESS) | self.marked).all():
             return self._labels()
-        numbers = read_numbers(self.texts)
+        elif kind is None and self._is_long_without_numbers():
+            return self._other_than_numbers(None)
+        return self._numbers_or_else()
+
+    def _is_long_without_numbers(self) -> bool:
+        if len(self.texts) < 10 * _PROBE:
+            return False
+        numbers = read_numbers(self.filled[:: len(self.texts) // _PROBE], limits=True)
+        return bool(np.isnan(np.fmin(numbers.point, numbers.comma)).all())
+
+    def _numbers_or_else(self) -> Typed:
+        kind, style = self.wish.kind, self.wish.style
+        numbers = read_numbers(self.filled, self.run, limits=style.limits)
         point, comma = ~np.isnan(numbers.point), ~np.isnan(numbers.comma)
-        use_comma = self.rows[comma].sum() > self.rows[point].sum()
+        use_comma = style.decimal == "," if style.decimal else self.rows[comma].sum() > self.rows[point].sum()
         values, fitting = (numbers.comma, comma) if use_comma else (numbers.point, point)
-        all_numbers = not (~fitting & ~self.marked).any()
-        if kind in ("nominal", "string") or (kind is None and all_numbers and are_codes(self.texts, values)):
-            return self._labels(kind or (None if np.nanmax(values) > 1e15 else "nominal"), among_numbers=all_numbers)
-        mostly = self._share(point | comma) >= MOSTLY
-        if kind is None and not all_numbers:
-            if not mostly:
-                if self._may_be_dates():
-                    return self._dates()
-                stray = self._stray(fitting)  # in a short file, one slip is more than a tenth
-                return self._labels(stray=stray if stray and stray[2] == 1 and fitting.sum() > 3 else None)
+        stray = self._stray(fitting, numbers.limits)
+        if kind in ("nominal", "string"):
+            return self._labels(kind, among_numbers=not stray)
+        if kind is None and not stray and are_codes(self.name, self.texts, values):
+            return self._labels(None if np.nanmax(np.abs(values)) > 1e15 else "nominal", among_numbers=True)
+        if kind is None and stray:
             # With few distinct numbers, text such as "10+" is more likely one more label than a remark.
-            if fitting.sum() <= MOST_CODED_CLASSES or are_codes(self.texts, values):
-                return self._labels(stray=self._stray(fitting))
-        typed = Typed((Attribute(self.name), values[self.codes]), self._marks(self.marked), unit=numbers.unit)
-        typed.stray = self._stray(fitting)
+            are_measurements = fitting.sum() > MOST_CODED_CLASSES and not are_codes(self.name, self.texts, values)
+            remarks = np.count_nonzero(~fitting & ~self.marked & ~numbers.limits)
+            if self._share(point | comma) < MOSTLY and not (are_measurements and remarks <= MOST_REMARKS):
+                is_slip = stray.rows == 1 or (bool(stray.limit) and not remarks)  # in a short file, over a tenth
+                return self._other_than_numbers(stray if is_slip and fitting.sum() > 3 else None)
+            if not are_measurements:
+                return self._labels(stray=stray)
+        if kind == "numeric" and not fitting.any() and (form := clock_form(self._head())):
+            return self._in_style(replace(style, clock=form))
+        typed = self._numbers(numbers, values, stray)
         differing = point & comma & (numbers.point != numbers.comma)
+        if style.decimal:
+            return typed
         if (point != comma).any():
             typed.decimal = "," if use_comma else "."
         elif differing.any():
             typed.if_comma, typed.example = numbers.comma[self.codes], self._first(differing)[1]
         return typed
 
-    def _may_be_dates(self) -> bool:
-        head = self.texts.filter(~self.marked)[:_PROBE].to_pylist()
-        return bool(np.mean(~np.isnan(np.fmin(*read_dates(head, self.run)))) >= 0.5)
+    def _numbers(self, numbers: Numbers, values: Floats, stray: Stray | None) -> Typed:
+        style, name = replace(self.wish.style, unit=numbers.unit, flags=numbers.flagged), wording.quoted(self.name)
+        if stray:  # a model reads these remarks in new rows as it did in training
+            usual = np.isnan(values) & ~self.marked & ((self.rows > 1) | numbers.limits)
+            style = replace(style, missing=(*style.missing, *self.texts.filter(usual)[:_PROBE].to_pylist()))
+        typed = Typed((Attribute(self.name, style=style), values[self.codes]), self._marks(self.marked), stray=stray)
+        typed.has_commas = bool(matches(self.filled, ",").any())
+        if numbers.unit == "%":
+            typed.doubts += (Doubt(f"{name} holds percentages, read as fractions: 12% is 0.12."),)
+        if numbers.flagged:
+            text = f"{name} has letters after some of its numbers. They were taken for footnotes, and left out."
+            typed.doubts += (Doubt(text, {"them as labels": "nominal"}),)
+        return typed
+
+    def _other_than_numbers(self, stray: Stray | None) -> Typed:
+        head = self._head()
+        if np.mean(~np.isnan(np.fmin(*read_dates(head, self.run)))) >= 0.5 and not are_seasons(head):
+            return self._dates()
+        if clock_form(head):
+            form = clock_form(self.texts.filter(~self.marked).to_pylist()) or "h:mm"
+            fitting = ~np.isnan([read_seconds(text, form) for text in self.filled.to_pylist()])
+            stray = self._stray(fitting)
+            if not stray or (self._share(fitting) >= MOSTLY and fitting.sum() > MOST_CODED_CLASSES):
+                return self._in_style(replace(self.wish.style, clock=form))
+        return self._labels(stray=stray)
+
+    def _head(self) -> list[str]:
+        head: list[str] = self.texts.filter(~self.marked)[:_PROBE].to_pylist()
+        return head
+
+    def _in_style(self, style: Style) -> Typed:
+        attribute = Attribute(self.name, self.wish.kind or "numeric", day_first=self.wish.day_first, style=style)
+        cells = read_cells(self.texts, attribute, self.run, self.wish.from_workbook)
+        typed = Typed((attribute, cells.values[self.codes]), self._marks(self.marked), doubts=tuple(cells.doubts))
+        typed.stray, typed.obstacle = self._stray(~cells.unreadable), cells.obstacle
+        return typed
 
     def _dates(self) -> Typed:
-        form = self.wish.date_form
-        if form not in ("", "dmy", "mdy"):
-            parse: Callable[[str], float] = DatePattern(form).parse
-            by_day = by_month = np.array([parse(text) for text in self.texts.to_pylist()], dtype=np.float64)
-        else:
-            by_day, by_month = self._read_dates()
+        attribute = Attribute(self.name, "date", day_first=self.wish.day_first, style=self.wish.style)
+        by_day, by_month = date_readings(self.filled, century_of(attribute), self.run)
         day_rows, month_rows = (self.rows[~np.isnan(reading)].sum() for reading in (by_day, by_month))
-        day_first = form == "dmy" if form else day_rows >= month_rows
-        values = by_day if day_first else by_month
-        fitting, differing = ~np.isnan(values), (by_day != by_month) & ~np.isnan(np.fmin(by_day, by_month))
-        if not form and differing.any() and day_rows == month_rows:
-            typed = self._labels()
-            typed.doubtful_order, typed.example = True, self._first(differing)[1]
-            return typed
+        differing = (by_day != by_month) & ~np.isnan(np.fmin(by_day, by_month))
+        if attribute.day_first is None and differing.any():
+            if day_rows == month_rows:
+                typed = self._labels()
+                typed.doubtful_order, typed.example = True, self._first(differing)[1]
+                return typed
+            attribute = replace(attribute, day_first=bool(day_rows > month_rows))
+        values = by_day if attribute.day_first else by_month
+        fitting = ~np.isnan(values)
         if self.wish.kind is None and self._share(fitting) < MOSTLY:
-            return self._labels(stray=self._stray(fitting))
-        attribute = Attribute(self.name, "date", day_first=bool(day_first) if differing.any() else None)
-        return Typed((attribute, values[self.codes]), self._marks(self.marked), stray=self._stray(fitting))
+            return self._labels(stray=self._stray(fitting, among="date"))
+        typed = Typed((attribute, values[self.codes]), self._marks(self.marked), stray=self._stray(fitting))
+        if not attribute.style.century:
+            typed.doubts += short_year_doubt(self.name, self.texts.filter(fitting), values[fitting])
+        return typed
 
-    def _read_dates(self) -> tuple[Floats, Floats]:
-        try:
-            moments = pc.cast(pc.if_else(self.marked, None, self.texts), pa.timestamp("ms"))
-        except pa.ArrowInvalid:
-            return read_dates(self.texts.to_pylist(), self.run)
-        values = moments.cast(pa.int64()).to_numpy(zero_copy_only=False).astype(np.float64)
-        return values, values
-
-    def _labels(
-        self, kind: Kind | None = None, among_numbers: bool = False, stray: tuple[int, str, int] | None = None
-    ) -> Typed:
-        texts = self.texts.to_pylist()
-        missing = self.marked if among_numbers else self.blank
+    def _known_labels(self) -> Typed:
+        """A mark such as NA is a label if the model has one like it, or knows no labels at all."""
+        missing = self.blank.copy()
         if self.wish.labels:
-            missing = missing & ~pc.is_in(self.texts, pa.array(self.wish.labels)).to_numpy(zero_copy_only=False)
+            marks = self.texts.filter(self.marked).to_pylist()
+            missing[self.marked] = np.array(label_places(marks, self.wish.labels)) < 0
+        return self._coded(self.wish.kind, missing)
+
+    def _labels(self, kind: Kind | None = None, among_numbers: bool = False, stray: Stray | None = None) -> Typed:
+        typed = self._coded(kind, self.marked if among_numbers else self.blank)
+        typed.stray = stray
+        return typed
+
+    def _coded(self, kind: Kind | None, missing: Bools) -> Typed:
         labels: dict[str, int] = {}
         places = [
             -1 if absent else labels.setdefault(clean_text(text), len(labels))
-            for text, absent in zip(texts, missing.tolist(), strict=True)
+            for text, absent in zip(self.texts.to_pylist(), missing.tolist(), strict=True)
         ]
-        column = labels_field(self.name, list(labels), recode(self.codes, places), kind)
-        return Typed(column, self._marks(missing), stray=stray)
+        return Typed(labels_field(self.name, list(labels), recode(self.codes, places), kind), self._marks(missing))
 
     def _share(self, fitting: Bools) -> float:
         return float(self.rows[fitting].sum() / max(self.rows[fitting | ~self.marked].sum(), 1))
 
-    def _stray(self, fitting: Bools) -> tuple[int, str, int] | None:
+    def _stray(self, fitting: Bools, limits: Bools | None = None, among: str = "numeric") -> Stray | None:
         others = ~fitting & ~self.marked
-        return (*self._first(others), int(self.rows[others].sum())) if others.any() else None
+        if not others.any():
+            return None
+        texts = tuple(self.texts.filter(others)[:MOST_REMARKS].to_pylist())
+        limit = self._first(others & limits)[1] if limits is not None and (others & limits).any() else ""
+        has_more = int(others.sum()) > MOST_REMARKS
+        return Stray(*self._first(others), int(self.rows[others].sum()), texts, has_more, limit, among)
 
     def _first(self, among: Array) -> tuple[int, str]:
         row = int(among[self.codes].argmax())

@@ -5,15 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from algorithms.core import Dataset, Field, Run, wording
+from algorithms.core import Attribute, Dataset, Field, Floats, Remedy, Run, wording
+from algorithms.core.cells.styled import DATE_ORDERS, DECIMAL_MARKS
 from algorithms.core.errors import MismatchError
 from algorithms.core.kinds import finite, spelling_key
 from algorithms.core.matching import match_names
-from kauri_io.cell_types import Typed, Wish, type_column
+from algorithms.core.new_values import without_marks
+from kauri_io.cell_types import Stray, Typed, Wish, type_column
 from kauri_io.reading import Reading, ReadOptions
-from kauri_io.type_names import parse_type
+from kauri_io.type_names import with_type
+from kauri_io.wishes import by_place, known_to_model, missing_remedy, type_remedies, with_marks
 
 
 @dataclass
@@ -29,7 +33,8 @@ class TextTable:
 
 def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
     names, columns = table.names, table.columns
-    wishes = _wishes(names, options)
+    known, types = known_to_model(names, options), by_place(options.types, names)
+    wishes = _wishes(table, known, options)
 
     def one(index: int, column_run: Run) -> Typed:
         cells, columns[index] = columns[index], None  # the text is most of the memory
@@ -38,99 +43,146 @@ def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
     typed = run.map(one, range(len(names)))
     pa.default_memory_pool().release_unused()
     proven = {column.decimal for column in typed} - {""}
-    comma_is_decimal = proven == {","} if len(proven) == 1 else table.separator == ";"
-    used = _used_by_model(names, options)
-    asked = match_names([*options.types, *([options.target] if isinstance(options.target, str) else [])], names)
+    file_decimal = proven.pop() if len(proven) == 1 else ""
+    used = _used_by_model(known, options)
+    asked = {*used, *types, *match_names([options.target] if options.target else [], names)}
     fields = []
     for index, column in enumerate(typed):
-        if options.like is None or index in used or column.field[0].name in options.types:
-            _report(column, table, used.get(index), run)
-        attribute, values = _settle_decimal_mark(column, table, comma_is_decimal, run)
-        if index in table.identifiers and index not in used and index not in asked:
-            attribute = replace(attribute, identifier=True)
-        fields.append((attribute, values if attribute.is_coded else finite(values, attribute.name, run)))
+        is_identifier = index in table.identifiers and index not in asked
+        if index in asked or (options.like is None and not is_identifier):
+            _report(column, table, used.get(index), options, run)
+        attribute, values = column.field
+        if attribute.kind == "numeric":
+            if not wishes[index].by_cell:
+                attribute, values = _with_its_style(column, table, file_decimal, options, run)
+            values = finite(values, attribute.name, run)
+        fields.append((replace(attribute, identifier=True) if is_identifier else attribute, values))
     marks = sorted({mark for column in typed for mark in column.marks if mark})
     return Reading(Dataset.of(fields), separator=table.separator, missing_marks=tuple(marks))
 
 
-def _wishes(names: list[str], options: ReadOptions) -> list[Wish]:
+def _wishes(table: TextTable, known: dict[int, Attribute], options: ReadOptions) -> list[Wish]:
+    names = table.names
+    types, marks = by_place(options.types, names), by_place(options.missing, names)
+    ids = {place for place in match_names(options.ids, names) if place is not None}
     wishes = [Wish()] * len(names)
-    attributes = options.like.schema.attributes if options.like else ()
-    for attribute, place in zip(attributes, match_names([a.name for a in attributes], names), strict=True):
-        if place is not None and (names[place] == attribute.name or wishes[place].kind is None):
-            order = {True: "dmy", False: "mdy", None: ""}[attribute.day_first]
-            # Strings, since a new file may hold any number of unseen labels.
-            kind = "string" if attribute.is_coded or attribute.identifier else attribute.kind
-            wishes[place] = Wish(kind, order, attribute.values)
-    for place in match_names(options.ids, names):
-        if place is not None:
-            wishes[place] = Wish("string")  # exported just as typed
-    for text, place in zip(options.types.values(), match_names(list(options.types), names), strict=True):
-        if place is not None:
-            wishes[place] = Wish(*parse_type(text))
+    for place in {*known, *types, *marks, *ids}:
+        wanted = with_marks(known.get(place, Attribute(names[place])), marks.get(place, ()))
+        kind = None
+        if place in types:
+            wanted = with_type(wanted, types[place])
+            kind = wanted.kind
+        elif place in ids or wanted.identifier or wanted.is_coded:
+            kind = "string"  # exported just as typed, and with any number of unseen labels
+        elif place in known:
+            kind = wanted.kind
+        by_cell, from_workbook = place in known, table.separator is None
+        wishes[place] = Wish(kind, wanted.style, wanted.day_first, wanted.values, by_cell, from_workbook)
     return wishes
 
 
-def _used_by_model(names: list[str], options: ReadOptions) -> dict[int, str | None]:
+def _used_by_model(known: dict[int, Attribute], options: ReadOptions) -> dict[int, str | None]:
     """The columns that the model reads, each with its name there if it must be readable throughout."""
     if options.like is None:
         return {}
     schema = options.like.schema
     lenient = {schema.target_index, *map(schema.index, options.allow_absent)}
-    indices = [*options.like.uses(), schema.target_index]
-    places = match_names([schema[i].name for i in indices], names)
-    return {
-        at: None if i in lenient else schema[i].name for i, at in zip(indices, places, strict=True) if at is not None
+    needs = {
+        schema[i].name: None if i in lenient else schema[i].name for i in [*options.like.uses(), schema.target_index]
     }
+    return {place: needs[attribute.name] for place, attribute in known.items() if attribute.name in needs}
 
 
-def _report(column: Typed, table: TextTable, strict_name: str | None, run: Run) -> None:
+def _report(column: Typed, table: TextTable, strict_name: str | None, options: ReadOptions, run: Run) -> None:
     attribute = column.field[0]
-    name = wording.quoted(attribute.name)
     if column.stray:
-        row, text, rows = column.stray
-        place, content = (
-            table.place_of(row),
-            "dates" if attribute.kind == "date" else "numbers",
-        )
-        others = f" and other text in {wording.count(rows - 1, 'more row')}" if rows > 1 else ""
-        if strict_name:
-            message = f"{place}: the model needs {content} in {name}, but there is {wording.quoted(text)}{others}."
-            raise MismatchError(message, (strict_name,))
-        if attribute.is_coded:
-            outcome = f"so it was read as text. To have those cells missing, set its type (--type {attribute.name}=...)"
-            content = "numbers or dates"
-        else:
-            outcome = "which was read as missing"
-        run.warn(f"{name} holds {content}, but {place} has {wording.quoted(text)}{others}, {outcome}.")
+        _report_stray(column, column.stray, table, strict_name, options, run)
     if column.doubtful_order:
-        doubt = (
-            f"{name} has dates such as {column.example} that could be day first or month first. "
-            f"Set its type to date:dmy or date:mdy (--type {attribute.name}=date:dmy)"
-        )
-        if strict_name:
-            raise MismatchError(f"{doubt}.", (strict_name,))
-        run.warn(f"{doubt}; until then it is text.")
-    if column.unit == "%":
-        run.warn(f"{name} holds percentages, read as fractions: 12% is 0.12.")
-    if attribute.is_nominal:
-        spellings = Counter(map(spelling_key, attribute.values))
-        if twins := [label for label in attribute.values if spellings[spelling_key(label)] > 1]:
-            how = "case" if len(set(map(str.casefold, twins))) < len(twins) else "spacing or spelling"
-            run.warn(
-                f"{name} has labels that differ only in {how}: {wording.listing(sorted(twins, key=spelling_key))}. "
-                "The filter MergeCase() merges them."
-            )
-
-
-def _settle_decimal_mark(column: Typed, table: TextTable, comma_is_decimal: bool, run: Run) -> Field:
-    """Where 1,234 fits both ways, follow the other columns, or else the separator."""
-    attribute, values = column.field
-    if column.if_comma is None or (table.separator is None and "," not in column.example):
-        return attribute, values
-    if comma_is_decimal or "," in column.example or table.separator == ";":
-        mark = "comma" if comma_is_decimal else "point"
         run.warn(
-            f"In {wording.quoted(attribute.name)}, {column.example} fits two styles; it was read with a decimal {mark}."
+            f"{wording.quoted(attribute.name)} has dates such as {column.example} that could be day first or "
+            "month first, so it was read as text.",
+            *type_remedies(attribute.name, DATE_ORDERS, options),
         )
-    return attribute, column.if_comma if comma_is_decimal else values
+    for doubt in column.doubts:
+        run.warn(doubt.text, *type_remedies(attribute.name, doubt.types, options))
+    if attribute.is_nominal:
+        _report_twins(attribute, run)
+
+
+def _report_stray(
+    column: Typed, stray: Stray, table: TextTable, strict_name: str | None, options: ReadOptions, run: Run
+) -> None:
+    attribute = column.field[0]
+    name, place, text = wording.quoted(attribute.name), table.place_of(stray.row), wording.quoted(stray.text)
+    content = "dates" if attribute.kind == "date" else "times" if attribute.style.clock else "numbers"
+    if stray.rows > 1:
+        others = "the same" if len(stray.texts) == 1 else "other text"
+        text += f" and {others} in {wording.count(stray.rows - 1, 'more row')}"
+    types = {f"{wording.shorten(stray.limit, 20)} as its limit": "numeric:limit"} if stray.limit else {}
+    reason = ""
+    if column.obstacle:
+        types, reason = column.obstacle.types, f" {column.obstacle.text}"
+    remedies = type_remedies(attribute.name, types, options)
+    if strict_name:
+        remedies.append(Remedy("count such values as missing", "allow_absent", (strict_name,)))
+        message = f"{place}: the model needs {content} in {name}, but there is {text}.{reason}"
+        raise MismatchError(message, (strict_name,), remedies)
+    if attribute.is_coded:
+        if not stray.has_more:
+            remedies.append(missing_remedy(attribute.name, stray.texts))
+        else:
+            remedies += type_remedies(attribute.name, {"the other text as missing": stray.among}, options)
+        content = "dates" if stray.among == "date" else "numbers"
+        outcome = "so the column was read as text"
+    else:
+        if options.like is None:
+            remedies += type_remedies(attribute.name, {"the column as labels": "nominal"}, options)
+        outcome = "which was read as missing"
+    if not attribute.is_coded and by_place(options.types, [attribute.name]):
+        remedies = []  # the user chose this
+    run.warn(f"{name} holds {content}, but {place} has {text}, {outcome}.{reason}", *remedies)
+
+
+def _report_twins(attribute: Attribute, run: Run) -> None:
+    spellings = Counter(map(spelling_key, attribute.values))
+    if twins := [label for label in attribute.values if spellings[spelling_key(label)] > 1]:
+        how = "case" if len(set(map(str.casefold, twins))) < len(twins) else "spacing or spelling"
+        listed = wording.listing(sorted(twins, key=spelling_key))
+        run.warn(
+            f"{wording.quoted(attribute.name)} has labels that differ only in {how}: {listed}.",
+            Remedy("merge them", "edit", "MergeCase()"),
+        )
+
+
+def _with_its_style(column: Typed, table: TextTable, file_decimal: str, options: ReadOptions, run: Run) -> Field:
+    """A column of numbers, with what a model must know to read more of them."""
+    attribute, values = column.field
+    style, decimal = attribute.style, attribute.style.decimal or column.decimal or file_decimal
+    has_commas = "," in column.example
+    if column.if_comma is not None and (table.separator is not None or has_commas):
+        # Where 1,234 fits both ways, follow the other columns, or else the separator.
+        decimal = decimal or ("," if table.separator == ";" else ".")
+        if decimal == ",":
+            values = column.if_comma
+        if decimal == "," or has_commas or table.separator == ";":
+            mark = "comma" if decimal == "," else "point"
+            run.warn(
+                f"In {wording.quoted(attribute.name)}, {column.example} fits two styles; "
+                f"it was read with a decimal {mark}.",
+                *type_remedies(attribute.name, DECIMAL_MARKS, options),
+            )
+    elif column.if_comma is not None:
+        decimal = "."
+    if decimal == ",":
+        style = replace(style, decimal=",")
+    elif decimal and column.has_commas:
+        style = replace(style, decimal=".")
+    if style.unit == "%":
+        style = replace(style, largest_fraction=_largest_fraction(without_marks((attribute, values), run)[1]))
+    return (attribute if style is attribute.style else replace(attribute, style=style)), values
+
+
+def _largest_fraction(values: Floats) -> float:
+    """Some way above those seen. Where all were up to 100%, anything above 1 has lost its sign."""
+    largest = float(np.abs(values[np.isfinite(values)]).max(initial=0)) or 1.0
+    return min(3 * largest, 1.0) if largest <= 1 else 2 * largest

@@ -1,30 +1,101 @@
-"""Apply the options that every format takes: types, names, identifiers and the target."""
+"""Apply the options that every format takes: marks, types, names, identifiers and the target."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
-from algorithms.core import Dataset, Run, wording
+import numpy as np
+
+from algorithms.core import Attribute, Dataset, Field, Run, wording
+from algorithms.core.cells.births import century_of, in_the_past
 from algorithms.core.kinds import convert
+from algorithms.core.new_values import values_like, without_marks
 from algorithms.core.schema import distinct_names
+from kauri_io.gap_codes import likely_gap_codes
 from kauri_io.reading import Reading, ReadOptions
-from kauri_io.type_names import parse_type
+from kauri_io.type_names import parse_type, with_type
+from kauri_io.wishes import known_to_model, missing_remedy, type_remedies, with_marks
 
 
 def finish(reading: Reading, name: str, options: ReadOptions, run: Run) -> Reading:
-    data = replace(reading.data, name=name)
-    for column, text in options.types.items():
-        index = data.schema.index(column)
-        (attribute, values), unreadable = convert(data.schema[index], data.columns[index], parse_type(text)[0])
-        if unreadable:
-            run.warn(f"{wording.quoted(column)} holds {wording.listing(unreadable)}, read as missing.")
-        data = data.with_fields({index: (replace(attribute, settled=True), values)})
+    data = _with_cells_settled(replace(reading.data, name=name), options, run)
     if options.renames:
         data = _renamed(data, options.renames)
-    for index in map(data.schema.index, options.ids):
-        data = data.with_fields({index: (replace(data.schema[index], identifier=True), data.columns[index])})
     others = [i for i, attribute in enumerate(data.schema.attributes) if not attribute.identifier]
     target = options.target if options.target is not None else max(others, default=len(data.schema) - 1)
     return replace(reading, data=data.with_target(target))
+
+
+def _with_cells_settled(data: Dataset, options: ReadOptions, run: Run) -> Dataset:
+    schema = data.schema
+    known = known_to_model(schema.names, options)
+    marks = {schema.index(name): given for name, given in options.missing.items()}
+    types = {schema.index(name): text for name, text in options.types.items()}
+    new_names = {new: old for old, new in options.renames.items()}
+    ids = {schema.index(new_names.get(name, name)) for name in options.ids}
+    used = {options.like.schema[i].name for i in options.like.uses()} if options.like else set()
+    changes = {}
+    for index, original in enumerate(data.fields()):
+        field, learnt = original, known.get(index)
+        given = [*(learnt.style.missing if learnt else ()), *marks.get(index, ())]
+        if given or field[0].style.missing:
+            field = without_marks((with_marks(field[0], given), field[1]), run)
+        if index in types:
+            field = _retyped(field, types[index], learnt, run)
+        if index in ids:
+            field = replace(field[0], identifier=True), field[1]
+        if field[0].kind == "date":
+            field = _without_future_births(field, learnt, options, run)
+        is_read = options.like is None or (learnt is not None and learnt.name in used)
+        if field[0].kind == "numeric" and is_read and not field[0].identifier:
+            _warn_of_gap_codes(field, run)
+        if field is not original:
+            changes[index] = field
+    return data.with_fields(changes)
+
+
+def _retyped(field: Field, text: str, learnt: Attribute | None, run: Run) -> Field:
+    source, column = field
+    kind, form = parse_type(text)
+    is_by_cell = kind == "date" or (kind == "numeric" and source.kind != "date" and (form or learnt))
+    unreadable: list[str] = []
+    if source.kind == kind:
+        attribute = with_type(source, text)
+    elif is_by_cell:
+        style = replace((learnt or source).style, missing=source.style.missing)
+        attribute = with_type(replace(source, values=(), style=style, day_first=(learnt or source).day_first), text)
+        column, unreadable, _ = values_like(source, column, attribute, run)
+    else:
+        (attribute, column), unreadable = convert(source, column, kind)
+    if unreadable:
+        run.warn(f"{wording.quoted(source.name)} holds {wording.listing(unreadable)}, read as missing.")
+    return without_marks((replace(attribute, settled=True), column), run)
+
+
+def _without_future_births(field: Field, learnt: Attribute | None, options: ReadOptions, run: Run) -> Field:
+    attribute, moments = field
+    if (attribute.style.century or century_of(learnt or attribute)) != "past":
+        return field
+    moved = in_the_past(moments)
+    if (changed := np.flatnonzero(moved < moments)).size:
+        before, after = attribute.text(moments[changed[0]]), attribute.text(moved[changed[0]])
+        run.warn(
+            f"{wording.quoted(attribute.name)} has {wording.count(len(changed), 'date')} in the future, "
+            f"moved back by 100 years: {before} was read as {after}.",
+            *type_remedies(attribute.name, {"them as future dates": "date:20xx"}, options),
+        )
+    return replace(attribute, style=replace(attribute.style, century="past")), moved
+
+
+def _warn_of_gap_codes(field: Field, run: Run) -> None:
+    attribute, values = field
+    if not attribute.style.clock and (codes := likely_gap_codes(values)):
+        marks = [wording.exact(code) for code in codes]
+        rows = wording.count(int(np.isin(values, codes).sum()), "row")
+        run.warn(
+            f"{wording.quoted(attribute.name)} has {' and '.join(marks)} in {rows}, far from its other values. "
+            "That may be a code for a missing value, but it was read as a number.",
+            missing_remedy(attribute.name, marks),
+        )
 
 
 def _renamed(data: Dataset, renames: Mapping[str, str]) -> Dataset:

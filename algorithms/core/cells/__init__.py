@@ -1,0 +1,1 @@
+"""What the text of one cell means. Nothing here looks at the other cells of a column."""

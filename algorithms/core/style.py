@@ -1,0 +1,27 @@
+"""How a column was written in its source, so that a model can read new rows in the same way."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from algorithms.core.stored import Stored
+
+Century = Literal["", "past", "19xx", "20xx"]
+
+
+@dataclass(frozen=True)
+class Style(Stored, tag="style"):
+    """The defaults describe plain numbers and dates, and stand for a source that told nothing."""
+
+    decimal: Literal["", ".", ","] = ""
+    unit: str = ""  # "%" or a currency
+    largest_fraction: float = math.inf  # in a column of percentages, a larger number has only lost its sign
+    clock: Literal["", "h:mm", "m:ss"] = ""  # times and durations, held as seconds: what 7:30 means
+    limits: bool = False  # <0.5 is 0.5
+    flags: bool = False  # 12.3 p is 12.3
+    pattern: str = ""  # of dates, in Java's letters
+    century: Century = ""  # of two-digit years; by default 80 years back and 20 ahead
+    missing: tuple[str, ...] = ()  # further marks of a missing value
+
+
+PLAIN = Style()

@@ -1,0 +1,180 @@
+"""What a column of text is taken for, and what is said where that is in doubt."""
+
+import csv
+import math
+from datetime import UTC, date, datetime
+
+import pandas
+import pytest
+
+from algorithms import C45, KauriError
+from algorithms.core.remedies import remedies_of
+from kauri_io import read, write
+from kauri_io.formats import read_file
+from kauri_io.reading import ReadOptions
+from tests.support import cells, quiet
+
+MEASURED = [f"{3 + 1.25 * n}" for n in range(30)]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(column, name="x"):
+        with (tmp_path / "data.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([[name, "y"], *([cell, "ab"[i % 2]] for i, cell in enumerate(column))])
+        return tmp_path / "data.csv"
+
+    return save
+
+
+def texts(data):
+    return [data.schema[0].text(value) for value in data.columns[0]]
+
+
+def mended(file, fragment, choice=None, options=ReadOptions()):  # noqa: B008
+    """The data after a click on the first remedy of the warning that has the fragment."""
+    read_file(file, options, run := quiet())
+    (warning,) = (warning for warning in run.warnings if fragment in warning)
+    remedy = remedies_of(warning)[0]
+    if choice:
+        remedy = type(remedy)(remedy.action, remedy.option, remedy.choices[choice])
+    data = read_file(file, options.mended(remedy), run := quiet()).data
+    assert not any(fragment in warning for warning in run.warnings)
+    return data
+
+
+@pytest.mark.parametrize(
+    ("column", "expected"),
+    [
+        (["1.5", "..", ":", ": c", "…", ".a", "[x]", "(D)", "***"], [1.5, *[None] * 8]),
+        (["12.3 p", "4.5", ":", "7 be"], [12.3, 4.5, None, 7]),
+        (["1 249,50 zł", "-89,99 zł", "3 PLN"], [1249.5, -89.99, 3]),
+        (["USD 1,200.50", "USD -3", "(USD 4.00)", "$5"], [1200.5, -3, -4, 5]),
+        (["CHF 1'200.50", "CHF 12.–", "CHF3.10"], [1200.5, 12, 3.1]),
+        (["kr. 1.200,50", "12,- kr", "7,25- kr"], [1200.5, 12, -7.25]),
+        (["R$ 5,50", "-R$ 2,00"], [5.5, -2]),
+        (["07:03", "18:11", "0:00", "NA"], [25380, 65460, 0, None]),
+        (["12:05 AM", "12:05 pm", "7 p.m."], [300, 43500, 68400]),
+        (["59:30", "1:02:10"], [3570, 3730]),
+        (["07:03", "18:11:20"], [25380, 65480]),
+        (["1:23.45", "0:59.9"], [83.45, 59.9]),
+        (["0 days 01:00:00", "-1 days +23:00:00", "1 day, 0:00:01", "100:00:00"], [3600, -3600, 86401, 360000]),
+        (["1h 30m", "45m", "PT2H", "7h30"], [5400, 2700, 7200, 27000]),
+        ([f"{n / 4:05.2f}" for n in range(50)], [n / 4 for n in range(50)]),
+    ],
+)
+def test_numbers(saved, column, expected):
+    assert cells(read(saved(column), quiet()), "x") == expected
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ["008.45", "250.1", "250.10"],
+        ["R10.4", "R11.2", "R07.9"],
+        ["CAD101", "CAD102"],
+        ["5 EUR", "6 USD"],
+        ["5m", "10m"],
+        ["1980s", "1990s"],
+        ["2009-10", "2010-11", "2011-12"],
+        ["4711-03", "4712-04"],
+        ["*", "**", "***"],
+        ["a", "..", "-"],
+        ["1:10", "1:20", "1:40", "1:80"],
+        ["9007199254740993", "-12"],
+    ],
+)
+def test_labels_stay_as_typed(saved, column):
+    assert cells(read(saved(column), quiet()), "x") == column
+
+
+def test_codes_that_differ_in_a_last_zero(saved):
+    assert cells(read(saved(["250.1", "250.10"], "icd"), quiet()), "icd") == ["250.1", "250.10"]
+    assert cells(read(saved(["2.5", "2.50"], "price"), quiet()), "price") == [2.5, 2.5]
+
+
+@pytest.mark.parametrize(
+    ("expected", "spellings"),
+    [
+        ("2024-03-01", "2024-03|Mar 2024|March 2024|2024M03|2024m3|03/2024|2024 MAR|Mar-24"),
+        ("2024-07-01", "2024Q3|2024-Q3|Q3 2024|2024q3|2024-S2|2024-W27|01jul2024"),
+        (
+            "2024-03-04 11:00:33",
+            "2024/03/04 1:00:33 PM GMT+2|Mon Mar 04 12:00:33 CET 2024|Mon, 4 Mar 2024 06:00:33 EST|"
+            "Mon Mar 04 2024 12:00:33 GMT+0100 (Central European Standard Time)|04MAR2024:11:00:33|"
+            "2024-03-04T12:00:33+01:00[Europe/Paris]|2024-03-04 16:30:33 UTC+5:30|2024-03-04 20:00:33 Asia/Tokyo|"
+            "2024-03-04 12:00:33 +0100 CET",
+        ),
+    ],
+)
+def test_dates(saved, expected, spellings):
+    for spelling in spellings.split("|"):
+        assert texts(read(saved([spelling, spelling]), quiet())) == [expected] * 2, spelling
+
+
+def arff(tmp_path, name, pattern, *rows):
+    file = tmp_path / "dates.arff"
+    file.write_text(f"@relation r\n@attribute {name} date '{pattern}'\n@data\n" + "".join(f"'{r}'\n" for r in rows))
+    return file
+
+
+def test_arff_has_javas_zones_and_centuries(tmp_path):
+    file = arff(tmp_path, "seen", "EEE MMM dd HH:mm:ss z yyyy", "Mon Jul 15 10:00:00 CEST 2024")
+    assert read(file, quiet()).columns[0][0] == 1000 * datetime(2024, 7, 15, 8, tzinfo=UTC).timestamp()
+    year = date.today().year
+    rows = [f"{(year + ahead) % 100:02}0615" for ahead in (19, 21)]
+    assert texts(read(arff(tmp_path, "due", "yyMMdd", *rows), quiet())) == [f"{year + 19}-06-15", f"{year - 79}-06-15"]
+    assert texts(read(arff(tmp_path, "DOB", "yyMMdd", *rows), quiet())) == [f"{year - 81}-06-15", f"{year - 79}-06-15"]
+
+
+def test_no_birth_lands_in_the_future(saved, tmp_path):
+    year = date.today().year + 5
+    assert texts(read(saved([f"14/03/{year % 100}"], "birthDate"), quiet())) == [f"{year - 100}-03-14"]
+    assert texts(read(saved([f"{year}-03-14"], "expected_birth"), quiet())) == [f"{year}-03-14"]
+    pandas.DataFrame({"born": [datetime(year, 3, 14)]}).to_parquet(tmp_path / "b.parquet")
+    assert texts(read(tmp_path / "b.parquet", quiet())) == [f"{year - 100}-03-14"]
+    assert texts(mended(tmp_path / "b.parquet", "in the future")) == [f"{year}-03-14"]
+
+
+def test_a_century_can_be_chosen_without_losing_the_order(saved):
+    options = ReadOptions(types={"x": "date:mdy"})
+    data = mended(saved(["03/04/15", "05/06/99"]), '"x" has years of two digits', "the 1900s", options)
+    assert texts(data) == ["1915-03-04", "1999-05-06"]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".arff", ".parquet"])
+@pytest.mark.parametrize("code", ["-999", "9999", "-99.9", "-9"])
+def test_a_code_for_a_gap_is_named_and_mended(saved, tmp_path, suffix, code):
+    write(read(saved([*MEASURED, code, code]), quiet()), file := tmp_path / f"copy{suffix}", quiet())
+    assert cells(read(file, quiet()), "x")[-1] == float(code)
+    assert cells(mended(file, f'"x" has {code} in 2 rows'), "x") == [*map(float, MEASURED), None, None]
+
+
+@pytest.mark.parametrize("column", [["5", "40", "70", "85", "99", "99"], ["-9", "-9", "-3", "0", "4", "12"]])
+def test_nines_among_their_neighbours_raise_no_alarm(saved, column):
+    read(saved(column), run := quiet())
+    assert not run.warnings
+
+
+def test_limits_are_missing_until_the_user_takes_them_as_values(saved):
+    file = saved([*MEASURED, *["<0.5"] * 9, "> 100"])
+    assert cells(read(file, quiet()), "x")[-2:] == [None, None]
+    assert cells(mended(file, '"<0.5"'), "x")[-2:] == [0.5, 100]
+    assert cells(mended(saved(["1", "2", "3", "4", "<1", "<1"]), '"<1"'), "x") == [1, 2, 3, 4, 1, 1]
+
+
+def test_further_marks_come_before_the_type(saved):
+    assert cells(read(saved(["1,5", "n.d.", "-99,0"]), quiet(), missing={"x": ["n.d.", -99]}), "x") == [1.5, None, None]
+    assert read(saved(["u", "unknown"]), quiet(), missing={"x": "unknown"}).schema[0].values == ("u",)
+    assert math.isnan(read(saved(["9999-12-31"]), quiet(), missing={"x": "9999-12-31"}).columns[0][0])
+    with pytest.raises(KauriError, match='no attribute "z"'):
+        read(saved(["1"]), quiet(), missing={"z": 1})
+
+
+def test_a_decimal_mark_can_be_chosen(saved):
+    assert cells(mended(saved(["1,234", "5,678"]), "two styles", "a decimal comma"), "x") == [1.234, 5.678]
+
+
+def test_a_tree_prints_times_as_times(tmp_path):
+    (tmp_path / "t.csv").write_text("at,y\n" + "06:00,a\n07:30,a\n17:00,b\n18:00,b\n" * 2)
+    assert "07:30" in C45().fit(read(tmp_path / "t.csv", quiet()), quiet()).describe()
