@@ -5,16 +5,23 @@ imported constants too, so whoever changes one must also edit the kernel files t
 It checks no bounds and cannot see a stop, so it gets checked input and returns often.
 """
 
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_SEAL = b"crc32 "
+_SEAL_LENGTH = len(_SEAL) + 4
+
 
 def kernel(function: Function) -> Function:
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def lean_kernel(function: Function) -> Function:
@@ -23,6 +30,53 @@ def lean_kernel(function: Function) -> Function:
     Counting costs two atomic operations per array and call, on memory that threads then fight over.
     It is inlined too, since a call copies every field of every array in its arguments.
     """
-    return cast(
-        Function, numba.njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)(function)
-    )
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError, OSError):  # no folder can be written, so each process compiles for itself
+        dispatcher._cache = _ForgivingCache(function)
+    return cast(Function, dispatcher)
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so a fault in it costs a compilation and nothing else."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _SealedFiles(
+            self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
+        )
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # reading damaged bytes can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # saving reads the index first
+            super().save_overload(signature, compiled)
+
+
+class _SealedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Files end in a checksum, since damaged machine code would load well and then crash or miscalculate."""
+
+    def _dump(self, content: Any) -> bytes:
+        body: bytes = super()._dump(content)
+        return body + _seal(body)
+
+    def _load_data(self, name: str) -> Any:
+        whole = Path(self._data_path(name)).read_bytes()
+        body, end = whole[:-_SEAL_LENGTH], whole[-_SEAL_LENGTH:]
+        # A file that has lost its end fails to load by itself.
+        if end.startswith(_SEAL) and end != _seal(body):
+            raise ValueError(f"{name} is damaged")
+        return super()._load_data(name)
+
+
+def _seal(body: bytes) -> bytes:
+    return _SEAL + zlib.crc32(body).to_bytes(4)
