@@ -24,6 +24,7 @@ class Counterpart:
     only: Mapping[str, str] = field(default_factory=dict)  # flags whose one listed value is what Kauri does
     nested: Mapping[str, str] = field(default_factory=dict)  # flags that hold a scheme; "members" and "filters" repeat
     start: Options = field(default_factory=dict)  # where Weka's defaults are not Kauri's
+    implied: Mapping[str, str] = field(default_factory=dict)  # the schemes that Weka takes for absent nested flags
 
 
 def _unless_zero(option: str) -> Setter:
@@ -75,8 +76,14 @@ COUNTERPARTS = {
         nested={"-Q": "", "-E": ""},
         start={"structure": '"k2"', "max_parents": "1", "prior_count": "0.5"},
     ),
-    "local.K2": Counterpart("", {"-P": "max_parents"}, only={"-S": "BAYES"}, start={"structure": '"k2"'}),
-    "local.TAN": Counterpart("", only={"-S": "BAYES"}, start={"structure": '"tan"', "max_parents": "2"}),
+    "local.K2": Counterpart(
+        "", {"-P": "max_parents"}, only={"-S": "BAYES"}, start={"structure": '"k2"', "max_parents": "100000"}
+    ),
+    "local.TAN": Counterpart(
+        "",
+        {"-S": _one_of("score", {"BAYES": "bayes", "ENTROPY": "entropy"})},
+        start={"structure": '"tan"', "max_parents": "2", "score": '"bayes"'},
+    ),
     "SimpleEstimator": Counterpart("", {"-A": "prior_count"}),
     "IBk": Counterpart("KNN", {"-K": "k"}, {"-I": {"weighting": '"inverse"'}}, {"-W": "0"}, {"-A": ""}),
     "LinearNNSearch": Counterpart("", nested={"-A": ""}),
@@ -102,16 +109,27 @@ COUNTERPARTS = {
         _SEED,
         {"-W": "base"},
         {"combine": '"distribution"'},
+        {"-W": "REPTree"},
     ),
     "AdaBoostM1": Counterpart(
         "AdaBoostM1", {"-I": "rounds"}, {"-Q": {"resample": "True"}}, _SEED | {"-P": "100"}, {"-W": "base"}
     ),
     "Vote": Counterpart(
-        "Vote", {"-R": _one_of("combine", {"AVG": "distribution", "MAJ": "uniform"})}, {}, _SEED, {"-B": "members"}
+        "Vote",
+        {"-R": _one_of("combine", {"AVG": "distribution", "MAJ": "uniform"})},
+        {},
+        _SEED,
+        {"-B": "members"},
+        implied={"-B": "ZeroR"},
     ),
-    "Stacking": Counterpart("Stacking", {"-X": "folds"}, {}, _SEED, {"-M": "meta", "-B": "members"}),
+    "Stacking": Counterpart(
+        "Stacking", {"-X": "folds"}, {}, _SEED, {"-M": "meta", "-B": "members"}, implied={"-M": "ZeroR", "-B": "ZeroR"}
+    ),
     "FilteredClassifier": Counterpart(
-        "Filtered", only=_SEED, nested={"-F": "filters", "-W": "base"}, start={"base": "C45()"}
+        "Filtered",
+        only=_SEED,
+        nested={"-F": "filters", "-W": "base"},
+        implied={"-F": "supervised.attribute.Discretize", "-W": "J48"},
     ),
     "MultiFilter": Counterpart("*filters", only=_SEED, nested={"-F": "filters"}),
     "ReplaceMissingValues": Counterpart("Impute"),
@@ -196,6 +214,12 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
         seed = " The seed is a test option." * (is_seeded and any(each.startswith("-S ") for each in refused))
         listed = wording.listing(refused, 10)
         raise OptionError(f"Kauri has no counterpart of {name}'s {listed}.{seed} Take that out to go on without it.")
+    for flag, scheme in counterpart.implied.items():
+        if counterpart.nested[flag] not in options:
+            try:
+                options[counterpart.nested[flag]] = translate(scheme)
+            except OptionError as error:
+                raise OptionError(f"Without {flag}, Weka's {name} uses {scheme}. {error}") from None
     return counterpart, options
 
 

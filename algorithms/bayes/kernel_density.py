@@ -14,6 +14,7 @@ from algorithms.bayes.normal import (
     extent,
     in_steps,
     normal_mass,
+    origin_of,
     tabulated,
 )
 from algorithms.core import Floats, Run, Schema, Stored, require, shares
@@ -80,7 +81,10 @@ class KernelDensity(SteppedDensity, tag="kernel-density"):
     def fit(sample: Sample, index: int, run: Run) -> "KernelDensity":
         low, high, step = extent(sample.values)
         ends, deviations, bumps = np.cumsum(sample.sizes)[:-1], [], []
-        classes = zip(np.split(in_steps(sample.values, step), ends), np.split(sample.weights, ends), strict=True)
+        origin = origin_of(sample.values, low, high, step)
+        classes = zip(
+            np.split(in_steps(sample.values, origin, step), ends), np.split(sample.weights, ends), strict=True
+        )
         for steps, weights in classes:
             run.check()
             if not len(steps):  # as for a Gaussian, a class without a known value sits at 0
@@ -88,7 +92,7 @@ class KernelDensity(SteppedDensity, tag="kernel-density"):
             centres, places = np.unique(steps, return_inverse=True)
             deviations.append(max(float(np.ptp(centres)) / math.sqrt(max(weights.sum(), 1)), LEAST_DEVIATION))
             bumps.append(Bumps(centres, shares(np.bincount(places, weights)), deviations[-1]).thinned())
-        return KernelDensity(index, low, high, step, sample.masses(), np.array(deviations), tuple(bumps))
+        return KernelDensity(index, low, high, step, sample.masses(), np.array(deviations), tuple(bumps), origin=origin)
 
     def check_against(self, schema: Schema) -> None:
         super().check_against(schema)
@@ -107,4 +111,4 @@ class KernelDensity(SteppedDensity, tag="kernel-density"):
         visible, margin = bumps.centres[bumps.shares > 1e-6 * bumps.shares.max()], 3 * bumps.deviation + 0.5
         steps = np.linspace(visible[0] - margin, visible[-1] + margin, 400)
         masses = normal_mass(steps[:, None] - bumps.centres, bumps.deviation) @ bumps.shares
-        return steps * self.step, masses / self.step
+        return self.values_at(steps), masses / self.step

@@ -31,6 +31,14 @@ class BayesNet(Learner):
         Sequence[tuple[str, str]], Option('For manual: pairs ("parent", "child"). The Graph view can draw them.')
     ] = ()
     prior_count: Annotated[float, Option("Added to every count.", low=1e-6, high=1e12, sweep=(0.1, 10))] = 1.0
+    score: Annotated[
+        Literal["entropy", "bayes"],
+        Option(
+            "What an arc of the tree is worth: its mutual information, or its rise in the Bayesian score.",
+            advanced=True,
+            only_for=("structure", "tan"),
+        ),
+    ] = "entropy"
 
     def _check_options(self) -> None:
         if self.arcs and self.structure != "manual":
@@ -46,9 +54,10 @@ class BayesNet(Learner):
         for node in range(len(counter.names)):
             counter.refuse_large(node, ())
         if self.structure == "tan":
-            parents = structure.tan(counter, run.part(0.5))
+            search = structure.tan_by_bayes if self.score == "bayes" else structure.tan_by_information
+            parents = search(counter, self.prior_count, run.part(0.5))
         elif self.structure == "k2":
-            parents = structure.k2(counter, self.max_parents, run.part(0.5))
+            parents = structure.k2(counter, self.max_parents, self.prior_count, run.part(0.5))
         else:
             parents = structure.drawn(counter, self.arcs)
         nodes = []

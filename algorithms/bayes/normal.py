@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from algorithms.bayes.densities import NumberDensity, Sample
 from algorithms.core import Array, Attribute, Column, Floats, Schema, Table, require, require_shape, wording
+from algorithms.linear.equations import digits_for
 
 LEAST_MASS = 1e-75
 LEAST_DEVIATION = 1 / 6
 CONSTANT_STEP = 0.01
 MOST_STEPS = 1e150  # so that squares stay finite
+FAR = 1000  # in ranges: a column that lies this far from 0 has its steps counted from a round number near it
 WIDE = 1000  # from this deviation up, a step's mass is a plain normal density to ten digits
 
 
@@ -20,6 +22,7 @@ WIDE = 1000  # from this deviation up, a step's mass is a plain normal density t
 class SteppedDensity(NumberDensity):
     step: float
     weights: Floats  # of each class's known values
+    origin: float = field(default=0.0, kw_only=True)  # the value at step 0
 
     def log_masses(self, steps: Floats) -> Floats:
         """Classes by steps, which are whole and known."""
@@ -29,28 +32,34 @@ class SteppedDensity(NumberDensity):
         with np.errstate(over="ignore"):
             return steps * self.step
 
+    def values_at(self, steps: Floats) -> Floats:
+        return self.origin + self.in_units(steps)
+
     def parameters(self) -> dict[str, Floats]:
         """By class, in the attribute's own unit."""
         return {"weight sum": self.weights, "precision": np.full(len(self.weights), self.step)}
 
     def check_against(self, schema: Schema) -> None:
         super().check_against(schema)
-        require(0 < self.step < np.inf, "a precision")
+        require(0 < self.step < np.inf and math.isfinite(self.origin), "a precision")
         require_shape(self.weights, (len(schema.classes),), "a density")
 
     def logs(self, column: Array) -> Floats:
         nulls = np.flatnonzero(np.isnan(column))
-        steps = in_steps(column, self.step)
-        steps[nulls] = in_steps(np.array([self.low]), self.step)
+        steps = in_steps(column, self.origin, self.step)
+        steps[nulls] = in_steps(np.array([self.low]), self.origin, self.step)
         logs = self.log_masses(steps)
         logs[:, nulls] = 0
         return logs
 
     def cell(self, value: float) -> tuple[float, float]:
-        return float(in_steps(np.array([value]), self.step)[0]) * self.step, self.step
+        return float(self.values_at(in_steps(np.array([value]), self.origin, self.step))[0]), self.step
 
     def figures(self, attribute: Attribute) -> list[list[str]]:
-        return [[name, *(wording.number(value, 6) for value in values)] for name, values in self.parameters().items()]
+        digits = max(6, digits_for(self.origin, self.high - self.low))
+        return [
+            [name, *(wording.number(value, digits) for value in values)] for name, values in self.parameters().items()
+        ]
 
     def table(self, schema: Schema) -> Table:
         columns = [Column(name, values, "number") for name, values in self.parameters().items()]
@@ -66,16 +75,17 @@ class Gaussian(SteppedDensity, tag="gaussian"):
     @staticmethod
     def fit(sample: Sample, index: int) -> "Gaussian":
         low, high, step = extent(sample.values)
-        steps = in_steps(sample.values, step, bounded=max(-low, high) < MOST_STEPS * step)
-        origin = steps[0] if len(steps) else 0.0  # centre first, or huge values lose their last digits
-        steps -= origin
+        origin = origin_of(sample.values, low, high, step)
+        steps = in_steps(sample.values, origin, step, bounded=max(-low, high) < MOST_STEPS * step)
+        first = steps[0] if len(steps) else 0.0  # centre first, or huge values lose their last digits
+        steps -= first
         mass = sample.masses()
         divisor = np.where(mass > 0, mass, 1)
         means = sample.weighted_sums(steps) / divisor
         steps -= np.repeat(means, sample.sizes)
         steps *= steps
         deviations = np.maximum(np.sqrt(sample.weighted_sums(steps) / divisor), LEAST_DEVIATION)
-        return Gaussian(index, low, high, step, mass, np.where(mass > 0, means + origin, 0), deviations)
+        return Gaussian(index, low, high, step, mass, np.where(mass > 0, means + first, 0), deviations, origin=origin)
 
     def check_against(self, schema: Schema) -> None:
         super().check_against(schema)
@@ -86,11 +96,11 @@ class Gaussian(SteppedDensity, tag="gaussian"):
         return tabulated(self._log_masses, steps)
 
     def parameters(self) -> dict[str, Floats]:
-        return {"mean": self.in_units(self.means), "std. dev.": self.in_units(self.deviations)} | super().parameters()
+        return {"mean": self.values_at(self.means), "std. dev.": self.in_units(self.deviations)} | super().parameters()
 
     def curve(self, label: int) -> tuple[Floats, Floats]:
         distances = np.linspace(-4, 4, 161) * (self.deviations[label] + 0.1)
-        return (self.means[label] + distances) * self.step, normal_mass(distances, self.deviations[label]) / self.step
+        return self.values_at(self.means[label] + distances), normal_mass(distances, self.deviations[label]) / self.step
 
     def _log_masses(self, steps: Floats) -> Floats:
         logs, wide = steps - self.means[:, None], self.deviations >= WIDE
@@ -110,7 +120,22 @@ def extent(known_values: Floats) -> tuple[float, float, float]:
         return 0.0, 0.0, CONSTANT_STEP
     low, high = float(known_values.min()), float(known_values.max())
     gaps = distinct_count(known_values, low, high) - 1
-    return low, high, min((high - low) / max(gaps, 1), 1e308) or CONSTANT_STEP
+    if not gaps:
+        return low, high, min(abs(low), 1) * CONSTANT_STEP or CONSTANT_STEP
+    return low, high, min((high - low) / gaps, 1e308) or CONSTANT_STEP
+
+
+def origin_of(known_values: Floats, low: float, high: float, step: float) -> float:
+    """Where steps are counted from: 0 as in Weka, unless the unit's own zero would then decide the model."""
+    if not 0 < high - low < 1e290:
+        return 0.0
+    origin = round(low, -math.ceil(math.log10(FAR * (high - low))))
+
+    def lie_halfway(values: Floats) -> bool:
+        return bool((np.abs((values - origin) / step % 1 - 0.5) < 1e-4).all())
+
+    # Codes such as -1 and 1 all lie between two steps, and rounding would make them one value.
+    return low if lie_halfway(known_values[:8]) and lie_halfway(known_values) else origin
 
 
 def distinct_count(values: Floats, low: float, high: float) -> int:
@@ -139,9 +164,9 @@ def _grid_scale(values: Floats, low: float, high: float) -> float:
     return float(scales[whole.argmax(), 0]) if whole.any() else 0.0
 
 
-def in_steps(values: Array, step: float, bounded: bool = False) -> Floats:
+def in_steps(values: Array, origin: float, step: float, bounded: bool = False) -> Floats:
     with np.errstate(over="ignore"):
-        steps: Floats = values / step
+        steps: Floats = (values - origin if origin else values) / step
     np.rint(steps, out=steps)
     return steps if bounded else np.clip(steps, -MOST_STEPS, MOST_STEPS, out=steps)
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from algorithms.bayes.graph import MOST_CELLS, refuse_cycles, refuse_large_table
-from algorithms.core import Dataset, Floats, Ints, KauriError, Run, first_highest, stats, wording
+from algorithms.core import Bools, Dataset, Floats, Ints, KauriError, Run, first_highest, stats, wording
+from algorithms.filters.own_labels import MANY_LABELS
 
 TOLERANCE = 1e-10  # of the total weight: a later parent must win by more than rounding
 BATCH_CELLS = 200_000
@@ -76,40 +77,86 @@ def _log_likelihood(counts: Floats) -> Floats:
     return bits
 
 
-def _k2_score(counts: Floats) -> Floats:
+def _bayes_score(prior_count: float) -> Score:
+    """The log marginal likelihood with this added to every count. With 1, it is Cooper and Herskovits's K2 score."""
     from scipy.special import gammaln
 
-    labels = counts.shape[1]
-    contexts = gammaln(labels) - gammaln(counts.sum(axis=1) + labels)
-    score: Floats = contexts.sum(axis=0) + gammaln(counts + 1).sum(axis=(0, 1))
+    def score(counts: Floats) -> Floats:
+        added = prior_count * counts.shape[1]
+        contexts = gammaln(added) - gammaln(counts.sum(axis=1) + added)
+        cells = gammaln(counts + prior_count) - gammaln(prior_count)
+        total: Floats = contexts.sum(axis=0) + cells.sum(axis=(0, 1))
+        return total
+
     return score
 
 
-def tan(counter: Counter, run: Run) -> Parents:
-    """Prim's maximum spanning tree, grown from the first attribute."""
+def tan_by_information(counter: Counter, prior_count: float, run: Run) -> Parents:
+    """The tree of most conditional mutual information, grown from the first attribute."""
+
+    def information(parent: int, children: Ints) -> Floats:
+        return counter.gains(parent, (), children, _log_likelihood, run)
+
+    return _spanning_tree(counter, 0, information, prior_count, run)
+
+
+def tan_by_bayes(counter: Counter, prior_count: float, run: Run) -> Parents:
+    """A pair is worth the better of its two arcs. The tree is grown from the parent of the best arc of all."""
+    nodes, score = np.arange(len(counter.sizes)), _bayes_score(prior_count)
+    if not len(nodes):
+        return []
+
+    def gains_of(child: int, part: Run) -> Floats:
+        return counter.gains(child, (), nodes, score, part)
+
+    gains = np.array(run.part(0.9).for_rows(len(counter.data)).map(gains_of, range(len(nodes))))
+    np.fill_diagonal(gains, -np.inf)
+    root = int(first_highest(gains.max(axis=0), counter.tolerance))
+    worth = np.maximum(gains, gains.T)
+    return _spanning_tree(counter, root, lambda parent, children: worth[parent, children], prior_count, run.part(0.1))
+
+
+def _spanning_tree(
+    counter: Counter, root: int, worth_of: Callable[[int, Ints], Floats], prior_count: float, run: Run
+) -> Parents:
+    """Prim's maximum spanning tree, less the arcs whose tables would be too large or too thinly filled."""
     nodes = len(counter.sizes)
     parents: Parents = [()] * nodes
-    waiting, best, links, joined = np.arange(1, nodes), np.full(nodes, -np.inf), np.zeros(nodes, np.int64), 0
+    waiting, joined = np.flatnonzero(np.arange(nodes) != root), root
+    best, links, fits = np.full(nodes, -np.inf), np.zeros(nodes, np.int64), np.zeros(nodes, np.bool_)
     while len(waiting):
         run.progress(1 - (len(waiting) / nodes) ** 2)
-        information = counter.gains(joined, (), waiting, _log_likelihood, run)
-        better = information > best[waiting] + counter.tolerance
-        best[waiting[better]], links[waiting[better]] = information[better], joined
+        worth = worth_of(joined, waiting)
+        fits[waiting] |= np.isfinite(worth)
+        worth[_too_thin(counter, joined, waiting, prior_count, run)] = -np.inf
+        better = worth > best[waiting] + counter.tolerance
+        best[waiting[better]], links[waiting[better]] = worth[better], joined
         joined = int(waiting[first_highest(best[waiting], counter.tolerance)])
         if np.isfinite(best[joined]):
             parents[joined] = (int(links[joined]),)
-        else:
+        elif not fits[joined]:
             run.warn(f"{wording.quoted(counter.names[joined])} has no parent but the class: the table is too large.")
         waiting = waiting[waiting != joined]
     return parents
 
 
-def k2(counter: Counter, max_parents: int, run: Run) -> Parents:
+def _too_thin(counter: Counter, parent: int, children: Ints, prior_count: float, run: Run) -> Bools:
+    """A parent with many labels seems to explain anything, so its arcs must also raise the Bayesian score."""
+    if counter.sizes[parent] <= MANY_LABELS:
+        return np.zeros(len(children), np.bool_)
+    score, only = _bayes_score(prior_count), np.array([parent])
+    gains = np.concatenate([counter.gains(child, (), only, score, run) for child in children.tolist()])
+    return gains <= counter.tolerance
+
+
+def k2(counter: Counter, max_parents: int, prior_count: float, run: Run) -> Parents:
+    score = _bayes_score(prior_count)
+
     def choose(child: int, part: Run) -> tuple[int, ...]:
         parents: list[int] = []
         while len(parents) < min(max_parents - 1, child):
             candidates = np.delete(np.arange(child), parents)
-            gains = counter.gains(child, parents, candidates, _k2_score, part)
+            gains = counter.gains(child, parents, candidates, score, part)
             best = int(first_highest(gains, counter.tolerance))
             if gains[best] <= counter.tolerance:
                 break

@@ -56,7 +56,9 @@ class Attribute(Stored, tag="attribute"):
             return self.text(value)
         if self.style.clock and abs(value) < 1e12:
             return clock_text(value, self.style.clock)
-        return wording.exact(float(f"{value:.15g}" if abs(value) >= 1e6 else f"{value:.10g}"))
+        full = float(f"{value:.15g}")
+        is_short = full == float(f"{value:.13g}")  # such as 100.0000000015, whose last digits are no noise
+        return wording.exact(full if is_short or abs(value) >= 1e6 else float(f"{value:.10g}"))
 
 
 @dataclass(frozen=True)

@@ -283,12 +283,12 @@ def _summarise(data: Ranked, tree: Growing, node: int, scratch: Scratch) -> tupl
         cases[0, case], cases[1, case] = tree.weights[row], data.target[row]
         weight += cases[0, case]
         shift += cases[0, case] * (cases[1, case] - first)
-    mean = first + shift / weight
+    shift /= weight
     for case in range(size):
-        offset = cases[1, case] - mean
+        offset = (cases[1, case] - first) - shift  # far from 0, the mean itself is too coarse for these to sum to 0
         slots[case], cases[1, case] = 0, cases[0, case] * offset
         impurity += cases[1, case] * offset
-    sides[0, 0], sums[0], sums[1], sums[2] = 0.0, weight, mean, np.sqrt(impurity / weight)
+    sides[0, 0], sums[0], sums[1], sums[2] = 0.0, weight, first + shift, np.sqrt(impurity / weight)
     return weight, impurity
 
 

@@ -10,6 +10,7 @@ from algorithms.core import Dataset, Floats, Ints, KauriError, Learner, Model, O
 from algorithms.core.learner import prior
 from algorithms.core.model import Origin
 from algorithms.evaluation.protocols import Protocol
+from algorithms.filters.own_labels import without_own_labels
 
 MOST_MEMBERS = 10_000
 TARGETS = {"class": "a class", "number": "a number"}
@@ -52,6 +53,7 @@ class Refitter:
     """Trains one learner on the same rows again and again. What can be prepared once, such as a sort, is."""
 
     def __init__(self, learner: Learner, data: Dataset, run: Run) -> None:
+        data = without_own_labels(data, run)  # now, since the weights of a round would hide how rare they are
         self.takes_weights = takes_weights(learner)
         self._learner, self._data, self._notation = learner, data, learner.notation(full=True)
         self._train = learner.trainer(data, run)

@@ -10,10 +10,12 @@ from algorithms.core import Accepts, Array, Codes, Dataset, Floats, Learner, Opt
 from algorithms.core.learner import Trainer
 from algorithms.core.options import LARGEST_WHOLE
 from algorithms.filters.cut_points import midpoints
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.trees.model import AnyTree, NumberTree, TreeModel
 from algorithms.trees.tree import LEAF, ONE_PER_LABEL, Tree, breadth_first
 
 CASES_PER_PIECE = 1_000_000  # times attributes tried; some tens of milliseconds
+HAIR = 2.0**-52  # of a number: about its last digit
 TITLE = "Random tree"
 
 Tried = Annotated[int | None, Option("Attributes drawn in each node; None is ⌊log2 p⌋ + 1 of p.", low=1)]
@@ -34,6 +36,7 @@ class RandomTree(Learner):
     max_depth: MaxDepth = None
 
     def _fit(self, data: Dataset, run: Run) -> AnyTree:
+        data = without_own_labels(data, run)
         return _Grower(self, data, run.part(0.2)).grow(data.weights, run.part(0.8))
 
     def trainer(self, data: Dataset, run: Run) -> Trainer:
@@ -128,5 +131,10 @@ class _Grower:
 
 
 def _between(low: Floats, high: Floats) -> Array:
-    """A test that parts only the nulls from the rest has no bound."""
-    return np.where(np.isinf(high), np.inf, midpoints(low, high))
+    """A hair above the midpoint, so that a value on it goes left in any unit, however it was rounded.
+
+    A test that parts only the nulls from the rest has no bound.
+    """
+    middle = midpoints(low, high)
+    raised = np.where(middle == 0, 0, middle + HAIR * np.maximum(np.abs(low), np.abs(high)))
+    return np.where(np.isinf(high), np.inf, np.where(raised < high, raised, middle))

@@ -35,6 +35,17 @@ def midpoints(low: Array, high: Array) -> Floats:
     return cuts
 
 
+def decimal_midpoint(low: float, high: float) -> float:
+    """The midpoint as a file would hold it, so that a value on the cut goes to the lower side in any unit."""
+    low, high = float(low), float(high)  # numpy rounds less exactly than Python
+    middle = low / 2 + high / 2 if low / 2 + high / 2 < high else low
+    size = max(abs(low), abs(high))
+    if not 0 < size < 1e300:
+        return middle
+    written = round(middle, 14 - math.floor(math.log10(size)))
+    return written if low <= written < high else middle
+
+
 @dataclass(frozen=True)
 class Trial:
     """The best cut of the values from `start` up to `end`: it lies just below the value at `place`."""

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from algorithms.core import Accepts, Dataset, Learner, Option, OptionError, Run
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.instances.composite_model import CompositeModel
 from algorithms.instances.neighbours import Weighting
 from algorithms.model_trees.m5 import M5
@@ -27,6 +28,7 @@ class Composite(Learner):
             raise OptionError(f"Composite: base must predict a number, which {self.base.name} cannot.", "base")
 
     def _fit(self, data: Dataset, run: Run) -> CompositeModel:
+        data = without_own_labels(data, run)
         base = self.base.fit(data, run.part(0.9))
         return CompositeModel.around(
             base, data, self.k, run.part(0.1), adjust=self.adjust, inverse=self.weighting == "inverse"

@@ -18,6 +18,7 @@ from algorithms.core import (
     shares,
     wording,
 )
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.instances.neighbours import Memory, Weighting
 from algorithms.instances.showing import neighbour_table, neighbour_terms, neighbourhood_text, neighbours_view
 
@@ -34,6 +35,7 @@ class KNN(Learner):
     weighting: Weighting = "uniform"
 
     def _fit(self, data: Dataset, run: Run) -> "KNNModel":
+        data = without_own_labels(data, run)
         memory = Memory.of(data, self.k, self.weighting == "inverse")
         if self.k > memory.counts.sum():
             run.warn(f"k is {self.k:,} but there are fewer training rows, so all of them are neighbours.")

@@ -25,6 +25,7 @@ from algorithms.instances.proposers import Everything, proposer
 from algorithms.instances.space import Space, distinct
 
 TIE = 1e-9
+WIDEST_TIE = 1e-5
 NEAREST = 0.001  # keeps the inverse of a distance of 0 finite
 MOST_PAIRS = 500_000  # measured at a time, which bounds both memory and the wait for a stop
 
@@ -48,6 +49,7 @@ class Memory(Stored, tag="neighbours"):
     rows: Dataset
     k: int
     inverse: bool
+    tie: float = TIE  # distances that differ by no more are equal
 
     @staticmethod
     def of(data: Dataset, k: int, inverse: bool) -> "Memory":
@@ -55,10 +57,11 @@ class Memory(Stored, tag="neighbours"):
         schema = data.schema.for_model
         kept = {*schema.inputs, schema.target_index}
         columns = [data.columns[i] if i in kept else blank_column(schema[i], len(data)) for i in range(len(schema))]
-        return Memory(replace(data, schema=schema, columns=tuple(columns)), k, inverse)
+        tie = min(max(TIE, Space.of(data).rounding), WIDEST_TIE)
+        return Memory(replace(data, schema=schema, columns=tuple(columns)), k, inverse, tie)
 
     def check_against(self, schema: Schema) -> None:
-        require(self.k >= 1 and self.rows.schema == schema, "the neighbour search")
+        require(self.k >= 1 and 0 <= self.tie <= WIDEST_TIE and self.rows.schema == schema, "the neighbour search")
         require(len(self.rows) > 0 and self.rows.labelled().all() and (self.rows.weights > 0).all(), "a stored row")
         require([not np.isinf(column).any() for column in self.rows.columns], "a stored value")
 
@@ -78,7 +81,7 @@ class Memory(Stored, tag="neighbours"):
         space = Space.of(self.rows)
         rows = np.delete(np.arange(len(self.rows)), [] if without is None else [without])
         distances = measure(space.points(case, run), space.points(self.rows, run), space.numbers, rows[None])
-        inside = distances[0] <= _reach(distances, rows[None], self.counts, self.k) if len(rows) else rows
+        inside = distances[0] <= _reach(distances, rows[None], self.counts, self.k, self.tie) if len(rows) else rows
         rows, nearby = rows[inside], distances[0, inside]
         order = np.argsort(nearby.round(12), kind="stable")
         return Neighbours(rows[order], nearby[order], (self._votes(nearby) * self.rows.weights[rows])[order])
@@ -119,7 +122,8 @@ class Memory(Stored, tag="neighbours"):
             source = proposer(points, queries[alike], space, self.k, run)
 
             def tally(batch: Ints, part: Run, source: Everything = source) -> None:
-                for found, near, distances in search(source, queries[batch], points, counts, space, self.k, part):
+                pairs = search(source, queries[batch], points, counts, space, self.k, self.tie, part)
+                for found, near, distances in pairs:
                     add_votes(batch[found], near, self._votes(distances), by_point, sums)
 
             run.part(len(alike) / len(queries)).map(tally, np.array_split(alike, -(-len(alike) // source.batch)))
@@ -127,7 +131,7 @@ class Memory(Stored, tag="neighbours"):
 
 
 def search(
-    source: Everything, queries: Floats, points: Floats, counts: Floats, space: Space, k: int, run: Run
+    source: Everything, queries: Floats, points: Floats, counts: Floats, space: Space, k: int, tie: float, run: Run
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Every pair of a query and a neighbour, with its distance. A query's points come together, rising."""
     from algorithms.instances.distance_kernels import measure
@@ -142,7 +146,7 @@ def search(
             candidates, floors = propose(rows, breadth)
             distances = measure(queries[rows], points, space.numbers, candidates)
             distances[candidates < 0] = np.inf
-            reach = _reach(distances, candidates, counts, k)
+            reach = _reach(distances, candidates, counts, k, tie)
             settled[block] = floors > reach
             row, place = np.nonzero(distances <= np.where(settled[block], reach, -1)[:, None])
             # One order, so that not even the last digit of a sum depends on who proposed.
@@ -152,12 +156,12 @@ def search(
         waiting, breadth = waiting[~settled], 4 * breadth
 
 
-def _reach(distances: Floats, candidates: Ints, counts: Floats, k: int) -> Floats:
+def _reach(distances: Floats, candidates: Ints, counts: Floats, k: int, tie: float) -> Floats:
     """For each query, the distance at which its candidates' counts come to k, and the allowance for ties."""
     k_or_all = min(k, distances.shape[1])
     rows = np.arange(len(distances))[:, None]
     nearest = np.argpartition(distances, k_or_all - 1, axis=1)[:, :k_or_all]
     nearest = nearest[rows, np.argsort(distances[rows, nearest], axis=1)]
     too_few = np.cumsum(counts[candidates[rows, nearest]], axis=1)[:, :-1] < k - TIE
-    reach: Floats = distances[rows, nearest[rows, too_few.sum(axis=1, keepdims=True)]][:, 0] + TIE
+    reach: Floats = distances[rows, nearest[rows, too_few.sum(axis=1, keepdims=True)]][:, 0] + tie
     return reach

@@ -31,6 +31,12 @@ class Space:
     def numbers(self) -> int:
         return len(self.numeric)
 
+    @property
+    def rounding(self) -> float:
+        """How much the last digits of the values can change a distance. It is large for a column far from 0."""
+        varies = self.half_ranges > 0
+        return 2 * float(np.linalg.norm(np.spacing(self.half_lows[varies]) / self.half_ranges[varies]))
+
     def points(self, data: Dataset, run: Run) -> Floats:
         """An attribute without a range is 0 wherever it is known."""
         points = np.empty((len(data), self.numbers + len(self.nominal)))

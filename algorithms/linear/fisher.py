@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, Floats, Learner, Run, shares, wording
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.linear.design import Design, principal_axes
 from algorithms.linear.fisher_model import FisherModel
 
@@ -21,6 +22,7 @@ class FisherDiscriminant(Learner):
     accepts = Accepts("class")
 
     def _fit(self, data: Dataset, run: Run) -> FisherModel:
+        data = without_own_labels(data, run)
         seen, labels = np.unique(data.target, return_inverse=True)
         design = Design(data, run, null_label="shares")
         counts, total = data.class_counts()[seen], data.weights.sum()

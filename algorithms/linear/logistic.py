@@ -3,6 +3,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Accepts, Column, Dataset, Floats, Learner, Run, Table, View, Viewer, require_shape, wording
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.linear.class_scores import ClassScoreModel
 from algorithms.linear.coefficients import TermRows
 from algorithms.linear.design import Design, Ridge
@@ -21,6 +22,7 @@ class Logistic(Learner):
     ridge: Ridge = 1e-8
 
     def _fit(self, data: Dataset, run: Run) -> "LogisticModel":
+        data = without_own_labels(data, run)
         seen, labels = np.unique(data.target, return_inverse=True)
         design = Design(data, run, null_label="mode")
         axes = design.axes(run.part(0.1))

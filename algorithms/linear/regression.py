@@ -21,6 +21,7 @@ from algorithms.core import (
     stats,
     wording,
 )
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.linear import equations
 from algorithms.linear.coefficients import TermRows
 from algorithms.linear.design import Design, Ridge
@@ -38,6 +39,7 @@ class LinearRegression(Learner):
     ridge: Ridge = 1e-8
 
     def _fit(self, data: Dataset, run: Run) -> "RegressionModel":
+        data = without_own_labels(data, run)
         design = Design(data, run, null_label="shares")
         axes = design.axes(run.part(0.9))
         mean, deviation = stats.mean_and_deviation(data.target, data.weights)

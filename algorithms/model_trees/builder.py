@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Codes, Dataset, Floats, Ints, Run, shares, stats
-from algorithms.filters.cut_points import midpoints
+from algorithms.filters.cut_points import decimal_midpoint
 from algorithms.linear.form import NUMBER
 from algorithms.model_trees.arrays import Design, Fits, Limits, Nodes, Places, Pruning
 from algorithms.model_trees.encoding import MOST_RANKS, UNSEEN, Encoding
@@ -99,7 +99,7 @@ class Builder:
         for column in np.unique(nodes.column[nodes.column != LEAF]):
             tests, index = np.flatnonzero(nodes.column == column), int(self._inputs[column])
             numbers, ranks, fill = self._numbers[index], self.encoding.ranks[index], self.encoding.fills[index]
-            cuts = midpoints(numbers[nodes.below[tests]], numbers[nodes.above[tests]])
+            cuts = np.array(list(map(decimal_midpoint, numbers[nodes.below[tests]], numbers[nodes.above[tests]])))
             attribute[tests], null_branch[tests] = index, (ranks[int(fill)] if len(ranks) else fill) > cuts
             if len(ranks):
                 # A branch names only the labels that can arrive, unless so many maps would be too large.

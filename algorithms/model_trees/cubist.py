@@ -4,6 +4,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, Floats, Ints, Learner, Model, Option, Run
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.instances.composite_model import CompositeModel
 from algorithms.model_trees import smoothing
 from algorithms.model_trees.arrays import Limits, Pruning
@@ -41,6 +42,7 @@ class Cubist(Learner):
     ] = 500
 
     def _fit(self, data: Dataset, run: Run) -> Model:
+        data = without_own_labels(data, run)
         builder = Builder(data, run)
         filled, order = builder.encoding.filled(data, data.schema.inputs), builder.sorted_columns(run.part(0.05))
         limits = Limits(0.0, LEAST_DEVIATION, max(LEAST_COVER, data.weights.sum() / self.max_rules), LEAST_SHARE)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, Floats, Option, Run
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.model_trees.arrays import Limits, Pruning
 from algorithms.model_trees.builder import Builder
 from algorithms.model_trees.m5_model import ModelTree
@@ -35,10 +36,12 @@ class M5(TreeLearner):
     ] = None
 
     def _fit(self, data: Dataset, run: Run) -> ModelTree:
+        data = without_own_labels(data, run)
         return self._trained(data, run)[0]
 
     def growth(self, data: Dataset, run: Run) -> Growth:
         """Trains twice, since pruning overwrites the equations that it removes."""
+        data = without_own_labels(data, run)
         model, subtree_estimates = self._trained(data, run.part(0.5))
         grown = replace(self, pruned=False)._fit(data, run.part(0.5)) if self.pruned else model
         return Working(model, grown, self._limits, subtree_estimates if self.pruned else None).growth(data)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from algorithms.core import Codes, Dataset, Floats, Run, Stored, require, shares
-from algorithms.filters.cut_points import midpoints
+from algorithms.filters.cut_points import decimal_midpoint
 from algorithms.rules import search_space as line
 from algorithms.rules.condition import Antecedent, Condition, merged
 from algorithms.rules.row_sets import RowSets
@@ -124,7 +124,7 @@ class BeamSearch:
         if head[line.SIDE] == line.EQUAL:
             last = Condition(attribute, (int(head[line.LOWER]),))
         else:
-            cut = float(midpoints(head[line.LOWER], head[line.UPPER]))
+            cut = decimal_midpoint(head[line.LOWER], head[line.UPPER])
             last = Condition(attribute, high=cut) if head[line.SIDE] == line.AT_MOST else Condition(attribute, low=cut)
         conditions, counts = merged([*member.conditions, last]), figures[line.COUNTS :]
         return Candidate(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Bools, Codes, Dataset, Floats, Ints, Run
-from algorithms.filters.cut_points import midpoints
+from algorithms.filters.cut_points import decimal_midpoint
 from algorithms.rules.bitsets import exact_weights
 from algorithms.rules.condition import Antecedent, Condition
 
@@ -106,7 +106,7 @@ class StarSearch:
             if self._schema[index].is_nominal:
                 found.append(Condition(index, (int(values[low]),)))
             else:
-                lower = float(midpoints(values[low - 1], values[low])) if low else -np.inf
-                upper = float(midpoints(values[high], values[high + 1])) if high != OPEN else np.inf
+                lower = decimal_midpoint(values[low - 1], values[low]) if low else -np.inf
+                upper = decimal_midpoint(values[high], values[high + 1]) if high != OPEN else np.inf
                 found.append(Condition(index, None, lower, upper))
         return tuple(found)

@@ -33,6 +33,7 @@ from algorithms.core import (
 )
 from algorithms.core.exhibits import Picker
 from algorithms.filters.cut_points import ValueTable, midpoints
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.simple.zero_r import ZeroR
 
 TOLERANCE = 1e-9
@@ -51,6 +52,7 @@ class OneR(Learner):
     ] = 6
 
     def _fit(self, data: Dataset, run: Run) -> Model:
+        data = without_own_labels(data, run)
         if not data.schema.inputs:
             return ZeroR().fit(data, run)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, KauriError, Option, OptionError, Run, Schema, stats, wording
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.trees.binary import Binary, BinaryGrower
 from algorithms.trees.cautions import warn_of
 from algorithms.trees.growth import Growth, Ordinal, TreeLearner
@@ -40,6 +41,7 @@ class AID(TreeLearner):
         return self.also
 
     def growth(self, data: Dataset, run: Run) -> Growth:
+        data = without_own_labels(data, run)
         also = self._further_targets(data.schema)
         rows = _with_all_targets(data, also, run)
         warn_of(rows, run)

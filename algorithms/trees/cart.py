@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core import Accepts, Bools, Dataset, Floats, Option, OptionError, Run, Schema, Task, shares, wording
 from algorithms.core.errors import nearest
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.trees.binary import Binary, BinaryGrower
 from algorithms.trees.cautions import warn_of
 from algorithms.trees.complexity import Nesting, choose, prune_to, unseen_losses
@@ -62,6 +63,7 @@ class CART(TreeLearner):
     stop_alpha: StopAlpha = None
 
     def growth(self, data: Dataset, run: Run) -> Growth:
+        data = without_own_labels(data, run)
         warn_of(data, run)
         aside = set_aside(data, run) if self.pruning == "validation" else np.zeros(len(data), np.bool_)
         rows, costs = data.take(~aside), self._cost_matrix(data.schema)

@@ -3,12 +3,11 @@
 import numpy as np
 
 from algorithms.core import Dataset, Run, shares, wording
+from algorithms.filters.own_labels import MANY_LABELS, RARE_LABEL
 
 SMALL_SAMPLE = 100  # rows
 RARE_CLASS = 0.05  # of the rows outside the majority
 SKEWNESS = 3.0
-RARE_LABEL = 5  # rows
-MANY_LABELS = 25
 
 
 def cautions(data: Dataset) -> list[str]:

@@ -3,6 +3,7 @@ from typing import Annotated, Literal
 
 from algorithms.core import Accepts, Dataset, Option, Run
 from algorithms.filters.binning import Binning
+from algorithms.filters.own_labels import without_own_labels
 from algorithms.trees.growth import Growth, TreeLearner
 from algorithms.trees.multiway import Alpha, Laplace, Multiway, Pruning
 from algorithms.trees.settings import Choosing
@@ -41,6 +42,7 @@ class ID3(TreeLearner):
     stop_alpha: StopAlpha = None
 
     def growth(self, data: Dataset, run: Run) -> Growth:
+        data = without_own_labels(data, run)
         binning = Binning.automatic(data, run.part(0.3))
         return Multiway(
             name="ID3",

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from algorithms.core import Bools, Column, Dataset, Floats, Option, Run, wording
+from algorithms.core import Bools, Column, Dataset, Floats, Ints, Option, Run, wording
 from algorithms.trees import pessimistic, prune
 from algorithms.trees.contest import Contest
 from algorithms.trees.grow import freeze, grow
@@ -69,8 +69,10 @@ class Multiway:
         full = TreeModel(schema, freeze(draft, table, schema), title, self.laplace, footer=self.footer)
         stopped = self.stops.apply(full, merits[:, 0])
 
+        crowding = table.crowding
+
         def contest(node_rows: Dataset, part: Run) -> Contest:
-            return self._contest(node_rows, rows, settings, part)
+            return self._contest(node_rows, rows, crowding, settings, part)
 
         growth = Growth.unpruned_tree(stopped.model, rows, contest, stopped.why_leaf)
         match self.pruning:
@@ -89,10 +91,11 @@ class Multiway:
             case "mdl":
                 return prune.description_length(growth, merits[stopped.nodes, 1])
 
-    def _contest(self, rows: Dataset, everything: Dataset, settings: Settings, run: Run) -> Contest:
+    def _contest(self, rows: Dataset, everything: Dataset, crowding: Ints, settings: Settings, run: Run) -> Contest:
         from algorithms.trees import split_kernels
 
         table, cases = presort(rows, run, self.ordinal, self.bins)
+        table = table._replace(crowding=crowding)  # judged on all the rows, as it was while growing
         schema, scores, counts = rows.schema, Scores.blank(table, 0), np.zeros(table.classes)
         winner = split_kernels.score_node(table, cases, settings._replace(min_split=0.0), counts, scores)
         places, splits = np.flatnonzero(scores.valid), []

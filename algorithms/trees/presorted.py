@@ -14,7 +14,9 @@ from algorithms.filters.binning import bin_codes
 from algorithms.trees.shared_sort import rising
 
 NULLS = 1 << 62  # in place of a rank, so that they sort last
-LEAST_GAP = 1e-5  # C4.5 never parts closer values
+LEAST_GAP = 1e-5  # C4.5 takes closer values for one, which `_crowding` follows where that is harmless
+MOST_JOINED = 0.4  # of a column's gaps
+LONGEST_CHAIN = 0.05  # of its distinct values
 
 
 class Presorted(NamedTuple):
@@ -28,7 +30,7 @@ class Presorted(NamedTuple):
     sorted_line: Ints  # by input: its line of `Cases.order`, or -1 if it is nominal
     starts: Ints  # input i's distinct values, or its labels, are starts[i] to starts[i + 1]
     distinct: Floats
-    crowding: Ints  # by input: how far apart the ranks of values within LEAST_GAP can be
+    crowding: Ints  # by input: how far apart the ranks of values within LEAST_GAP can be; 0 parts them all
     xlog2x: Floats  # of 0, 1, 2, …, for nodes whose weights are whole
 
 
@@ -93,8 +95,13 @@ def presort(
 
 
 def _crowding(values: Floats) -> int:
-    """An upper bound, found by doubling."""
-    reach, step = values + LEAST_GAP, 1
-    while (reach[:-step] >= values[step:]).any():
-        step *= 2
-    return step - 1
+    """An upper bound: the longest chain of close values.
+
+    It is 0 if close values are common or form a long chain. They are then no rounding noise, but the column's unit.
+    """
+    close = np.flatnonzero(values[:-1] + LEAST_GAP >= values[1:])
+    if not 0 < len(close) <= MOST_JOINED * len(values):
+        return 0
+    chain_ends = np.flatnonzero(np.diff(close) > 1)
+    longest = int(np.diff(chain_ends, prepend=-1, append=len(close) - 1).max())
+    return longest if longest < LONGEST_CHAIN * len(values) else 0

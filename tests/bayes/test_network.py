@@ -212,3 +212,12 @@ def test_a_stored_network_with_wrong_arcs_is_refused(parents):
     model = manual().fit(sample("tennis"), quiet())
     with pytest.raises(KauriError):
         replace(model, nodes=(Node(parents, np.ones((2, 3 ** len(parents), 3))), *model.nodes[1:])).check()
+
+
+def test_tan_by_the_bayesian_score_joins_what_weka_joins():
+    """Weka 3.9.7, TAN -S BAYES, on the contact lenses table. Mutual information finds one of these three pairs."""
+    inputs = itertools.product(["young", "middle", "old"], ["myope", "hypermetrope"], ["no", "yes"], ["low", "normal"])
+    columns = dict(zip(["age", "sight", "astigmatism", "tears"], zip(*inputs, strict=True), strict=True))
+    data = table(**columns, lenses=list("nsnhnsnh" + "nsnhnsnn" + "nnnhnsnn"))
+    arcs = BayesNet(score="bayes", prior_count=0.5).fit(data, quiet()).arcs
+    assert set(map(frozenset, arcs)) == {frozenset(["tears", name]) for name in ("age", "sight", "astigmatism")}

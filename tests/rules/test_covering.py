@@ -95,7 +95,8 @@ def plain_conditions(data, rows):
             continue
         for low, high in itertools.pairwise(values):
             if len(set(data.target[rows & ((column == low) | (column == high))])) > 1:
-                yield from (Condition(index, high=low / 2 + high / 2), Condition(index, low=low / 2 + high / 2))
+                cut = round(float(low + high) / 2, 10)
+                yield from (Condition(index, high=cut), Condition(index, low=cut))
 
 
 def plain_search(data, remaining, learner, label):
