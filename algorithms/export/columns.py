@@ -14,6 +14,7 @@ import numpy as np
 from algorithms.core import Attribute, Floats, KauriError, Schema, wording
 from algorithms.core.filter import FittedFilter
 from algorithms.export import syntax
+from algorithms.export.query import Query
 from algorithms.export.regions import Region
 from algorithms.filters.binning import Binning
 from algorithms.filters.impute import Filling
@@ -40,9 +41,12 @@ Sources = Mapping[str, Source]  # by the attribute's name
 @dataclass(frozen=True)
 class Raw(Source):
     attribute: Attribute
+    query: Query
 
     def test(self, region: Region) -> str:
-        column = syntax.name(self.attribute.name)
+        if not region.intervals and not region.null:
+            return syntax.NEVER
+        column = self.query.column(self.attribute)
         known = self._labels(column, region) if self.attribute.is_coded else self._numbers(column, region)
         return syntax.any_of([known, f"{column} IS NULL"]) if region.null else known
 
@@ -52,20 +56,23 @@ class Raw(Source):
                 f"An equation uses the date {wording.quoted(self.attribute.name)}, and databases share no way to "
                 "calculate with dates. Put Discretize or Remove before the learner, or give the date as a number."
             )
-        return syntax.name(self.attribute.name)
+        return self.query.column(self.attribute)
 
     def _labels(self, column: str, region: Region) -> str:
-        """An unseen label goes with the nulls."""
         labels = self.attribute.values
-        listed = np.flatnonzero(region.holds(np.arange(len(labels))) != region.null)
-        return _among(column, [syntax.text(labels[code]) for code in listed], negated=region.null)
+        held = region.holds(np.arange(len(labels)))
+        if held.all():
+            return syntax.ALWAYS if region.null else f"{column} IS NOT NULL"
+        negated = bool(held.mean() > 0.5)
+        listed = [self.query.dialect.text(labels[code]) for code in np.flatnonzero(held != negated)]
+        return syntax.among(column, listed, negated)
 
     def _numbers(self, column: str, region: Region) -> str:
         if region.intervals == [[-math.inf, math.inf]]:
             return syntax.ALWAYS if region.null else f"{column} IS NOT NULL"
         for points, negated in ((region.points, False), (region.others().points, True)):
             if points and self.attribute.kind != "date":
-                return _among(column, [wording.exact(point) for point in points], negated)
+                return syntax.among(column, [syntax.bound(point) for point in points], negated)
         return syntax.any_of(
             syntax.all_of([self._side(column, low, ">", ">="), self._side(column, high, "<=", "<")])
             for low, high in region.intervals
@@ -76,17 +83,9 @@ class Raw(Source):
             return syntax.ALWAYS
         if self.attribute.kind == "date":
             return f"{column} {sign} {syntax.moment(bound)}"
-        own, following = wording.exact(bound), wording.exact(math.nextafter(bound, sys.float_info.max))
+        own, following = syntax.bound(bound), syntax.bound(math.nextafter(bound, sys.float_info.max))
         # < 2.45 is the same test as <= 2.4499999999999997.
         return f"{column} {sign_of_next} {following}" if len(following) + 5 < len(own) else f"{column} {sign} {own}"
-
-
-def _among(column: str, values: list[str], negated: bool) -> str:
-    if not values:
-        return syntax.ALWAYS if negated else syntax.NEVER
-    if len(values) == 1:
-        return f"{column} {'<>' if negated else '='} {values[0]}"
-    return f"{column} {'NOT ' * negated}IN ({', '.join(values)})"
 
 
 @dataclass(frozen=True)
@@ -169,8 +168,8 @@ class Unwritable(Source):
         raise KauriError(self.reason)
 
 
-def raw_sources(schema: Schema) -> Sources:
-    return {attribute.name: Raw(attribute) for attribute in schema.attributes}
+def raw_sources(schema: Schema, query: Query) -> Sources:
+    return {attribute.name: Raw(attribute, query) for attribute in schema.attributes}
 
 
 def conjunction(conditions: Iterable[Condition], schema: Schema, sources: Sources) -> str:

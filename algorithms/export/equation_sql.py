@@ -52,7 +52,7 @@ def committee(model: CubistModel, sources: Sources, run: Run) -> Lines:
             raw = equation(member.written(rule, schema, model.deviation), member.equations.terms, schema, filled)
             ends = [(sign, syntax.real(end)) for sign, end in (("<", low), (">", high)) if math.isfinite(end)]
             tests.append(conjunction(member.rules.antecedent(rule), schema, filled))
-            answers.append(" ".join(map(str.strip, syntax.case([(f"{raw} {s} {end}", end) for s, end in ends], raw))))
+            answers.append(syntax.inline(syntax.case([(f"{raw} {sign} {end}", end) for sign, end in ends], raw)))
         first, *rest = weighted_mean(tests, answers, np.ones(len(tests)), model.mean)
         lines += ["+ " * bool(lines) + first, *rest]
     return lines if len(model.members) == 1 else ["(", *syntax.indented(lines), f") / {len(model.members)}"]

@@ -5,15 +5,19 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from algorithms.association.model import AssociationModel
-from algorithms.core import Array, Floats, KauriError, Model, Run, first_highest, wording
+from algorithms.core import Array, Floats, KauriError, Model, Run, first_highest, one_hot, wording
 from algorithms.core.run import resolve
 from algorithms.costs.cost_sensitive import CostSensitiveModel
 from algorithms.costs.policy import Policy
 from algorithms.export import syntax
-from algorithms.export.columns import Filled, behind, conjunction, raw_sources
+from algorithms.export.choice_sql import choice
+from algorithms.export.columns import behind, conjunction, raw_sources
+from algorithms.export.dialects import DEFAULT_DIALECT, dialect_named
 from algorithms.export.equation_sql import committee, encoded, equation
+from algorithms.export.fork_sql import ForkWriter
+from algorithms.export.query import Query
 from algorithms.export.regions import Region
-from algorithms.export.rule_sql import vote, weighted_mean
+from algorithms.export.rule_sql import added_up, weighted_mean
 from algorithms.export.syntax import Lines
 from algorithms.export.tree_sql import TreeWriter
 from algorithms.filters.filtered import FilteredModel
@@ -23,36 +27,32 @@ from algorithms.rules.model import RuleModel
 from algorithms.rules.tree_rules import PlainTreeRules
 from algorithms.simple.one_r import OneRModel
 from algorithms.simple.zero_r import ConstantModel
-from algorithms.trees.model import AnyTree, TreeModel
-from algorithms.trees.tree import FORK, LEAF
+from algorithms.trees.model import TOLERANCE, AnyTree, TreeModel
 
-FORKS = (
-    "Missing values: Kauri spreads such a row over all the branches of a test. This SQL sends it down the branch "
-    "with the most training rows instead, so its answer for that row can differ."
+READING = (
+    "The first two steps read the columns as Kauri does. A label that training never saw counts as missing. "
+    "A cell that should be a number or a date, but is not, stops the query with an error."
 )
-RARE_LABELS = "The same goes for a label that none of the training rows had which reached that test."
-LABELS = (
-    "A label that training never saw counts as missing, as in Kauri. But Kauri also accepts a label in another case "
-    "or with spaces around it, while here the database's own comparison decides."
+STANDARD = (
+    'In SQLite that error is "integer overflow", also for a column that the table lacks. '
+    "For MariaDB, export the model again in that dialect."
 )
-DATES = "Dates must be timestamps without a time zone, or text such as 2024-03-31 or 2024-03-31 14:30:00."
-BACKSLASHES = "A backslash stands for itself. MySQL needs the mode NO_BACKSLASH_ESCAPES for that."
+FORKS = "A missing value spreads a row over all the branches of a test. The answers of its leaves are then averaged."
 
 
-def to_sql(model: Model, run: Run | None = None) -> str:
+def to_sql(model: Model, run: Run | None = None, *, dialect: str = DEFAULT_DIALECT) -> str:
     """A tree or a set of rules, with its filters and costs, as an expression that scores rows in a database."""
-    writer = _Writer(model, resolve(run))
-    body = "\n".join(writer.expression())
+    query = Query(model.schema, dialect_named(dialect))
+    writer = _Writer(model, query, resolve(run))
+    body = "\n".join(query.giving(writer.expression()))
+    syntax.Budget().spend(body)
     schema, origin = model.schema, model.origin
-    kinds = {schema[index].kind for index in model.uses()}
     notes = [
         f"Predicts {wording.quoted(schema.target.name)}, by Kauri's {_learner_of(model.inner)} from "
         f"{wording.count(origin.rows, 'row')} of {wording.quoted(origin.data or 'data')}.",
-        "Use it as: SELECT <this expression> AS prediction FROM <your table>",
+        f"Use it in {query.dialect.title} as: SELECT <this expression> AS prediction FROM <your table>",
+        f"{READING} {STANDARD}" if dialect == DEFAULT_DIALECT else READING,
         *writer.notes,
-        *[LABELS] * ("nominal" in kinds),
-        *[DATES] * ("date" in kinds),
-        *[BACKSLASHES] * ("\\" in body),
     ]
     return "\n".join([*(line for note in notes for line in syntax.comment(note)), body, ""])
 
@@ -61,10 +61,18 @@ def _learner_of(model: Model) -> str:
     return model.origin.learner.partition("(")[0] or "model"
 
 
+def _own_merits(model: TreeModel) -> Floats:
+    """Nodes by classes: what `TreeModel.answer` mixes and then takes the highest of."""
+    if model.costs is None and model.drawn is None:
+        return model.answers
+    merits = model.answers if model.costs is None else -model.answers @ (model.costs / (model.costs.max() or 1))
+    return merits + TOLERANCE * one_hot(model.majorities, len(model.outputs))
+
+
 class _Writer:
-    def __init__(self, model: Model, run: Run) -> None:
+    def __init__(self, model: Model, query: Query, run: Run) -> None:
         self.notes: list[str] = []
-        self._run, self._sources = run, raw_sources(model.schema)
+        self._query, self._run, self._sources = query, run, raw_sources(model.schema, query)
         self._policy: Policy | None = None
         while isinstance(model, FilteredModel | CostSensitiveModel):
             if isinstance(model, FilteredModel):
@@ -105,7 +113,7 @@ class _Writer:
         return self._labels(first_highest(scores) if decisions is None else decisions)
 
     def _labels(self, codes: Iterable[int]) -> list[str]:
-        return [syntax.text(self._schema.classes[code]) if code >= 0 else "NULL" for code in codes]
+        return [self._query.dialect.text(self._schema.classes[code]) if code >= 0 else "NULL" for code in codes]
 
     def _note_computed(self) -> None:
         if self._schema.target.kind == "date":
@@ -113,10 +121,6 @@ class _Writer:
 
     def _tree(self, model: AnyTree) -> Lines:
         tree, schema = model.tree, self._schema
-        forking = np.unique(tree.attribute[(tree.attribute != LEAF) & (tree.null_branch == FORK)]).tolist()
-        rare = bool((tree.label_branch < 0).any())
-        if any(rare or not isinstance(self._sources[schema[index].name], Filled) for index in forking):
-            self.notes.append(FORKS + f" {RARE_LABELS}" * rare)
         if len(tree.surrogates.node):
             self.notes.append("An inner CASE that ends in = 1 is one test, followed by its surrogates for a NULL.")
         if not schema.classes and len(model.outputs) > 1:
@@ -131,7 +135,26 @@ class _Writer:
                 return equation(model.written(leaf), terms, schema, filled)
         else:
             answer = self._answers(model.answers, model.decisions if isinstance(model, TreeModel) else None).__getitem__
-        return TreeWriter(tree, schema, self._sources, answer, self._run).case()
+        writer = TreeWriter(tree, schema, self._sources, answer, self._run)
+        forks = ForkWriter(writer)
+        if forks.may_fork == syntax.NEVER:
+            return writer.case()
+        self.notes.append(FORKS)
+        self._query.add_stage({"spread": [syntax.either(forks.may_fork, "1")]})
+        whole, spread = syntax.indented(writer.case()), syntax.indented(self._spread(model, forks))
+        return ["CASE WHEN spread = 0 THEN", *whole, "ELSE", *spread, "END"]
+
+    def _spread(self, model: AnyTree, forks: ForkWriter) -> Lines:
+        if not isinstance(model, TreeModel):
+            if self._schema.target.kind == "date":
+                raise KauriError(
+                    "This tree averages dates where a value is missing, and databases share no way to calculate with "
+                    "dates. Put Impute before the learner, or give the date as a number."
+                )
+            return forks.mixture(model.answers[:, 0])
+        merits = model.answers if self._policy is not None else _own_merits(model)
+        scores = [["CASE WHEN spread = 1 THEN", *syntax.indented(forks.mixture(each)), "END"] for each in merits.T]
+        return choice(self._query, scores, self._labels(range(len(scores))), self._policy)
 
     def _rules(self, model: RuleModel) -> Lines:
         rules, schema, sources = model.rules, self._schema, self._sources
@@ -154,8 +177,9 @@ class _Writer:
         if model.strategy == "first":
             answers = self._answers(model.amounts, rules.classes if schema.classes else None)
             return syntax.case(zip(tests, answers, strict=True), default)
-        self.notes.append("The rules vote, so this is a subquery that adds up the votes for each class in turn.")
-        return vote(tests, model.amounts, self._labels(range(len(schema.classes))), default, self._policy)
+        self.notes.append("The rules vote. Each score adds up the votes for one class.")
+        votes = [added_up(tests, amounts) for amounts in model.amounts.T]
+        return choice(self._query, votes, self._labels(range(len(votes))), self._policy, default)
 
     def _one_rule(self, model: OneRModel) -> Lines:
         attribute = self._schema[model.attribute]

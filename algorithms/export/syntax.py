@@ -1,4 +1,4 @@
-"""The pieces of SQL. Users' text gets in through `name`, `text` and `comment` alone."""
+"""The pieces of SQL. Users' text gets in through `quoted` and `comment` alone."""
 
 import math
 import textwrap
@@ -11,19 +11,28 @@ from algorithms.core import KauriError, wording
 ALWAYS, NEVER = "1 = 1", "1 = 0"  # not every database has TRUE and FALSE
 LONGEST_CHAIN = 50  # databases parse a + b + c as nested, and limit the nesting
 INDENT = "  "
+ZERO = "zero"  # the name of a double, which keeps PostgreSQL from calculating in decimals
+MOST_CHARACTERS = 10_000_000  # MariaDB takes a query of 16 MB
 
 Lines = list[str]  # a label may hold a line break, so text is indented by these and never split
 
 
-def name(column: str) -> str:
-    return _quoted(column, '"')
+class Budget:
+    """Refuses SQL that no database would take, before all of it is written."""
+
+    def __init__(self) -> None:
+        self._left = MOST_CHARACTERS
+
+    def spend(self, text: str) -> None:
+        self._left -= len(text)
+        if self._left < 0:
+            raise KauriError(
+                f"The SQL for this model would pass the limit of {MOST_CHARACTERS:,} characters. "
+                "Train a smaller model, or score a file instead."
+            )
 
 
-def text(label: str) -> str:
-    return _quoted(label, "'")
-
-
-def _quoted(words: str, mark: str) -> str:
+def quoted(words: str, mark: str) -> str:
     if "\0" in words:
         raise KauriError(f"SQL cannot hold the null character in {wording.quoted(printable(words))}.")
     return mark + words.replace(mark, 2 * mark) + mark
@@ -38,10 +47,17 @@ def comment(words: str) -> Lines:
 
 
 def real(value: float) -> str:
-    """With a point or an exponent, so that no division is one of whole numbers."""
+    """With an exponent, since databases take 0.5 for a decimal, with arithmetic of its own."""
     if not math.isfinite(value):
         raise KauriError("This model holds a number that is too large for SQL.")
-    return repr(float(value) + 0.0)
+    text = wording.exact(value)
+    return text if "e" in text else f"{text}e0"
+
+
+def bound(value: float) -> str:
+    """For comparing. A decimal of up to 15 digits turns into the right double."""
+    text = wording.exact(value)
+    return text if len(text) <= 15 else real(value)
 
 
 def signed(value: float) -> str:
@@ -49,8 +65,15 @@ def signed(value: float) -> str:
 
 
 def moment(milliseconds: float) -> str:
-    """In full, so that it also sorts rightly among shorter dates that are stored as text."""
-    return text(str(np.datetime64(math.floor(milliseconds), "ms")).replace("T", " "))
+    return quoted(str(np.datetime64(math.floor(milliseconds), "ms")).replace("T", " "), "'")
+
+
+def among(value: str, options: Sequence[str], negated: bool = False) -> str:
+    if not options:
+        return ALWAYS if negated else NEVER
+    if len(options) == 1:
+        return f"{value} {'<>' if negated else '='} {options[0]}"
+    return f"{value} {'NOT IN' if negated else 'IN'} ({', '.join(options)})"
 
 
 def all_of(tests: Iterable[str]) -> str:
@@ -66,18 +89,43 @@ def any_of(tests: Iterable[str]) -> str:
 
 
 def chain(parts: Sequence[str], operator: str) -> Lines:
-    """A line for each part, with brackets around stretches of a long chain."""
-    lines = list(parts)
+    """A line for each part."""
+    return chain_of_blocks([[part] for part in parts], operator)
+
+
+def chain_of_blocks(parts: Sequence[Lines], operator: str) -> Lines:
+    """With brackets around stretches of a long chain."""
+    blocks = [list(part) for part in parts]
     stretch = LONGEST_CHAIN
-    while stretch < len(lines):
-        for start in range(0, len(lines), stretch):
-            lines[start] = f"({lines[start]}"
-            lines[min(start + stretch, len(lines)) - 1] += ")"
+    while stretch < len(blocks):
+        for start in range(0, len(blocks), stretch):
+            blocks[start][0] = f"({blocks[start][0]}"
+            blocks[min(start + stretch, len(blocks)) - 1][-1] += ")"
         stretch *= LONGEST_CHAIN
-    return [f"{operator} {line}" if place else line for place, line in enumerate(lines)]
+    for block in blocks[1:]:
+        block[0] = f"{operator} {block[0]}"
+    return [line for block in blocks for line in block]
 
 
-def either(test: str, then: str, otherwise: str = "0") -> str:
+def total(parts: Sequence[str]) -> Lines:
+    return chain(parts, "+") or [ZERO]
+
+
+def listed(parts: Sequence[Lines]) -> Lines:
+    """With commas between the parts."""
+    lines: Lines = []
+    for part in parts:
+        if lines:
+            lines[-1] += ","
+        lines += part
+    return lines
+
+
+def inline(lines: Lines) -> str:
+    return " ".join(line.lstrip() for line in lines)
+
+
+def either(test: str, then: str, otherwise: str = ZERO) -> str:
     return f"CASE WHEN {test} THEN {then} ELSE {otherwise} END"
 
 

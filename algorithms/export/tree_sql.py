@@ -4,7 +4,7 @@ A test's largest branch comes last and goes on in the same CASE. Each level of n
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -14,9 +14,9 @@ from algorithms.export import syntax
 from algorithms.export.columns import Sources
 from algorithms.export.regions import Region
 from algorithms.export.syntax import Lines
-from algorithms.trees.tree import FORK, LEAF, ONE_PER_LABEL, Tree
+from algorithms.trees.tree import LEAF, ONE_PER_LABEL, Tree
 
-MOST_NESTED = 6  # SQL Server takes 10 levels, and a test or an equation may add its own
+MOST_NESTED = 6  # SQLite's parser has little room, and a test or an equation adds levels of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,10 @@ class TreeWriter:
     sources: Sources
     answer: Callable[[int], str]  # of a leaf
     run: Run
+    budget: syntax.Budget = field(default_factory=syntax.Budget)
 
     def case(self, node: int = 0, level: int = 1) -> Lines:
+        """For the rows that reach just one leaf."""
         if self.tree.attribute[node] == LEAF:
             return [self.answer(node)]
         return ["CASE", *syntax.indented(self._clauses(node, [], level)), "END"]
@@ -38,7 +40,7 @@ class TreeWriter:
         while self.tree.attribute[node] != LEAF:
             self.run.check()
             children = self.tree.children(node)
-            last = max(reversed(children), key=self._sizes.__getitem__)
+            last = max(reversed(children), key=self.sizes.__getitem__)
             for child in children:
                 if child == last or (test := self._test(node, child - children[0])) == syntax.NEVER:
                     continue
@@ -49,35 +51,55 @@ class TreeWriter:
             node = last
         if given or not lines:
             lines.append(f"WHEN {syntax.all_of(given)} THEN {self.answer(node)}")
+            self.budget.spend(lines[-1])
         return lines if given else [*lines, f"ELSE {self.answer(node)}"]
 
     @cached_property
-    def _sizes(self) -> Floats:
+    def sizes(self) -> Floats:
         return self.tree.summed_up(np.ones(len(self.tree)))
 
+    def lacks_branch(self, node: int) -> str:
+        """True for a missing value, and for a label that the node treats as one."""
+        index, cuts, taken = self._splits(node)[0]
+        return self._within(index, cuts, taken < 0, null=True)
+
+    def portion(self, node: int, branch: int, for_null: float) -> str:
+        """1 or 0, by whether the test or a surrogate sends the row down the branch. If none can say, `for_null`."""
+        splits = self._splits(node)
+        if len(splits) == 1:
+            index, cuts, taken = splits[0]
+            whens = [(self._within(index, cuts, taken == branch), "1")]
+            if for_null:
+                whens.append((self.lacks_branch(node), syntax.real(for_null)))
+            return syntax.inline(syntax.case(whens, syntax.ZERO))
+        whens = [
+            (self._within(index, cuts, taken == side), str(int(side == branch)))
+            for index, cuts, taken in splits
+            for side in (branch, 1 - branch)
+        ]
+        return syntax.inline(syntax.case(whens, syntax.bound(for_null)))
+
     def _test(self, node: int, branch: int) -> str:
+        takes_nulls = bool(branch == self.tree.null_branch[node])
+        if self.tree.surrogates.of(node):
+            return f"{self.portion(node, branch, takes_nulls)} = 1"
+        index, cuts, taken = self._splits(node)[0]
+        return self._within(index, cuts, np.where(taken < 0, takes_nulls, taken == branch), takes_nulls)
+
+    def _splits(self, node: int) -> list[tuple[int, Floats, Array]]:
+        """The test and then its surrogates: the attribute, its cuts, and the branch of each interval or label."""
         tree, stand_ins = self.tree, self.tree.surrogates
         children, index = tree.children(node), int(tree.attribute[node])
-        heaviest = int(tree.weight[children.start : children.stop].argmax())
-        takes_nulls = bool(branch == (heaviest if tree.null_branch[node] == FORK else tree.null_branch[node]))
-        cuts = tree.upper[children.start : children.stop - 1]
         taken: Array = np.arange(len(children))
         if self.schema[index].is_nominal and tree.label_start[node] != ONE_PER_LABEL:
             taken = tree.label_branch[tree.label_start[node] :][: len(self.schema[index].values)]
-        if not stand_ins.of(node):
-            return self._within(index, cuts, np.where(taken < 0, takes_nulls, taken == branch), takes_nulls)
-        splits = [(index, cuts, taken)]
+        splits = [(index, tree.upper[children.start : children.stop - 1], taken)]
         for place in stand_ins.of(node):
             index, taken = int(stand_ins.attribute[place]), np.array([1, 0] if stand_ins.flipped[place] else [0, 1])
             if self.schema[index].is_nominal:
                 taken = stand_ins.label_branch[stand_ins.label_start[place] :][: len(self.schema[index].values)]
             splits.append((index, stand_ins.upper[place : place + 1], taken))
-        whens = (
-            f"WHEN {self._within(index, cuts, taken == side)} THEN {int(side == branch)}"
-            for index, cuts, taken in splits
-            for side in (branch, 1 - branch)
-        )
-        return f"CASE {' '.join(whens)} ELSE {int(takes_nulls)} END = 1"
+        return splits
 
     def _within(self, index: int, cuts: Floats, chosen: Array, null: bool = False) -> str:
         """`chosen` marks labels, or the intervals that the cuts make."""

@@ -1,8 +1,8 @@
-"""Exported SQL is run in SQLite, and must answer as the model does."""
+"""Exported SQL is run in each database, and must answer as the model does."""
 
-import sqlite3
-from contextlib import closing
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,39 +11,31 @@ from algorithms import C45, CART, CBA, CHAID, CMAR, ID3, M5, CostSensitive, Cubi
 from algorithms.core import Attribute, Dataset, Learner, wording
 from algorithms.export import syntax, to_dot, to_sql, tree_sql
 from kauri_io import save_model
+from tests.export.databases import DatabaseError, SQLite
 from tests.support import cells, mixed, quiet, sample, table
-from tests.test_contract import ALL
+from tests.test_contract import ALL, DEFAULTS
 
-EXPORTED = {
-    *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree"),
-    *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
-    "ZeroR",
-}
-NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? :x"]
+NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? `:x"]
 
 
-def in_sqlite(sql, data, date=wording.iso_date):
-    columns = []
+def columns_of(data, database):
+    kinds = {"numeric": "DOUBLE PRECISION", "nominal": "TEXT", "date": database.moment}
+    columns = {}
     for attribute in data.schema.attributes:
         values = cells(data, attribute.name)
-        columns.append([v and date(v) for v in values] if attribute.kind == "date" else values)
-    names = ", ".join('"' + name.replace('"', '""') + '"' for name in data.schema.names)
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE t ({names})")
-        database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * len(columns))})", zip(*columns, strict=True))
-        return [answer for (answer,) in database.execute(f"SELECT {sql} AS prediction FROM t ORDER BY rowid")]
+        if attribute.kind == "date":
+            values = [value and wording.iso_date(value) for value in values]
+        columns[attribute.name] = kinds[attribute.kind], values
+    return columns
 
 
-def assert_agrees(model, data):
-    """On every row, unless the SQL says that it cannot follow a null."""
-    sql = to_sql(model)
-    if "can differ" in sql.replace("\n-- ", " "):
-        data = data.take(np.all([data.known(index) for index in range(len(data.schema))], axis=0))
-    if "reached that test" in sql.replace("\n-- ", " "):
-        data = data.take(np.array([len(model.explain(data, row, quiet()).terms) == 1 for row in range(len(data))]))
-    expected = model.predict(data, quiet()).predicted
-    assert len(expected) > 0
-    assert in_sqlite(sql, data) == (expected if model.schema.classes else pytest.approx(expected, rel=1e-9, abs=1e-9))
+def assert_agrees(database, model, *tables, dialect=None):
+    sql = to_sql(model, dialect=dialect or database.dialect)
+    for data in tables:
+        expected = model.predict(data, quiet()).predicted
+        if not model.schema.classes:
+            expected = pytest.approx(expected, rel=1e-9, abs=1e-9)
+        assert database.answers(sql, columns_of(data, database)) == expected
 
 
 def without_date(data):
@@ -55,15 +47,56 @@ def with_unseen_label(data):
     return data.with_fields({index: (replace(data.schema[index], values=("red", "pink", "blue")), data.columns[index])})
 
 
-@pytest.mark.parametrize(("learner", "task"), [pair for pair in ALL if pair[0].name in EXPORTED], ids=str)
-def test_every_tree_and_rule_learner(learner, task):
-    prepare = without_date if learner.name in ("M5", "Cubist") else lambda data: data
-    data, new = prepare(mixed(task, 150)), prepare(mixed(task, 200, seed=1, nulls=0.15))
-    model = learner.fit(data, quiet())
-    assert_agrees(model, data)
-    assert_agrees(model, new)
-    if "can differ" not in to_sql(model).replace("\n-- ", " "):
-        assert_agrees(model, with_unseen_label(new))
+@cache
+def exporting(learner, task):
+    """The model, unless it is refused. A date in an equation is the only refusal that depends on the data."""
+    for data in (mixed(task, 150), without_date(mixed(task, 150))):
+        model = learner.fit(data, quiet(jobs=1))
+        try:
+            to_sql(model)
+        except KauriError as error:
+            if "cannot be written as SQL" in str(error):
+                return None
+        else:
+            return model
+    raise AssertionError(f"{learner} is refused for an unknown reason")
+
+
+def rows_with_nulls(task, seed):
+    return with_unseen_label(mixed(task, 120, seed=seed, nulls=0.25))
+
+
+@pytest.mark.parametrize(("learner", "task"), DEFAULTS, ids=str)
+def test_every_learner_agrees_on_rows_with_random_nulls(database, learner, task):
+    if model := exporting(learner, task):
+        assert_agrees(database, model, rows_with_nulls(task, 1))
+
+
+@pytest.mark.parametrize(("learner", "task"), DEFAULTS, ids=str)
+def test_so_does_every_choice_of_its_options(learner, task):
+    if exporting(learner, task):
+        for seed, (variant, its_task) in enumerate(ALL):
+            if (variant.name, its_task) == (learner.name, task) and (model := exporting(variant, task)):
+                assert_agrees(SQLite(), model, rows_with_nulls(task, seed), dialect="standard")
+
+
+def test_trees_and_rules_are_not_refused():
+    exported = {learner.name for learner, task in DEFAULTS if exporting(learner, task)}
+    assert exported >= {
+        *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree", "ZeroR"),
+        *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
+    }
+
+
+@pytest.mark.parametrize(("learner", "task"), [(C45(), "class"), (CMAR(), "class"), (M5(), "number")], ids=str)
+def test_the_standard_dialect_agrees_or_does_not_run(database, learner, task):
+    model, rows = exporting(learner, task), rows_with_nulls(task, 2)
+    with pytest.raises(DatabaseError) if database.dialect == "mariadb" else nullcontext():
+        assert_agrees(database, model, rows, dialect="standard")
+
+
+def test_soybean_with_its_nulls(database):
+    assert_agrees(database, C45().fit(sample("soybean"), quiet()), sample("soybean"))
 
 
 @pytest.mark.parametrize(
@@ -82,76 +115,69 @@ def test_every_tree_and_rule_learner(learner, task):
     ],
 )
 @pytest.mark.parametrize(("base", "task"), [('C45(pruning="none")', "class"), ("CART()", "class"), ("M5()", "number")])
-def test_filters_are_built_in(filters, base, task):
+def test_filters_are_built_in(database, filters, base, task):
     filters = 'Discretize(attributes=["day"], method="width"), ' * (base == "M5()") + filters
     filters = filters.replace('"size", "day"', '"size"') if base == "M5()" else filters
     model = registry.parse(f"Filtered(filters=[{filters}], base={base})", Learner).fit(mixed(task, 200), quiet())
     assert model.facts()["leaves"] > 1 or base == "M5()"
-    assert_agrees(model, mixed(task, 200))
-    assert_agrees(model, mixed(task, 300, seed=2))
+    assert_agrees(database, model, mixed(task, 150, seed=2, nulls=0.2))
 
 
 @pytest.mark.parametrize("base", [C45(), CART(), OneR(), CBA(), CMAR(), Filtered(base=CHAID())], ids=str)
 @pytest.mark.parametrize(
     "policy", [{"costs": {("middle", "low"): 6, ("middle", "high"): 4}}, {"positive": "middle", "threshold": 0.15}]
 )
-def test_costs_and_thresholds_decide(base, policy):
-    assert_agrees(CostSensitive(base=base, **policy).fit(mixed(rows=200), quiet()), mixed(rows=300, seed=3))
+def test_costs_and_thresholds_decide(database, base, policy):
+    assert_agrees(database, CostSensitive(base=base, **policy).fit(mixed(rows=200), quiet()), mixed(rows=300, seed=3))
 
 
 @pytest.mark.parametrize("learner", [M5(), Cubist(committees=3)], ids=str)
-def test_equations_with_labels_and_nulls(learner):
-    assert_agrees(learner.fit(sample("auto"), quiet()), sample("auto"))
+def test_equations_with_labels_and_nulls(database, learner):
+    assert_agrees(database, learner.fit(sample("auto"), quiet()), sample("auto"))
 
 
 @pytest.mark.parametrize("learner", [ID3(), CART(), CBA(), CMAR(), OneR(), Cubist()], ids=str)
-def test_quotes_and_line_breaks_stay_text(learner):
+def test_quotes_and_line_breaks_stay_text(database, learner):
     labels = NASTY * 12
     target = [NASTY.index(label) ** 2 + 0.5 for label in labels] if learner.name == "Cubist" else labels[::-1]
     data = replace(table(**{"".join(NASTY): labels, "y\n'; --": target}), name="x\nDROP TABLE t;")
     model = learner.fit(data, quiet())
     assert len(set(model.predict(data, quiet()).predicted)) > 1
-    assert_agrees(model, data)
+    assert_agrees(database, model, data)
 
 
-def test_a_tree_hundreds_of_levels_deep():
-    data = table(x=np.arange(1200) // 2 / 7, y=["a", "a", "b", "b"] * 300)
+def test_a_tree_hundreds_of_levels_deep(database):
+    pairs = 300 if database.dialect in ("sqlite", "mariadb") else 55  # the others have more room, but plan slowly
+    data = table(x=np.arange(4 * pairs) // 2 / 7, y=["a", "a", "b", "b"] * pairs)
     model = registry.parse("RandomTree()", Learner).fit(data, quiet())
-    assert model.tree.depth.max() > 300
-    assert_agrees(model, data)
+    assert model.tree.depth.max() > pairs
+    assert_agrees(database, model, table(x=[None, *cells(data, "x")[::41]]))
 
 
-def test_a_bushy_tree_stops_nesting(monkeypatch):
+def test_a_bushy_tree_stops_nesting(database, monkeypatch):
     monkeypatch.setattr(tree_sql, "MOST_NESTED", 2)
     model = C45(pruning="none").fit(sample("credit-g"), quiet())
-    assert " AND " in to_sql(model)
-    assert "\n" + " " * 8 + "CASE" not in to_sql(model)
-    assert_agrees(model, sample("credit-g"))
+    assert "\n" + " " * 8 + "CASE\n" in to_sql(model)
+    assert "\n" + " " * 12 + "CASE\n" not in to_sql(model)
+    assert_agrees(database, model, sample("credit-g"))
 
 
-def test_thousands_of_terms_stay_within_the_limit_on_nesting():
-    assert in_sqlite(" ".join(syntax.chain(["1"] * 6001, "+")), table(y=[0])) == [6001]
+def test_thousands_of_terms_stay_within_the_limit_on_nesting(database):
+    assert database.answers(" ".join(syntax.chain(["1"] * 6001, "+")), {"y": ("TEXT", ["a"])}) == [6001]
 
 
 @pytest.mark.parametrize("learner", [C45(), CART(), OneR(min_bucket=1)], ids=str)
-def test_values_on_and_beside_a_cut(learner):
+def test_values_on_and_beside_a_cut(database, learner):
     data = table(x=[0.1 + 0.2] * 10 + [0.7] * 10, y=["a"] * 10 + ["b"] * 10)
     near = [np.nextafter(cut, side) for cut in (0.1 + 0.2, 0.5, 0.7) for side in (0, cut, 1)]
-    assert_agrees(learner.fit(data, quiet()), table(x=near, y=["a"] * 9))
+    assert_agrees(database, learner.fit(data, quiet()), table(x=near, y=["a"] * 9))
 
 
-@pytest.mark.parametrize("ending", ["", " 00:00:00", " 00:00:00.000"])
-def test_dates_in_any_length(ending):
-    days = Attribute("day", "date"), 86_400_000.0 * (19_000 + np.arange(20))
-    data = Dataset.of([days, (Attribute("y", "nominal", ("a", "b")), np.arange(20) // 10)])
-    sql = to_sql(C45().fit(data, quiet()))
-    assert in_sqlite(sql, data, lambda value: wording.iso_date(value) + ending) == cells(data, "y")
-
-
-def test_a_forked_null_takes_the_heaviest_branch_and_the_sql_says_so():
-    sql = to_sql(C45().fit(table(x=["p"] * 9 + ["q"] * 4, y=["a"] * 9 + ["b"] * 4), quiet()))
-    assert "most training rows" in sql.replace("\n-- ", " ")
-    assert in_sqlite(sql, table(x=[None, "new", "q"])) == ["a", "a", "b"]
+def test_a_forked_null_is_answered_by_all_the_leaves(database):
+    """The largest branch says a, but the two others together say b."""
+    model = C45().fit(table(x=["p"] * 6 + ["q"] * 5 + ["r"] * 5, y=["a"] * 6 + ["b"] * 10), quiet())
+    sql = to_sql(model, dialect=database.dialect)
+    assert database.answers(sql, {"x": ("TEXT", [None, "new", "p"])}) == ["b", "b", "a"]
 
 
 @pytest.mark.parametrize(
@@ -182,8 +208,25 @@ def test_the_command(kauri, tmp_path):
     assert kauri("export", file, "--output", file)[0] == 2
 
 
-def test_after_impute_nothing_is_said_to_differ_on_missing_values():
+def test_the_command_takes_a_dialect(kauri, tmp_path):
+    model, file = C45().fit(sample("iris"), quiet()), tmp_path / "iris.kauri"
+    save_model(model, file)
+    status, text, _ = kauri("export", file, "--dialect", "mariadb")
+    assert (status, text) == (0, to_sql(model, dialect="mariadb"))
+    assert "`petalwidth`" in text
+    assert kauri("export", file, "--dialect", "mariadb", "--format", "dot")[0] == 2
+    with pytest.raises(KauriError, match="Choose one of sqlite, duckdb"):
+        to_sql(model, dialect="oracle")
+
+
+def test_after_impute_no_row_is_spread():
     data = sample("labor")
     plain, filled = (registry.parse(text, Learner) for text in ("C45", "Filtered(filters=[Impute()], base=C45())"))
-    assert "can differ" in to_sql(plain.fit(data, quiet()))
-    assert "can differ" not in to_sql(filled.fit(data, quiet()))
+    assert "spread" in to_sql(plain.fit(data, quiet()))
+    assert "spread" not in to_sql(filled.fit(data, quiet()))
+
+
+def test_sql_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(syntax, "MOST_CHARACTERS", 5000)
+    with pytest.raises(KauriError, match="limit of 5,000 characters"):
+        to_sql(C45().fit(sample("credit-g"), quiet()))

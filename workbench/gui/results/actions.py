@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
 from algorithms.core import KauriError, Learner, Run, Task, UnsuitableError, wording
 from algorithms.export import to_dot, to_sql
+from algorithms.export.dialects import DEFAULT_DIALECT, DIALECTS
 from algorithms.registry import first_choice
 from kauri_io import save_model as write_model
 from kauri_io.files import write_text
@@ -85,8 +86,9 @@ def save_predictions(context: Context, parent: QWidget, result: Result) -> None:
         _save(context, lambda run: write_predictions(predictions, file, run), f"Saved the predictions to {file}.")
 
 
-def export_sql(context: Context, parent: QWidget, result: Result) -> None:
-    _export(context, parent, result, partial(to_sql, result.model), "SQL", [".sql"])
+def export_sql(context: Context, parent: QWidget, result: Result, dialect: str = DEFAULT_DIALECT) -> None:
+    form = f"SQL for {DIALECTS[dialect].title}"
+    _export(context, parent, result, partial(to_sql, result.model, dialect=dialect), form, [".sql"])
 
 
 def export_dot(context: Context, parent: QWidget, result: Result) -> None:
@@ -100,7 +102,7 @@ def _export(
 
     def save(text: str) -> None:
         if file := ask_save(parent, context.settings, f"Export as {form}", result.stem, {form: suffixes}):
-            _save(context, lambda _: write_text(file, text), f"Saved the model as {form} to {file}.")
+            _save(context, lambda _: write_text(file, text), f"Saved the model to {file}, as {form}.")
 
     context.submit("", write, save, "view")
 

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from algorithms.export.dialects import DEFAULT_DIALECT, DIALECTS
 from algorithms.export.dot import tree_of
 from workbench.gui.context import Context
 from workbench.gui.results import actions
@@ -40,6 +41,12 @@ SAVE_BUFFER = Entry("Save result &buffer…", actions.save_buffer, shortcut="Ctr
 SAVE_MODEL = Entry("Save &model…", actions.save_model, shortcut="Ctrl+Shift+M")
 SAVE_PREDICTIONS = Entry("Save &predictions…", actions.save_predictions, lambda result: result.predictions is not None)
 EXPORT_SQL = Entry("E&xport as SQL…", actions.export_sql)
+EXPORT_DIALECTS = [
+    Entry(f"{dialect.title}…", partial(actions.export_sql, dialect=name))
+    for name, dialect in DIALECTS.items()
+    if name != DEFAULT_DIALECT
+]
+DIALECTS_TITLE = "Export as S&QL for"
 EXPORT_DOT = Entry("Export as &Graphviz…", actions.export_dot, lambda result: tree_of(result.model) is not None)
 REPORT = Entry("Report…", actions.report, shortcut="Ctrl+R")
 SCORE = Entry("Score a &file…", actions.score_file)
@@ -76,4 +83,15 @@ def fill_menu(menu: QMenu, context: Context, parent: QWidget) -> None:
             menu.addAction(action)
             if entry is SAVE_MODEL:
                 menu.addAction("&Load model…", lambda: actions.ask_and_load_model(context, parent))
+            if entry is EXPORT_SQL:
+                _add_dialects(menu, context, parent)
         menu.addSeparator()
+
+
+def _add_dialects(menu: QMenu, context: Context, parent: QWidget) -> None:
+    dialects = menu.addMenu(DIALECTS_TITLE)
+    dialects.setEnabled(EXPORT_SQL.is_possible(context))
+    for entry in EXPORT_DIALECTS:
+        action = entry.action(context, parent)
+        action.setParent(dialects)
+        dialects.addAction(action)
