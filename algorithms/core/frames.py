@@ -1,5 +1,6 @@
 """To and from pandas, which is imported only when a DataFrame is at hand."""
 
+from datetime import time
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ from algorithms.core.arrays import Array, Floats
 from algorithms.core.dataset import Dataset, Field
 from algorithms.core.errors import KauriError
 from algorithms.core.kinds import finite, labels_field
+from algorithms.core.precision import loses_digits, widened
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute, distinct_names
 
@@ -52,13 +54,7 @@ def _from_series(name: str, series: Any, run: Run) -> Field:
     import pandas
     from pandas.api import types
 
-    if series.dtype == object:
-        series = series.infer_objects()
-        held = types.infer_dtype(series)
-        if held in ("integer", "floating", "mixed-integer-float", "decimal"):
-            series = pandas.to_numeric(series)
-        elif held in ("date", "datetime"):
-            series = pandas.to_datetime(series, utc=True)
+    series = _in_plain_type(series)
     if isinstance(series.dtype, pandas.CategoricalDtype):
         labels = distinct_names(map(label_text, series.cat.categories))
         return Attribute(name, "nominal", tuple(labels)), series.cat.codes.to_numpy()
@@ -66,10 +62,47 @@ def _from_series(name: str, series: Any, run: Run) -> Field:
         moments = pandas.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy("datetime64[ms]")
         return Attribute(name, "date"), np.where(np.isnat(moments), np.nan, moments.astype(np.int64))
     if types.is_numeric_dtype(series) and not types.is_bool_dtype(series):
-        numbers: Floats = series.to_numpy(np.float64, copy=True, na_value=np.nan)
-        return Attribute(name), finite(numbers, name, run)
+        return Attribute(name), finite(_numbers(series), name, run)
     codes, texts = pandas.factorize(series.map(label_text, na_action="ignore"))
     return labels_field(name, list(texts), codes)
+
+
+def _in_plain_type(series: Any) -> Any:
+    """Objects in the type that they share, durations and times as seconds, and long whole numbers as text."""
+    import pandas
+    from pandas.api import types
+
+    held = types.infer_dtype(series)
+    if held in ("integer", "decimal", "mixed-integer-float", "integer-na") and _are_long_whole(series.dropna()):
+        return series.astype(object).map(lambda number: str(int(number)), na_action="ignore")
+    if held in ("timedelta", "timedelta64"):
+        return pandas.to_timedelta(series).dt.total_seconds()
+    if held == "time":
+        return pandas.to_numeric(series.astype(object).map(_seconds_of_day, na_action="ignore"))
+    if series.dtype != object:
+        return series
+    if held in ("integer", "floating", "mixed-integer-float", "integer-na", "decimal"):
+        return pandas.to_numeric(series)
+    if held in ("date", "datetime"):
+        return pandas.to_datetime(series, utc=True)
+    return series.infer_objects()
+
+
+def _are_long_whole(known: Any) -> bool:
+    is_whole = known.dtype.kind in "iu" or all(str(number).lstrip("-").isdecimal() for number in known)
+    return is_whole and not known.empty and loses_digits(int(known.min()), int(known.max()))
+
+
+def _seconds_of_day(moment: time) -> float:
+    return 3600 * moment.hour + 60 * moment.minute + moment.second + moment.microsecond / 1e6
+
+
+def _numbers(series: Any) -> Floats:
+    stored = getattr(series.dtype, "numpy_dtype", series.dtype)
+    if stored in (np.float16, np.float32):
+        return widened(series.to_numpy(stored, na_value=np.nan))
+    numbers: Floats = series.to_numpy(np.float64, copy=True, na_value=np.nan)
+    return numbers
 
 
 def label_text(value: object) -> str:

@@ -14,7 +14,8 @@ _NEEDS_QUOTES = re.compile(r"""[\s\x00-\x20,{}%'"\\\ufeff]|^\??$""")
 _ESCAPES = {code: f"\\{code:03o}" for code in range(32)} | str.maketrans(
     {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 )
-_DATE_PATTERNS = {"D": "yyyy-MM-dd", "s": DEFAULT_DATE, "ms": f"{DEFAULT_DATE}.SSS"}
+# Without a zone, Weka takes a time as local, and refuses one that daylight saving skips.
+_DATE_PATTERNS = {"D": "yyyy-MM-dd", "s": f"{DEFAULT_DATE}X", "ms": f"{DEFAULT_DATE}.SSSX"}
 
 
 def quote(text: str) -> str:
@@ -25,7 +26,7 @@ def write_arff(data: Dataset, stream: BinaryIO, run: Run) -> None:
     relation = Path(data.name.removeprefix("sample:")).stem or "data"
     header = [f"@relation {quote(relation)}", "", *map(_declaration, data.fields()), "", "@data", ""]
     stream.write("\n".join(header).encode(errors="replace"))
-    columns = [speller(field, quote) for field in data.fields()]
+    columns = [speller(field, quote, zone="UTC") for field in data.fields()]
     if (data.weights != 1).any():
         columns.append(lambda block: pc.binary_join_element_wise("{", number_texts(data.weights[block]), "}", ""))
     write_lines(stream, columns, len(data), ",", "?", run)

@@ -1,8 +1,6 @@
 """Bytes in and out: limits, decoding, and writes that never leave half a file."""
 
-import codecs
 import gzip
-import io
 import os
 import secrets
 import shutil
@@ -12,14 +10,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from algorithms.core import FileError, KauriError, Run, wording
+from algorithms.core import FileError, KauriError, Run
 from algorithms.core.errors import MismatchError
-from kauri_io.limits import require_bytes
+from kauri_io.limits import GrowingFile, require_bytes
 
 PathLike = str | os.PathLike[str]
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-ENCODING_SAMPLE = 10_000_000  # bytes; the window cannot answer while they are scanned
 _GZIP_MARK = b"\x1f\x8b"
 _CHUNK = 2**18  # stays in the cache, and lets the window's thread run in between
 _LONGEST_READ = 2**27  # many short reads take the GIL back so often that the window's thread starves
@@ -50,44 +46,17 @@ def read_bytes(path: Path, run: Run) -> bytes:
     require_bytes(size)
     step = min(max(size, _CHUNK), _LONGEST_READ)
     pieces: list[bytes] = []
-    length = 0
+    limit = GrowingFile()
     with path.open("rb") as file:
         source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MARK) else file
         try:
             while piece := source.read(step):
                 run.check()
-                require_bytes(length := length + len(piece))
+                limit.add(piece)
                 pieces.append(piece)
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise FileError("the compressed file is damaged or cut off.") from None
     return b"".join(pieces)
-
-
-def as_utf8(raw: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 with every line end as \\n, and the encoding that it had.
-
-    It stays bytes because pyarrow reads those, and because making one huge string would hold up the window.
-    """
-    import chardet
-
-    if raw.endswith((b"\n\x1a", b"\r\x1a")):  # the end mark of DOS programs and of `copy a+b`
-        raw = raw[:-1]
-    if not encoding:
-        found = chardet.detect(raw, include_encodings=["ascii", *ENCODINGS], max_bytes=ENCODING_SAMPLE)["encoding"]
-        encoding = "utf-8" if found == "ascii" else found  # the same text, under the name that surprises nobody
-    if encoding is None:
-        raise FileError("it is not text in a known encoding. If it is text, name its encoding (--encoding).")
-    source, text = io.BytesIO(raw), io.BytesIO()
-    try:
-        reader = io.TextIOWrapper(source, encoding)
-        text.writelines(piece.encode() for piece in iter(lambda: reader.read(_CHUNK), ""))
-    except LookupError:
-        raise FileError(f"{wording.quoted(encoding)} is no known encoding. Try utf-8 or cp1252.") from None
-    except UnicodeError as error:
-        unread = len(error.object) - error.start if isinstance(error, UnicodeDecodeError) else source.tell()
-        line = raw.count(b"\n", 0, source.tell() - unread) + 1
-        raise FileError(f"this is not valid {encoding}. Name the file's encoding (--encoding).", line=line) from None
-    return text.getvalue().removeprefix(codecs.BOM_UTF8), codecs.lookup(encoding).name
 
 
 @contextmanager

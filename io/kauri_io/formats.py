@@ -6,15 +6,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from algorithms.core import Dataset, FileError, Model, Run, wording
+from algorithms.core import Dataset, FileError, Model, Remedy, Run
 from algorithms.core.run import resolve
 from algorithms.core.schema import listed_names
 from kauri_io import samples
-from kauri_io.arff_header import read_header
-from kauri_io.arff_rows import exact_rows
-from kauri_io.files import PathLike, as_utf8, blaming, read_bytes
+from kauri_io.arff_read import read_arff
+from kauri_io.decoding import as_utf8
+from kauri_io.files import PathLike, blaming, read_bytes
 from kauri_io.finishing import finish
 from kauri_io.reading import Reading, ReadOptions
+from kauri_io.signatures import refuse_markup, refuse_other_formats
 
 READ_SUFFIXES = (
     ".arff",
@@ -29,12 +30,8 @@ READ_SUFFIXES = (
     ".ods",
     ".parquet",
 )
-LONGEST_SLOW_ARFF = 300_000  # bytes; below this, importing pyarrow would take longer than it saves
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_MARKUP_START = re.compile(rb'\s*(?:<(?:\?xml|!doctype|html|table)\b|(?:\[\s*)?\{\s*"[^"\n]*"\s*:)', re.IGNORECASE)
-# What other alphabets, other code pages and stray UTF-8 turn into.
-_GARBLED = re.compile(r"[À-ÿ]{4,}|[a-z]+[‹›‡†ˆ‰ƒ¹³¾¿¤¢][a-z]+|[a-zA-Z]*Ã[¡-¿][a-z]*")
 _ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@relation\b", re.IGNORECASE)
 
 
@@ -112,7 +109,7 @@ def load_readers() -> None:
 
     from kauri_io import arff_plain, delimited  # noqa: F401
 
-    as_utf8(b"a,b\n", None)
+    as_utf8(b"a,b\n", None, Run())
     pyarrow.array([0.5]).to_numpy()
 
 
@@ -127,37 +124,16 @@ def _parse(raw: bytes, name: str, options: ReadOptions, run: Run) -> Reading:
     if raw.startswith(b"PAR1") and (raw.endswith(b"PAR1") or name.lower().endswith(".parquet")):
         from kauri_io.parquet import read_parquet
 
-        return Reading(read_parquet(raw, run))
-    text, encoding = as_utf8(raw, options.encoding)
+        return Reading(read_parquet(raw, options, run))
+    refuse_other_formats(raw)
+    text, encoding = as_utf8(raw, options.encoding, run)
     del raw
     if b"\0" in text:
-        raise FileError("it is not a text file. If it is UTF-16, name its encoding (--encoding utf-16-le).")
-    if _MARKUP_START.match(text):
-        raise FileError("it holds HTML, XML or JSON, not a table. Open it in a spreadsheet, and save it as CSV.")
-    if options.encoding is None and encoding == "cp1252":
-        _warn_if_garbled(text[: 10**6].decode(errors="ignore"), run)
+        raise FileError("it is not a text file.", remedies=[Remedy("read it as UTF-16", "encoding", "utf-16-le")])
+    refuse_markup(text)
     run.progress(0.2)
     if _ARFF_START.match(text) or name.lower().endswith((".arff", ".arff.gz")):
-        return Reading(_read_arff(text, run.part(0.8)), encoding)
+        return Reading(read_arff(text, run.part(0.8)), encoding)
     from kauri_io.delimited import read_delimited
 
     return replace(read_delimited(text, options, run.part(0.8)), encoding=encoding)
-
-
-def _warn_if_garbled(head: str, run: Run) -> None:
-    if garbled := _GARBLED.search(head):
-        line = head.count("\n", 0, garbled.start()) + 1
-        run.warn(
-            f"Read as Windows-1252, line {line} has {wording.quoted(garbled[0])}. "
-            "If that is wrong, name the file's encoding (--encoding)."
-        )
-
-
-def _read_arff(text: bytes, run: Run) -> Dataset:
-    header = read_header(text)
-    if len(text) > LONGEST_SLOW_ARFF:
-        from kauri_io.arff_plain import plain_rows
-
-        if (data := plain_rows(text, header, run)) is not None:
-            return data
-    return exact_rows(text, header, run)

@@ -1,7 +1,7 @@
 """Write columns as lines of text, a block at a time, for ARFF and CSV alike."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +19,7 @@ def date_unit(column: Floats) -> str:
     return "ms" if (known % 1000).any() else "s" if (known % MILLISECONDS_PER_DAY).any() else "D"
 
 
-def speller(field: Field, quote: Callable[[str], str]) -> Speller:
+def speller(field: Field, quote: Callable[[str], str], zone: Literal["naive", "UTC"] = "naive") -> Speller:
     attribute, column = field
     if attribute.is_coded:
         labels = pa.array([quote(label) for label in attribute.values], pa.string())
@@ -27,7 +27,7 @@ def speller(field: Field, quote: Callable[[str], str]) -> Speller:
     if attribute.kind == "date":
         unit: Any = date_unit(column)
         return lambda block: pa.array(
-            np.datetime_as_string(np.nan_to_num(column[block]).round().astype("datetime64[ms]"), unit),
+            np.datetime_as_string(np.nan_to_num(column[block]).round().astype("datetime64[ms]"), unit, zone),
             pa.string(),
             mask=np.isnan(column[block]),
         )

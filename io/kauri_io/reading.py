@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from algorithms.core import Dataset, KauriError, Model, Remedy, Stored, wording
+from kauri_io.decoding import encoding_title
 from kauri_io.type_names import parse_type
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "space"}
@@ -69,7 +70,7 @@ class Reading(Stored, tag="reading"):
         parts = [
             self.sheet and f"sheet {wording.quoted(self.sheet)}",
             self.separator and f"{SEPARATORS.get(self.separator, self.separator)}-separated",
-            self.encoding and self.encoding.upper().replace("CP1252", "Windows-1252").removesuffix("-SIG"),
+            self.encoding and encoding_title(self.encoding),
             f"header in {'row' if self.sheet else 'line'} {self.header_row}" if self.header_row else "no header",
             self.missing_marks and f"missing values marked {wording.listing(self.missing_marks)}",
         ]
