@@ -46,7 +46,7 @@ class MismatchError(KauriError):
 
     def __init__(self, message: str, columns: tuple[str, ...] = (), remedies: Iterable[Remedy] | None = None) -> None:
         if remedies is None:
-            remedies = [Remedy("count such values as missing", "allow_absent", columns[:10])] if columns else []
+            remedies = [Remedy("count them as missing", "allow_absent", columns)] if columns else []
         super().__init__(message, remedies)
         self.columns = columns
 

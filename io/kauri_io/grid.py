@@ -1,82 +1,164 @@
 """From a grid of text to a dataset: one set of rules for CSV and for Excel."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algorithms.core import FileError, Run, wording
+from algorithms.core import Dataset, FileError, Remedy, Run, wording
+from algorithms.core.matching import match_names
 from algorithms.core.schema import distinct_names
 from kauri_io.cell_types import clean_text
 from kauri_io.columns import TextTable, read_columns
-from kauri_io.layout import HEAD_ROWS, Row, layout_doubts, looks_like_data
+from kauri_io.layout import Row, is_number_like, is_series, is_year, looks_like_data
 from kauri_io.limits import require_cells
+from kauri_io.margins import only_data
 from kauri_io.reading import Reading, ReadOptions
+from kauri_io.sheet import Sheet
+
+_GIVEN_NAME = re.compile(r"column_[0-9]+")
+_MEASUREMENT = re.compile(r"[-+]?[0-9]*[.,][0-9]+")
+
+
+class Misfit(NamedTuple):
+    """The first row of another width, which is an error unless it is a note below the table."""
+
+    row: int
+    error: FileError
 
 
 @dataclass
 class Grid:
     header: Row | None
     header_line: int
-    columns: list[Any]  # pyarrow arrays of text
-    line_of: Callable[[int], int]  # of a row, counting those that are not empty
+    columns: list[Any]  # pyarrow arrays of text, in which a null is a missing value
+    line_of: Callable[[int], int]  # of a row of those arrays
     separator: str | None = None  # None for a workbook, whose numbers always have a decimal point
     line_word: str = "line"
     hidden: frozenset[int] = frozenset()  # the columns that a workbook hides
+    misfit: Misfit | None = None
 
 
 def read_grid(grid: Grid, options: ReadOptions, run: Run) -> Reading:
-    names, columns = _tidy(grid, run)
-    table = TextTable(names, columns, lambda row: f"{grid.line_word} {grid.line_of(row)}", grid.separator)
-    return replace(read_columns(table, options, run), header_row=grid.header_line)
+    sheet, places = _trimmed(grid, run)
+    titles = [clean_text(" ".join(grid.header[place].split())) for place in places] if grid.header else None
+    if titles and options.header_row is None and _has_no_header(grid, titles, sheet, options, run):
+        sheet, titles = _with_first_row(sheet, titles, grid.header_line), None
+    titles, sheet, notes_from = only_data(titles, sheet, options, run)
+    if grid.misfit and grid.misfit.row < notes_from:
+        raise grid.misfit.error
+    if len(places) == 1:
+        _warn_of_other_separator([*(titles or ()), *(row[0] for row in sheet.head)], sheet, run)
+    has_row_names = titles is not None and not titles[0] and _are_row_names(sheet)
+    names = _names(titles, len(places), has_row_names, run)
+    hidden = [index for index, place in enumerate(places) if place in grid.hidden]
+    identifiers = frozenset([0, *hidden] if has_row_names else hidden)
+    # Typing frees each column's text as it goes, so the places must not hold on to it.
+    columns, place_of = sheet.columns, replace(sheet, columns=[]).place
+    del sheet
+    reading = read_columns(TextTable(names, columns, place_of, grid.separator, identifiers), options, run)
+    if options.like is None:
+        _warn_of_unused(reading.data, [0] if has_row_names else [], "holds the names of the rows", options, run)
+        _warn_of_unused(reading.data, hidden, "is hidden in the sheet", options, run)
+    return replace(reading, header_row=grid.header_line if titles else 0)
 
 
-def _tidy(grid: Grid, run: Run) -> tuple[list[str], list[Any]]:
-    """Trim the cells, drop what is empty, and give every column a name of its own."""
+def _trimmed(grid: Grid, run: Run) -> tuple[Sheet, list[int]]:
+    """Without empty rows and unnamed empty columns; and where each column was."""
     columns, grid.columns = grid.columns, []
     require_cells(len(columns[0]), len(columns))
 
     def trim(index: int, _: Run) -> Any:
-        trimmed = pc.utf8_trim_whitespace(columns[index])
-        columns[index] = trimmed.combine_chunks() if isinstance(trimmed, pa.ChunkedArray) else trimmed
-        return pc.binary_length(columns[index]).to_numpy() > 0
+        cells = pc.utf8_trim_whitespace(columns[index])
+        cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+        lengths = pc.binary_length(cells)
+        if cells.null_count:
+            cells, lengths = cells.fill_null(""), lengths.fill_null(1)
+        columns[index] = cells
+        return lengths.to_numpy() > 0
 
     filled = run.part(0.1).map(trim, range(len(columns)))
     rows = reduce(np.logical_or, filled)
-    titles = [clean_text(" ".join(cell.split())) for cell in grid.header or [""] * len(columns)]
-    kept = [i for i, title in enumerate(titles) if title or filled[i].any()]
-    if not kept:
+    places = [i for i in range(len(columns)) if filled[i].any() or (grid.header and grid.header[i].strip())]
+    if not places:
         raise FileError("it holds no table.")
-    columns = [columns[i] if rows.all() else columns[i].filter(rows) for i in kept]
-    wanted = [titles[i] or f"column_{place}" for place, i in enumerate(kept, 1)]
+    kept = [columns[i] if rows.all() else columns[i].filter(rows) for i in places]
+    return Sheet(kept, np.flatnonzero(rows), grid.line_of, grid.line_word), places
+
+
+def _has_no_header(grid: Grid, titles: Row, sheet: Sheet, options: ReadOptions, run: Run) -> bool:
+    """Numbers in their order can be names, so such a row stays the header, with a warning."""
+    if options.like is not None:
+        known = options.like.schema.names
+        if any(place is not None for place in match_names(known, titles)):
+            return False
+        if all(map(_GIVEN_NAME.fullmatch, known)):
+            return True
+    numbers = [title for title in titles if is_number_like(title)]
+    if not looks_like_data(titles, sheet.head) or (len(numbers) > 1 and all(map(is_year, numbers))):
+        return False
+    place = f"{grid.line_word} {grid.header_line}"
+    repeats_a_label = any(row[i] == titles[i] for row in sheet.head for i in range(len(row)) if not sheet.numeric[i])
+    if is_series(titles) and not repeats_a_label:
+        run.warn(f"The header in {place} looks like data.", Remedy("read it as data", "header_row", 0))
+        return False
+    run.warn(
+        f"The file was read without a header, since {place} looks like data.",
+        Remedy("confirm this", "header_row", 0),
+        Remedy("make it the header", "header_row", grid.header_line),
+    )
+    return True
+
+
+def _with_first_row(sheet: Sheet, cells: Row, line: int) -> Sheet:
+    columns = [
+        pa.concat_arrays([pa.array([cell], rest.type), rest]) for cell, rest in zip(cells, sheet.columns, strict=True)
+    ]
+    line_of = sheet.line_of_origin
+    origins = np.concatenate([[-1], sheet.origins])
+    return Sheet(columns, origins, lambda origin: line if origin < 0 else line_of(origin), sheet.line_word)
+
+
+def _are_row_names(sheet: Sheet) -> bool:
+    """Of an unnamed first column: it never repeats, and is no measurement."""
+    if len(sheet.columns) < 2 or len(sheet) < 2 or any(_MEASUREMENT.fullmatch(row[0]) for row in sheet.head):
+        return False
+    return bool(pc.count_distinct(sheet.columns[0]).as_py() == len(sheet))
+
+
+def _names(titles: Row | None, width: int, has_row_names: bool, run: Run) -> list[str]:
+    """Every column gets one of its own."""
+    wanted = [title or f"column_{place}" for place, title in enumerate(titles or [""] * width, 1)]
     if repeated := [name for name, times in Counter(wanted).items() if times > 1]:
         run.warn(f"Several columns are named {wording.listing(repeated)}; the later ones were numbered.")
-    if grid.header and (unnamed := [name for name, i in zip(wanted, kept, strict=True) if not titles[i]]):
+    unnamed = [name for name, title in zip(wanted, titles or (), strict=False) if not title]
+    if unnamed := unnamed[1:] if has_row_names else unnamed:
         run.warn(f"The header leaves {wording.count(len(unnamed), 'column')} unnamed: {wording.listing(unnamed)}.")
-    head = list(zip(*(column[:HEAD_ROWS].to_pylist() for column in columns[:100]), strict=True))
-    if grid.header and looks_like_data([titles[i] for i in kept], head):
-        run.warn(
-            f"The header in {grid.line_word} {grid.header_line} looks like data. If the file has no header, "
-            "use --header-row 0."
-        )
-    if head:
-        last = [column[-1].as_py() for column in columns[:100]]
-        for doubt in layout_doubts(wanted, head, last, len(columns[0]), grid.line_word, grid.line_of):
-            run.warn(doubt)
-    if grid.header and (again := _repeated_header(wanted, columns)) is not None:
-        run.warn(
-            f"{grid.line_word.capitalize()} {grid.line_of(again)} repeats the header, as when files are joined. "
-            "It was read as data: delete it in the file."
-        )
-    return distinct_names(wanted), columns
+    return distinct_names(wanted)
 
 
-def _repeated_header(names: list[str], columns: list[Any]) -> int | None:
-    row = int(pc.index(columns[-1], names[-1]).as_py())
-    cells = (clean_text(column[row].as_py()) for column in columns)
-    return row if row >= 0 and len(names) > 1 and list(cells) == names else None
+def _warn_of_unused(data: Dataset, columns: list[int], reason: str, options: ReadOptions, run: Run) -> None:
+    for attribute in (data.schema[index] for index in columns):
+        if attribute.identifier and attribute.name not in (*options.ids, options.target):
+            kind = "nominal" if attribute.is_coded else attribute.kind
+            run.warn(
+                f"The column {wording.quoted(attribute.name)} {reason}, so no model learns from it.",
+                Remedy("learn from it", "types", {attribute.name: kind}),
+            )
+
+
+def _warn_of_other_separator(cells: Row, sheet: Sheet, run: Run) -> None:
+    """As when each whole line was put in quotes."""
+    for name, mark in (("commas", ","), ("semicolons", ";")):
+        parts = [cell.split(mark) for cell in cells]
+        if parts and len(parts[0]) > 1 and len(set(map(len, parts))) == 1 and any(map(is_number_like, parts[-1])):
+            run.warn(
+                f"The file was read as one column, but every {sheet.line_word} seems to hold several values, "
+                f"parted by {name}."
+            )

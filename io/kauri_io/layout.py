@@ -1,33 +1,68 @@
-"""Tell a table from what surrounds it: titles, units, totals and notes."""
+"""Tell the first row of a table from the titles above it, and a header from a row of data."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-
-from algorithms.core import wording
-from kauri_io.cell_types import MISSING_AMONG_NUMBERS
+from collections.abc import Sequence
 
 HEAD_ROWS = 200
+HEAD_COLUMNS = 100  # more would tell nothing new about the layout
 _MOST_TITLES = 30
 
 Row = Sequence[str]
 
-_NUMBER_LIKE = re.compile(r"[-+(]?[$€£]?[0-9.,][0-9.,:/ eE+-]*[%)]?")
+_NUMBER_LIKE = re.compile(r"[-+−(]?(?:[$€£] ?)?[.,]?[0-9][0-9.,:/ \u00a0\u202feETZ+-]*[%)€$£]?")
+_GAP_LIKE = re.compile(r"[-–—.:?*_…]*|#.*[!?]|#?n\.?/?a\.?|na[nt]|null|none|<na>|\\N", re.IGNORECASE)
+_YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 _TITLE_LIKE = re.compile(r":|\b[0-9]+\b")
-_TOTAL = re.compile(r"(?:grand |sub)?(?:total[es]?|sum|summe|soma|gesamt)(?: ge(?:ne)?rale?)?:?", re.IGNORECASE)
 
 
 def is_filled(row: Row) -> bool:
     return any(cell.strip() for cell in row)
 
 
-def find_header(rows: Sequence[Row], gaps: Sequence[bool]) -> int:
-    """Among rows of one width: the first that fills more than half of the columns in use.
+def is_number_like(cell: str) -> bool:
+    """A number, a date or a time, without asking which."""
+    return bool(_NUMBER_LIKE.fullmatch(cell))
 
-    `gaps` says which rows have an empty line above them.
-    """
-    filled = [[bool(cell.strip()) for cell in row] for row in rows]
-    sizes = [sum(row) for row in filled]
-    used = sum(map(any, zip(*filled, strict=True)))
+
+def is_gap_like(cell: str) -> bool:
+    return bool(_GAP_LIKE.fullmatch(cell))
+
+
+def is_year(cell: str) -> bool:
+    return bool(_YEAR.fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not is_gap_like(cell) and not is_number_like(cell)
+
+
+def holds_numbers(cells: Sequence[str]) -> bool:
+    known = [cell for cell in map(str.strip, cells) if not is_gap_like(cell)]
+    return 2 * sum(map(is_number_like, known)) > len(known)
+
+
+def is_title(row: Row) -> bool:
+    filled = [cell.strip() for cell in row if cell.strip()]
+    return _is_comment(row) or (len(filled) == 1 and is_word(filled[0]))
+
+
+def find_header(rows: Sequence[Row], gaps: Sequence[bool]) -> int:
+    """The table's first row, among rows of one width. `gaps` says which rows have an empty line above them."""
+    rows = [[cell.strip() for cell in row[:HEAD_COLUMNS]] for row in rows]
+    first = _first_full_row(rows, gaps)
+    # Thinly filled rows above it still belong to the table if it is no header, or no whole one.
+    if looks_like_data(rows[first], rows[first + 1 :]) and not is_series(rows[first]):
+        while first > 0 and not gaps[first] and not is_title(rows[first - 1]):
+            first -= 1
+    elif first > 0 and not gaps[first] and _groups_names(rows[first - 1], rows[first]):
+        first -= 1
+    return first
+
+
+def _first_full_row(rows: Sequence[Row], gaps: Sequence[bool]) -> int:
+    """The first that fills more than half of the columns in use."""
+    sizes = [sum(map(bool, row)) for row in rows]
+    used = sum(map(any, zip(*rows, strict=True)))
     first = next((i for i, size in enumerate(sizes) if 2 * size > used), sizes.index(max(sizes)))
     # A title can be as wide as the table. Then an empty line or a comment's mark sets it apart.
     for i in range(first + 1, min(first + _MOST_TITLES, len(rows) - 1)):
@@ -37,76 +72,59 @@ def find_header(rows: Sequence[Row], gaps: Sequence[bool]) -> int:
     # A line such as "Exported:, 3 May" can fill that much too, but the real header fills more.
     for i in range(first + 1, min(first + 6, len(rows) - 1)):
         if sizes[i] > max(sizes[first:i]):
-            return i if _is_names_over_numbers(rows[i], rows[i + 1 :]) else first
+            return i if is_names_over_numbers(rows[i], rows[i + 1 :]) else first
     return first
 
 
-def looks_like_data(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row has numbers wherever its columns do, or else repeats their labels."""
-    columns = [[cell.strip() for cell in column if cell.strip()] for column in zip(*below, strict=False)]
-    pairs = [(cell.strip(), column) for cell, column in zip(row, columns, strict=False) if cell.strip() and column]
-    numeric = [bool(_NUMBER_LIKE.fullmatch(cell)) for cell, column in pairs if _is_numeric(column)]
-    recurring = [cell in column for cell, column in pairs if not _is_numeric(column) and len(set(column)) < len(column)]
+def _groups_names(above: Row, names: Row) -> bool:
+    """Whether the row above supplies what the names lack, as "2023" and "2024" above "min, max, min, max"."""
+    given = [name for name in names if name]
+    if len(set(given)) < len(given):
+        return any(above[1:])
+    return any(above[1:]) and any(top and not name for top, name in zip(above, names, strict=True))
+
+
+def looks_like_data(row: Row, below: Sequence[Row], doubt: bool = False) -> bool:
+    """Whether the row has numbers wherever its columns do, or else repeats their labels.
+
+    `doubt` is the answer where the columns give no clue.
+    """
+    cells = [cell.strip() for cell in row[:HEAD_COLUMNS]]
+    others = [other for other in ([cell.strip() for cell in other[:HEAD_COLUMNS]] for other in below) if other != cells]
+    numeric, recurring = [], []
+    for cell, column in zip(cells, zip(*others, strict=False), strict=False):
+        known = [value for value in column if value]
+        if holds_numbers(known):
+            if not is_gap_like(cell):
+                numeric.append(is_number_like(cell))
+        elif cell and len(set(known)) < len(known):
+            recurring.append(cell in known)
     if numeric:
-        return all(numeric) and (not recurring or any(recurring))
-    return 2 * sum(recurring) > len(recurring)
+        return all(numeric) and (not recurring or any(recurring) or doubt)
+    return 2 * sum(recurring) > len(recurring) if recurring else doubt
+
+
+def is_series(row: Row) -> bool:
+    """Whether its numbers could be names, as years, doses and wavelengths in their order are."""
+    numbers = [cell for cell in row if is_number_like(cell)]
+    keys = [(len(cell.partition(".")[0]), cell) for cell in numbers]
+    in_order = keys in (sorted(keys), sorted(keys, reverse=True)) or all(re.search(r"\d[/-]\d", n) for n in numbers)
+    return bool(numbers) and in_order and len(set(numbers)) == len(numbers) and "?" not in row
+
+
+def is_names_over_numbers(row: Row, below: Sequence[Row]) -> bool:
+    if not all(is_word(cell) for cell in row if cell):
+        return False
+    return any(cell and holds_numbers(column) for cell, column in zip(row, zip(*below, strict=True), strict=False))
 
 
 def _are_titles(above: Sequence[Row], names: Row, below: Sequence[Row]) -> bool:
     """One word above numbers could also be a slip in a row of data, so then the lines above must read like titles."""
-    if not _is_names_over_numbers(names, below) or any(looks_like_data(row, below) for row in above[1:]):
+    if not is_names_over_numbers(names, below) or any(looks_like_data(row, below) for row in above[1:]):
         return False
-    numeric = sum(map(_is_numeric, zip(*below, strict=True)))
+    numeric = sum(map(holds_numbers, zip(*below, strict=True)))
     return numeric > 1 or any(map(_TITLE_LIKE.search, above[0]))
 
 
 def _is_comment(row: Row) -> bool:
     return row[0].startswith("# ")
-
-
-def _is_numeric(cells: Sequence[str]) -> bool:
-    return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell.strip())) for cell in cells) > len(cells)
-
-
-def _is_names_over_numbers(row: Row, below: Sequence[Row]) -> bool:
-    cells = [cell.strip() for cell in row]
-    if any(_NUMBER_LIKE.fullmatch(cell) or re.match(MISSING_AMONG_NUMBERS, cell) or cell == "?" for cell in cells):
-        return False
-    return any(cell and _is_numeric(column) for cell, column in zip(cells, zip(*below, strict=True), strict=True))
-
-
-def layout_doubts(
-    names: Row, head: Sequence[Row], last: Row, rows: int, line_word: str, line_of: Callable[[int], int]
-) -> Iterator[str]:
-    """Units, totals and notes are read as data, since a real row could look the same."""
-    if len(names) == 1 and (mark := _separator_within([names[0], *(row[0] for row in head)])):
-        yield f"The file was read as one column, but every {line_word} seems to hold several values, parted by {mark}."
-    if words := _words_above_numbers(head):
-        yield (
-            f"{line_word.capitalize()} {line_of(0)} has {wording.listing(words)} above numbers. If it holds units, "
-            f"delete it; if it is the header, use --header-row {line_of(0)}."
-        )
-    filled, drop = [cell for cell in last if cell], f'drop it: DropRows(rows="{rows}").'
-    others = head[: rows - 1]
-    if rows > 2 and filled and not any(filled[0] in row for row in others):
-        if _TOTAL.fullmatch(filled[0]):
-            yield f"The last row begins with {wording.quoted(filled[0])}. If it holds totals, {drop}"
-        elif len(filled) == 1 and " " in last[0] and all(sum(map(bool, row)) > 1 for row in others):
-            yield f"The last row holds only {wording.quoted(filled[0])}. If that is a note, {drop}"
-
-
-def _words_above_numbers(head: Sequence[Row]) -> list[str]:
-    """The first row's, if it has no number where the rows below have nothing else."""
-    columns = zip(head[0], zip(*head[1:], strict=True), strict=False)
-    known = [(top, [cell for cell in rest if cell]) for top, rest in columns]
-    tops = [top for top, rest in known if len(rest) > 2 and all(map(_NUMBER_LIKE.fullmatch, rest))]
-    words = [top for top in tops if top not in ("", "?") and not re.match(MISSING_AMONG_NUMBERS, top)]
-    return [] if any(map(_NUMBER_LIKE.fullmatch, words)) else words
-
-
-def _separator_within(cells: Row) -> str:
-    for name, mark in (("commas", ","), ("semicolons", ";"), ('blanks (--separator " ")', None)):
-        parts = [cell.split(mark) for cell in cells]
-        if len(parts[0]) > 1 and len(set(map(len, parts))) == 1 and any(map(_NUMBER_LIKE.fullmatch, parts[-1])):
-            return name
-    return ""

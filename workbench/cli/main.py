@@ -25,7 +25,7 @@ from workbench.cli.commands import (
     sweep,
     train,
 )
-from workbench.cli.flags import as_flag
+from workbench.state.flags import as_flag
 
 COMMANDS = [
     describe,

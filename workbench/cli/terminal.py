@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from algorithms.core import Run
-from workbench.cli.flags import as_flag
+from workbench.state.flags import as_flag
 
 
 @contextmanager

@@ -1,16 +1,18 @@
 """Open and save data."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core import FileError, Run
+from algorithms import registry
+from algorithms.core import FileError, Remedy, Run
+from algorithms.core.filter import Edit
+from algorithms.core.remedies import remedies_of
 from kauri_io import samples, write
 from kauri_io.reading import ReadOptions
 from workbench.gui.context import Context
 from workbench.gui.file_dialogs import SAVED_DATA_FILES, ask_open, ask_save
-from workbench.gui.read_options import REREAD, ask_read_options
+from workbench.gui.read_options import REREAD, mended_options
 from workbench.state.document import Document
 from workbench.state.selection import Selection
 
@@ -31,22 +33,29 @@ def open_data(context: Context, file: str, options: ReadOptions | None = None, p
         if file and not file.startswith(samples.PREFIX):
             context.settings.add_recent(document.recipe.file)
 
-    def change() -> None:
-        if changed := ask_read_options(banner.window(), how, None):
+    def retry(remedy: Remedy | None = None) -> None:
+        if changed := mended_options(banner.window(), how, None, remedy):
             open_data(context, file, changed, pasted)
 
     def failed(error: Exception) -> None:
         adjustable = bool(pasted) or (Path(file).is_file() and not file.lower().endswith((".arff", ".parquet")))
-        banner.fail(error, {REREAD: change} if adjustable or "encoding" in str(error) else None)
+        banner.fail(error, {REREAD: retry} if adjustable and not remedies_of(error) else None, retry)
 
     title = f"Opening {Path(file).name or 'the pasted table'}"
     context.jobs.submit(title, lambda run: Document.open(file, how, run, pasted), opened, failed, "files")
 
 
-def change_reading(context: Context, parent: QWidget) -> None:
+def change_reading(context: Context, parent: QWidget, remedy: Remedy | None = None) -> None:
+    """Carry out the remedy of a reader's warning. Without one, ask how to read the file."""
     document = context.document
-    if document and (options := ask_read_options(parent, document.recipe.options, document.reading)):
-        open_data(context, document.recipe.file, replace(options, target=None), document.pasted)
+    if document is None:
+        return
+    if remedy and remedy.option == "edit":
+        change = registry.parse(str(remedy.value), Edit)
+        context.change(change.name, lambda document, run: document.with_edits([change], run))
+    elif options := mended_options(parent, document.recipe.options, document.reading, remedy):
+        title = f"Reading {document.data.name} again"
+        context.submit(title, lambda run: document.reread(options, run), context.replace_document)
 
 
 def save_data(context: Context, parent: QWidget, only: Selection | None = None) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core import KauriError, wording
+from algorithms.core import KauriError, Remedy, wording
 from kauri_io.reading import SEPARATORS, Reading, ReadOptions
 from kauri_io.type_names import TYPES
 from workbench.gui.widgets.basic import Combo, boxed, column, label, named
@@ -62,6 +63,8 @@ class ReadOptionsDialog(QDialog):
         if reading is None or reading.sheets:
             form.addRow("Sheet", self.sheet)
         form.addRow("Header row (0: none)", self.header)
+        self.keep_rows = QCheckBox("Keep every row, also totals, notes and units", checked=options.keep_rows)
+        form.addRow(self.keep_rows)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self._check)
         buttons.rejected.connect(self.reject)
@@ -88,12 +91,15 @@ class ReadOptionsDialog(QDialog):
                 encoding=self.encoding.currentText().strip() or None,
                 sheet=self.sheet.currentText() or None,
                 header_row=None if self.header.value() < 0 else self.header.value(),
+                keep_rows=self.keep_rows.isChecked(),
             )
         except KauriError as error:
             self._complaint.setText(str(error))
             return
         # With another layout the columns have other names, so their types no longer apply.
-        same_columns = replace(changed, encoding=self.options.encoding) == self.options
+        same_columns = (
+            replace(changed, encoding=self.options.encoding, keep_rows=self.options.keep_rows) == self.options
+        )
         types = {name: list(TYPES)[box.currentIndex() - 1] for name, box in self.types.items() if box.currentIndex()}
         self.options = replace(changed, types=types if same_columns else {})
         self.accept()
@@ -109,7 +115,12 @@ def _open_box(name: str, offers: list[str], given: str | None, found: str | None
     return box
 
 
-def ask_read_options(parent: QWidget, options: ReadOptions, reading: Reading | None) -> ReadOptions | None:
+def mended_options(
+    parent: QWidget, options: ReadOptions, reading: Reading | None, remedy: Remedy | None = None
+) -> ReadOptions | None:
+    """It asks, unless the remedy says what to set. None if the user cancels."""
+    if remedy and remedy.value is not None:
+        return options.mended(remedy)
     dialog = ReadOptionsDialog(parent, options, reading)
     answer = dialog.options if dialog.exec() else None
     dialog.deleteLater()

@@ -8,6 +8,7 @@ from pathlib import Path
 from algorithms.core import Dataset, KauriError, Learner, Run, Stored, Task
 from algorithms.core.filter import Edit, Filter
 from algorithms.core.kinds import coded_classes, settle_target
+from algorithms.core.remedies import remedies_of
 from algorithms.core.summaries import ColumnSummary, summarise
 from algorithms.filters.filtered import Filtered
 from kauri_io import samples
@@ -64,6 +65,31 @@ class Document:
     @staticmethod
     def of(recipe: Recipe, reading: Reading, warnings: tuple[str, ...] = (), pasted: str = "") -> "Document":
         return Document(recipe, reading, uuid.uuid4().hex, warnings, pasted, reading.data, reading.data)
+
+    def reread(self, options: ReadOptions, run: Run) -> "Document":
+        """The same file read another way, with the target, edits and steps that still fit it."""
+        fresh = Document.open(self.recipe.file, replace(options, target=None), run.part(0.8), self.pasted)
+        try:
+            if self.recipe.edits and len(fresh.edited) != len(self.reading.data):
+                raise KauriError("the rows have other numbers now.")
+            fresh = fresh.with_edits(self.recipe.edits, run.part(0, quiet=True))
+        except KauriError as error:
+            run.warn(f"Your edits were not made again, because {error.message} Undo brings back the earlier data.")
+        target = self.edited.schema.target.name
+        if target != self.reading.data.schema.target.name and target in fresh.edited.schema.names:
+            fresh = fresh.with_target(target, run.part(0), self.recipe.task)
+        return replace(fresh, warnings=run.warnings).refitted(self.filters, run.part(0.2))
+
+    @property
+    def open_warnings(self) -> list[str]:
+        """Those of reading that no edit has mended, and first those that a click can mend."""
+        made = {edit.notation() for edit in self.recipe.edits}
+        left = [
+            warning
+            for warning in self.warnings
+            if not any(remedy.option == "edit" and remedy.value in made for remedy in remedies_of(warning))
+        ]
+        return sorted(left, key=lambda warning: not remedies_of(warning))
 
     @property
     def shown(self) -> Dataset:

@@ -4,7 +4,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from algorithms import Rename, Retype
 from algorithms.core import KauriError, Learner, wording
@@ -12,6 +12,7 @@ from algorithms.core.filter import Edit
 from algorithms.core.options import write_value
 from algorithms.evaluation.protocols import Protocol
 from kauri_io.reading import SEPARATORS, ReadOptions
+from workbench.state.flags import arguments_of, flag_of
 from workbench.state.results import NewFile, Result
 
 MODEL_FILE = "model.kauri"
@@ -109,12 +110,10 @@ def _training(result: Result) -> tuple[str, ReadOptions, list[Edit], Learner]:
 
 
 def _reading(options: ReadOptions) -> dict[str, object]:
-    given = {
-        name: getattr(options, name)
-        for name in ("target", "encoding", "separator", "header_row", "sheet", "types", "ids")
-    }
+    of_a_model = ("like", "allow_absent", "renames")
+    given = {each.name: getattr(options, each.name) for each in fields(options) if each.name not in of_a_model}
     given["separator"] = SEPARATORS.get(options.separator or "", options.separator)
-    return {name: value for name, value in given.items() if value not in (None, {}, ())}
+    return {name: value for name, value in given.items() if value is not False and value not in (None, {}, ())}
 
 
 def _testing(protocol: Protocol) -> dict[str, object]:
@@ -135,10 +134,12 @@ def _arguments(first: list[str], named: Mapping[str, object]) -> str:
 def _flags(named: Mapping[str, object]) -> list[str]:
     words = []
     for name, value in named.items():
-        flag = "--" + {"types": "type", "ids": "id"}.get(name, name).replace("_", "-")
-        items = [f"{k}={v}" for k, v in value.items()] if isinstance(value, Mapping) else value
-        for item in items if isinstance(items, list | tuple) else [items]:
-            words += [flag] if item is True else [f"{flag}={item}"] if str(item).startswith("-") else [flag, str(item)]
+        flag = flag_of(name)
+        if value is True:
+            words.append(flag)
+            continue
+        for argument in arguments_of(value):
+            words += [f"{flag}={argument}"] if argument.startswith("-") else [flag, argument]
     return words
 
 

@@ -1,13 +1,11 @@
 """Look at the data, edit it, and build the list of steps."""
 
-import re
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from algorithms import Discretize, Impute, Order, Remove, Rename, registry
+from algorithms import Discretize, Impute, Order, Remove, Rename
 from algorithms.core import KauriError, Run
 from algorithms.core.filter import Change, Edit, Filter
 from algorithms.core.options import Configurable
@@ -28,9 +26,6 @@ from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_butt
 from workbench.gui.widgets.segments import Segments
 from workbench.state.document import Document, Step, fit_step
 
-# By button: the notation with which a reader's warning ends.
-REMEDIES = {"Drop that row": r'DropRows\(rows="\d+"\)(?=\.$)', "Merge them": r"MergeCase\(\)(?= merges them\.$)"}
-
 
 class PreprocessTab(Tab):
     def __init__(self, context: Context) -> None:
@@ -39,6 +34,7 @@ class PreprocessTab(Tab):
         self.attributes, self.rows, self.missing = AttributesPage(context), RowsPage(context), MissingPage(context)
         self.names, self.outcome = Segments(["Attributes", "Rows", "Missing"]), Elided(role="muted")
         self._pages, self._source = QStackedWidget(), ""
+        self._described: tuple[str, list[str]] = "", []
         self._editing: int | None = None  # the place of the step whose options are in the line
         self._previewing = Latest(self, context.jobs, lambda error: self._say(message_of(error), wrong=True))
         for page in (self.attributes, self.rows, self.missing):
@@ -198,30 +194,27 @@ class PreprocessTab(Tab):
         if document and self.welcome.isAncestorOf(self.window().focusWidget() or self):
             self.quick["Impute"].setFocus()  # or it would fall to Target, where a stray key changes the task
         self.welcome.setVisible(document is None)
+        if document:
+            self._describe_reading(document)
         if document and document.source != self._source:
             self._source = document.source
-            self._describe_reading(document, document.warnings)
             self._reset()
         elif self._editing is not None:  # its step may have moved or gone
             self._reset()
         else:
             self._preview()
 
-    def _describe_reading(self, document: Document, warnings: Sequence[str]) -> None:
-        """A warning that names an edit gets a button for it, and comes first. It goes once that is done."""
-        guesses, remedies, curable = document.reading.guesses(), dict[str, Callable[[], object]](), list[str]()
-        for title, pattern in REMEDIES.items():
-            if found := {warning: match[0] for warning in warnings if (match := re.search(pattern, warning))}:
-                rest = [warning for warning in warnings if warning not in found]
-                change = registry.parse(next(iter(found.values())), Edit)
-                remedies[title] = partial(
-                    edit, self.context, change, then=partial(self._describe_reading, document, rest)
-                )
-                curable += found
-        if guesses:
-            remedies["Change…"] = lambda: opening.change_reading(self.context, self)
-        lines = dict.fromkeys([f"Read as: {guesses}." * bool(guesses), *curable, *warnings])
-        self.reading.say(list(lines), "warning" if warnings else "info", remedies)
+    def _describe_reading(self, document: Document) -> None:
+        """Only when there is something new to say, so that a dismissed banner stays away."""
+        described = document.source, document.open_warnings
+        if described == self._described:
+            return
+        self._described = described
+        mend = partial(opening.change_reading, self.context, self)
+        lines, buttons = document.open_warnings, {}
+        if guesses := document.reading.guesses():
+            lines, buttons = [f"Read as: {guesses}.", *lines], {"Change…": mend}
+        self.reading.say(lines, "warning" if document.open_warnings else "info", buttons, mend)
 
 
 def _edit_summary(change: Edit, document: Document, run: Run) -> str:

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QScrollArea
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QScrollArea, QWidget
 
-from algorithms.core import FileError, Run, wording
+from algorithms.core import FileError, Remedy, Run, wording
 from algorithms.core.errors import MismatchError
 from kauri_io.formats import read_file
 from workbench.gui.context import Context
 from workbench.gui.jobs import Failed
-from workbench.gui.read_options import REREAD, ask_read_options
-from workbench.gui.widgets.banner import Banner, Remedies
+from workbench.gui.read_options import REREAD, mended_options
+from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, boxed, column, label
 from workbench.state.results import NewFile
 
@@ -20,10 +21,12 @@ Retry = Callable[[NewFile], object]
 
 def offering_remedies(context: Context, new: NewFile, retry: Retry) -> Failed:
     banner = context.banner
+    mend = partial(reread, banner, new, retry)
 
     def failed(error: Exception) -> None:
         if not isinstance(error, MismatchError):
-            banner.fail(error, rereading(banner, new, retry) if isinstance(error, FileError) else None)
+            offer = isinstance(error, FileError) and not error.remedies
+            banner.fail(error, {REREAD: mend} if offer else None, mend)
             return
         needed = error.columns
 
@@ -33,19 +36,18 @@ def offering_remedies(context: Context, new: NewFile, retry: Retry) -> Failed:
         def map_columns() -> None:
             context.submit("Reading the columns", names, lambda offered: _ask(banner, new, needed, offered, retry))
 
-        accept = replace(new, allow_absent=(*new.allow_absent, *needed))
-        remedies = {"Map columns…": map_columns, "Count as missing": lambda: retry(accept)}
-        banner.fail(error, {**remedies, **rereading(banner, new, retry)})
+        banner.fail(error, {"Map columns…": map_columns, REREAD: mend}, mend)
 
     return failed
 
 
-def rereading(banner: Banner, new: NewFile, retry: Retry) -> Remedies:
-    def change() -> None:
-        if layout := ask_read_options(banner.window(), new.layout, None):
-            retry(NewFile(new.file, layout=layout))
-
-    return {REREAD: change}
+def reread(parent: QWidget, new: NewFile, retry: Retry, remedy: Remedy | None = None) -> None:
+    """Carry out a message's remedy, or else ask how to read the file."""
+    if remedy and remedy.option == "allow_absent":
+        assert isinstance(remedy.value, tuple)
+        retry(replace(new, allow_absent=(*new.allow_absent, *remedy.value)))
+    elif layout := mended_options(parent.window(), new.layout, None, remedy):
+        retry(replace(new, layout=layout) if remedy and remedy.value is not None else NewFile(new.file, layout=layout))
 
 
 def _ask(parent: Banner, new: NewFile, needed: Sequence[str], offered: Sequence[str], retry: Retry) -> None:

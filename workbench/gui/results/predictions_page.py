@@ -16,8 +16,9 @@ from workbench.gui.exhibits.registry import preload
 from workbench.gui.exhibits.table import TableWidget
 from workbench.gui.exhibits.views import ViewPanel
 from workbench.gui.jobs import Latest, message_of
+from workbench.gui.read_options import REREAD
 from workbench.gui.results import actions
-from workbench.gui.results.mapping import rereading
+from workbench.gui.results.mapping import reread
 from workbench.gui.results.model_page import views_of
 from workbench.gui.results.page import Page
 from workbench.gui.widgets.banner import Banner
@@ -66,8 +67,8 @@ class PredictionsPage(Page):
         self._explain(-1)
         self._slot.say("")
         rescore = partial(actions.score, self.context, result)
-        remedies = rereading(self.warnings, result.new_file, rescore) if result.new_file else None
-        self.warnings.say(() if result.evaluation else result.warnings, "warning", remedies)
+        mend = partial(reread, self, result.new_file, rescore) if result.new_file else None
+        self.warnings.say(() if result.evaluation else result.warnings, "warning", mend and {REREAD: mend}, mend)
         self.loading.ask(lambda _: prediction_table(predictions), lambda table: self._show(result, table))
 
     def _show(self, result: Result, table: Table) -> None:

@@ -1,4 +1,4 @@
-"""A remedy as the flags that carry it out."""
+"""Python's keywords, and the remedies that name them, as flags of the command line."""
 
 import re
 from collections.abc import Mapping
@@ -9,22 +9,26 @@ _FLAGS = {"types": "--type", "ids": "--id"}  # the others are the Python keyword
 _PLAIN = re.compile(r"[\w=:.,+/@%-]+")
 
 
+def flag_of(keyword: str) -> str:
+    return _FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
+
+
 def as_flag(remedy: Remedy) -> str:
-    flag = _FLAGS.get(remedy.option, "--" + remedy.option.replace("_", "-"))
+    flag = flag_of(remedy.option)
 
     def spell(value: object) -> str:
         if value is True:
             return flag
-        return " ".join(f"{flag} {_quoted(argument)}" for argument in _arguments(value))
+        return " ".join(f"{flag} {_quoted(argument)}" for argument in arguments_of(value))
 
     return sentence(remedy, "add", spell)
 
 
-def _arguments(value: object) -> list[str]:
+def arguments_of(value: object) -> list[str]:
     if value is None:
         return ["..."]
     if isinstance(value, Mapping):
-        return [f"{name}={argument}" for name, given in value.items() for argument in _arguments(given)]
+        return [f"{name}={argument}" for name, given in value.items() for argument in arguments_of(given)]
     if isinstance(value, tuple | list):
         return [str(item) for item in value]
     return [str(value)]
