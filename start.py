@@ -8,6 +8,7 @@ python3 start.py --tool EXTRA COMMAND    run a tool of one of pyproject.toml's e
 import compileall
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -54,10 +55,8 @@ def main(arguments: list[str]) -> int:
     is_tool = arguments[:1] == ["--tool"] and len(arguments) > 2
     extra, program, *rest = arguments[1:] if is_tool else ["", "kauri", *arguments]
     set_up(extra)
-    try:
-        return subprocess.call([PROGRAMS / program, *rest], cwd=ROOT if is_tool else None)
-    except KeyboardInterrupt:
-        return 130
+    signal.signal(signal.SIGINT, lambda *_: None)  # the program gets Ctrl-C too, and needs time to keep its work
+    return subprocess.call([PROGRAMS / program, *rest], cwd=ROOT if is_tool else None)
 
 
 if __name__ == "__main__":

@@ -122,7 +122,7 @@ def main() -> None:
         bench = Bench(window)
         boundaries(bench)
         scatter(bench)
-        window.close()
+        window.close_unasked()
     application.quit()
 
 

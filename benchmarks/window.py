@@ -124,4 +124,4 @@ if __name__ == "__main__":
         for name, act in million_rows(window, Path(folder) / "large.csv").items():
             report(f"Longest wait at 1,000,000 x 20: {name}", longest_wait(window, act), "ms", "100")
         report("Stop ends C45 at 1,000,000 x 20", stopping(window), "s", "1")
-        window.close()
+        window.close_unasked()

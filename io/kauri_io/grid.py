@@ -47,12 +47,14 @@ class Grid:
 
 def read_grid(grid: Grid, options: ReadOptions, run: Run) -> Reading:
     sheet, places = _trimmed(grid, run)
-    titles = [clean_text(" ".join(grid.header[place].split())) for place in places] if grid.header else None
+    titles: Row | None = [clean_text(" ".join(grid.header[place].split())) for place in places] if grid.header else None
     if titles and options.header_row is None and _has_no_header(grid, titles, sheet, options, run):
         sheet, titles = _with_first_row(sheet, titles, grid.header_line), None
     titles, sheet, notes_from = only_data(titles, sheet, options, run)
     if grid.misfit and grid.misfit.row < notes_from:
         raise grid.misfit.error
+    if notes_from < np.inf:
+        titles, sheet, places = _without_columns_of_notes(titles, sheet, places)
     if len(places) == 1:
         _warn_of_other_separator([*(titles or ()), *(row[0] for row in sheet.head)], sheet, run)
     has_row_names = titles is not None and not titles[0] and _are_row_names(sheet)
@@ -90,6 +92,16 @@ def _trimmed(grid: Grid, run: Run) -> tuple[Sheet, list[int]]:
         raise FileError("it holds no table.")
     kept = [columns[i] if rows.all() else columns[i].filter(rows) for i in places]
     return Sheet(kept, np.flatnonzero(rows), grid.line_of, grid.line_word), places
+
+
+def _without_columns_of_notes(
+    titles: Row | None, sheet: Sheet, places: list[int]
+) -> tuple[Row | None, Sheet, list[int]]:
+    """A note may be wider than its table."""
+    width = len(places)
+    while width > 1 and not (titles and titles[width - 1]) and sheet.occurrences(width - 1, "") == len(sheet):
+        width -= 1
+    return titles and titles[:width], replace(sheet, columns=sheet.columns[:width]), places[:width]
 
 
 def _has_no_header(grid: Grid, titles: Row, sheet: Sheet, options: ReadOptions, run: Run) -> bool:

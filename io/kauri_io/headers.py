@@ -42,7 +42,7 @@ def _is_heading(cells: Row, columns: Sequence[Row], above: Sequence[Row]) -> boo
         elif is_word(cell):
             words.append(cell)
     if not words:  # as the line with which pandas names its index
-        return names_lack and len(above) > 1 and bool(cells[0]) and not any(cells[1:])
+        return len(above) > 1 and not any(row[0] for row in above) and bool(cells[0]) and not any(cells[1:])
     # One word, such as "absent", in place of every number is a row of data.
     signs = len(words) if all(map(_UNIT.fullmatch, words)) else len(set(words))
     return signs + min(other_signs, 1) >= 2
@@ -60,6 +60,7 @@ def joined_names(rows: Sequence[Row], width: int | None = None) -> list[str]:
             group = names[place] or group  # a name above several columns is written once
             if not is_gap_like(cell) and cell != group:
                 names[place] = f"{group} {cell}".strip()
+    names[0] = names[0] or rows[-1][0]
     return names
 
 

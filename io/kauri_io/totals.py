@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from algorithms.core import Floats
-from kauri_io.layout import is_gap_like, is_number_like
+from kauri_io.layout import Row, is_gap_like, is_number_like
 from kauri_io.numbers import read_numbers
 from kauri_io.sheet import Sheet
 
@@ -65,7 +65,7 @@ class _Search:
         for row in sorted(suspects | set(last)):
             if misses > MOST_MISSES and row not in last:
                 continue
-            if self._is_total(row, row in worded) or (row in last and self._is_summary(row)):
+            if self._is_total(row, row in worded) or (row in last and self._is_closing(row) and self._is_summary(row)):
                 self.found.append(row)
                 misses = 0
             else:
@@ -87,7 +87,7 @@ class _Search:
     def _stands_out(self, row: int) -> bool:
         """A quick look that spares a clean table the search: a new label, or figures longer than those above."""
         *above, cells = self.sheet.rows(max(row - 20, 0), row + 1)
-        if any(re.search(_HAS_WORD, cell) or _MEAN.fullmatch(cell) for cell in cells[:LABEL_COLUMNS]):
+        if _has_summary_word(cells):
             return True
         if len(self.sheet) <= len(self.sheet.head):
             return self._has_no_usual_label(row)
@@ -143,6 +143,9 @@ class _Search:
         digits = np.log10(np.abs(values[given & close]) / self._last_digits(row)[given & close]).sum()
         return size >= 3 and 2 * right > given.sum() and digits >= (2 if unlabelled else 3) and (right > 1 or size > 4)
 
+    def _is_closing(self, row: int) -> bool:
+        return all(map(_has_summary_word, self.sheet.rows(row, len(self.sheet))))
+
     def _is_summary(self, row: int) -> bool:
         """A closing row that names itself, and holds means, or figures larger than any above it."""
         cells = self.sheet.row(row)[:LABEL_COLUMNS]
@@ -163,6 +166,10 @@ class _Search:
         """What one step of each figure's last digit is worth."""
         decimals = [len(f"{value:.12g}".partition(".")[2]) for value in self._values[row].tolist()]
         return 10.0 ** -np.array(decimals, np.float64)
+
+
+def _has_summary_word(cells: Row) -> bool:
+    return any(re.search(_HAS_WORD, cell) or _MEAN.fullmatch(cell) for cell in cells[:LABEL_COLUMNS])
 
 
 def _whole_digits(cell: str) -> int:

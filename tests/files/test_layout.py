@@ -59,7 +59,8 @@ LEFT_OUT = {
 @pytest.mark.parametrize("name", LEFT_OUT)
 def test_rows_that_are_no_data_are_left_out_and_named_and_can_be_kept(opened, name):
     text, named = LEFT_OUT[name]
-    assert contents(opened(text, run := quiet())) == contents(opened(CLEAN))
+    run = quiet()
+    assert contents(opened(text, run)) == contents(opened(CLEAN))
     (warning,) = [warning for warning in run.warnings if named in warning]
     assert remedies_of(warning)[0].option == "keep_rows"
     filled = sum(bool(line.strip(",")) for line in text.splitlines())
@@ -124,7 +125,7 @@ def test_a_last_row_that_only_calls_itself_a_total_is_a_doubt(opened):
             ["name", "Height min", "Height max", "Mass min", "Mass max"],
         ),
         ("name,Sales,,Cost,\n,2022,2023,2022,2023", ["name", "Sales 2022", "Sales 2023", "Cost 2022", "Cost 2023"]),
-        (",h,h,m,m\n,mean,sd,mean,sd\nname,,,,", ["column_1", "h mean", "h sd", "m mean", "m sd"]),
+        (",h,h,m,m\n,mean,sd,mean,sd\nname,,,,", ["name", "h mean", "h sd", "m mean", "m sd"]),
     ],
 )
 def test_a_header_of_several_rows_gives_joined_names(opened, top, names):

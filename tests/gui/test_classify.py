@@ -249,7 +249,7 @@ def test_an_absent_column_stops_scoring_until_it_is_mapped_or_accepted(user, tmp
     assert user.column("Predictions", "Predicted") == ["Iris-setosa", "Iris-virginica"]
     with user.naming("new.csv"):
         user.click("Score a file")
-    user.click("Count as missing")
+    user.click("Count them as missing")
     assert user.sees('"petalwidth" is absent')
 
 

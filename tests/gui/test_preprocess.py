@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QPushButton, QScrollArea
 
 from algorithms import Discretize, Impute, Remove
 from kauri_io import read
@@ -224,12 +224,37 @@ def test_a_step_starts_on_the_open_file_while_another_page_is_on_show(labor):
 
 
 def test_a_warning_stays_until_its_own_remedy_is_taken(user, tmp_path):
-    (tmp_path / "d.csv").write_text("town,sales,y\nRoma,1,a\nROMA,2,b\nRoma,3,a\nPisa,4,b\nTotal,10,\n")
+    (tmp_path / "d.csv").write_text("town,sales,y\nRoma,1,a\nROMA,2,b\nRoma,3,a\nPisa,4,b\nTotal,3,\n")
     user.open(tmp_path / "d.csv")
     user.click("Merge them")
-    assert "Total" in user.tab.reading.text() and "MergeCase" not in user.tab.reading.text()
+    assert "Total" in user.tab.reading.text() and "ROMA" not in user.tab.reading.text()
     user.click("Drop that row")
     assert len(user.context.document.data) == 4 and "Total" not in user.tab.reading.text()
+    user.press("Ctrl+Z")
+    assert "Total" in user.tab.reading.text()
+
+
+def test_the_banner_brings_a_total_back_and_keeps_the_steps(user, tmp_path):
+    (tmp_path / "d.csv").write_text("town,sales,y\nRoma,1,a\nPisa,2,\nRoma,3,a\nPisa,4,b\nTotal,10,\n")
+    user.open(tmp_path / "d.csv")
+    assert len(user.context.document.data) == 4 and user.sees("line 6 as a total") and not user.sees("keep_rows")
+    user.click("Impute")
+    user.click("Apply")
+    user.click("Keep every row")
+    assert len(user.context.document.data) == 5 and len(user.context.document.steps) == 1
+    assert not user.sees("as a total")
+
+
+def test_every_warning_has_its_button_in_the_whole_list(user, tmp_path):
+    days = "03/04/2024,05/06/2024,01/02/2024,07/08/2024"
+    (tmp_path / "d.csv").write_text(f"a,b,c,d,y\n{days},u\n{days},v\n")
+    user.open(tmp_path / "d.csv")
+    user.click("Read all 5")
+    listed = next(
+        each for each in user.window.findChildren(QScrollArea) if each.accessibleName() == "Notes and warnings"
+    )
+    user.click(listed.findChildren(QPushButton)[-1])
+    assert [attribute.kind == "date" for attribute in user.context.document.data.schema.attributes[:4]] == [0, 0, 0, 1]
 
 
 def test_escape_lets_a_step_work_on_all_attributes_again(labor):

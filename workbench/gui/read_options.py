@@ -63,7 +63,8 @@ class ReadOptionsDialog(QDialog):
         if reading is None or reading.sheets:
             form.addRow("Sheet", self.sheet)
         form.addRow("Header row (0: none)", self.header)
-        self.keep_rows = QCheckBox("Keep every row, also totals, notes and units", checked=options.keep_rows)
+        self.keep_rows = QCheckBox("Keep every row, also totals, notes and units")
+        self.keep_rows.setChecked(options.keep_rows)
         form.addRow(self.keep_rows)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self._check)

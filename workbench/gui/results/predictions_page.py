@@ -68,7 +68,9 @@ class PredictionsPage(Page):
         self._slot.say("")
         rescore = partial(actions.score, self.context, result)
         mend = partial(reread, self, result.new_file, rescore) if result.new_file else None
-        self.warnings.say(() if result.evaluation else result.warnings, "warning", mend and {REREAD: mend}, mend)
+        self.warnings.say(
+            () if result.evaluation else result.warnings, "warning", {REREAD: mend} if mend else None, mend
+        )
         self.loading.ask(lambda _: prediction_table(predictions), lambda table: self._show(result, table))
 
     def _show(self, result: Result, table: Table) -> None:
