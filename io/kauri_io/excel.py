@@ -8,15 +8,13 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-import pyarrow as pa
-
 from algorithms.core import FileError, Remedy, Run, wording
 from algorithms.core.errors import nearest
 from algorithms.core.matching import match_names
 from kauri_io.grid import Grid, read_grid
 from kauri_io.layout import HEAD_ROWS, find_header
 from kauri_io.reading import Reading, ReadOptions
-from kauri_io.sheet_cells import cell_text, sheet_rows
+from kauri_io.sheet_cells import cell_text, column_texts, sheet_rows
 from kauri_io.sheet_markup import Markup, column_letters
 from kauri_io.workbook import Workbook
 
@@ -64,7 +62,7 @@ def _grid(sheet: Any, markup: Markup, options: ReadOptions, run: Run) -> Grid:
             cells = list(map(_with_day_and_month_swapped, cells))
         else:
             _mention_half_converted(name, cells, lines, run)
-        columns.append(pa.array(list(map(cell_text, cells)), pa.string()))
+        columns.append(column_texts(cells))
     hidden = frozenset(i for i in range(len(names)) if any(i + rows.left in span for span in markup.hidden_columns))
     return Grid(header, header_line, columns, lines.__getitem__, line_word="row", hidden=hidden)
 

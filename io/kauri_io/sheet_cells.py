@@ -6,7 +6,11 @@ from datetime import time, timedelta
 from itertools import islice
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
 from algorithms.core import Run, wording
+from kauri_io.lines import number_texts
 from kauri_io.sheet_markup import Markup
 
 
@@ -65,6 +69,12 @@ def _is_banner(cells: list[Any], columns: list[int], used: list[int]) -> bool:
     """A title or a note: alone in its row, from the table's left edge across most of its width."""
     is_wide = len(columns) > 1 and columns[0] == used[0] and 2 * len(columns) > len(used)
     return is_wide and sum(map(_is_filled, cells)) == 1
+
+
+def column_texts(cells: list[Any]) -> Any:
+    if set(map(type, cells)) == {float}:  # the usual column, in one step
+        return number_texts(np.array(cells) + 0.0)
+    return pa.array(list(map(cell_text, cells)), pa.string())
 
 
 def cell_text(cell: object) -> str:
