@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 
 from algorithms.core import Attribute, KauriError, Schema, wording
-from algorithms.core.kinds import parse_number
+from algorithms.core.kinds import parse_number, spelling_key
 from algorithms.export import syntax
 from algorithms.export.dialects import Dialect, Stage, Value
 from algorithms.export.syntax import Lines
@@ -39,8 +40,8 @@ class Query:
         stages = [stage for stage in (self._cells, inputs, *self._stages) if stage]
         if sum(map(len, stages)) > MOST_VALUES:
             raise KauriError(
-                f"This model has too many columns and classes for SQL; the limit is {MOST_VALUES // 2 - 2} together. "
-                "Score a file instead."
+                "This model has too many columns and classes for SQL. "
+                f"The limit is about {round(MOST_VALUES // 3, -2)} together. Score a file instead."
             )
         return self.dialect.with_values(stages, answer)
 
@@ -52,7 +53,8 @@ class Query:
             )
         words = re.findall("[a-z0-9]+", attribute.name.lower())
         name = f"x{len(self._names) + 1}_{'_'.join(words)[:30]}"
-        while name in self._spellings or f"{name}_text" in self._spellings:  # it would hide that column
+        # A value must not hide a column of the same name.
+        while name in self._spellings or {f"{name}_text", f"{name}_text_key"} & self._spellings.keys():
             name += "_"
         column, cell = self.dialect.name(attribute.name), f"{name}_text"
         self._cells.append(Value(cell, [self.dialect.cell(column)], is_text=True))
@@ -79,40 +81,64 @@ class Query:
         return syntax.case([*branches, *dialect.zoned_date(cell)], dialect.as_text(failure))
 
     def _label(self, attribute: Attribute, column: str, cell: str) -> Lines:
-        """In the order of `matching`: exactly, or without case and outer spaces, or as a number."""
+        """In the order of `label_places`: exactly, without case and outer spaces, by spelling, and as a number."""
         dialect, labels = self.dialect, attribute.values
-        alike = Counter(map(_folded, labels))
-        twins = [label for label in labels if alike[_folded(label)] > 1]
-        branches = [(dialect.is_exactly(column, label), dialect.text(label)) for label in twins]
-        is_boolean = all(any(word in truth for truth in TRUTHS) for word in alike)
+        key = f"{cell}_key"
+        self._cells.append(Value(key, [self._spelling_key(dialect.cell(column))], is_text=True))
+        folds, keys = Counter(map(_folded, labels)), Counter(map(spelling_key, labels))
+        is_boolean = all(any(word in truth for truth in TRUTHS) for word in keys)
+        exact, folded, spelt = [], [], []
         for label in labels:
-            if alike[_folded(label)] == 1:
-                branches.append((syntax.among(cell, self._spelt(label, is_boolean)), dialect.text(label)))
-        numbers = {label: value for label in labels if abs(value := parse_number(label)) < 2**53}
-        equal = Counter(numbers.values())
-        by_number = [
-            (f"{dialect.parsed(cell)} = {syntax.bound(value)}", dialect.text(label))
-            for label, value in numbers.items()
-            if equal[value] == 1
-        ]
-        if by_number:
-            branches.append((dialect.is_number(cell), syntax.inline(syntax.case(by_number, "NULL"))))
+            if folds[_folded(label)] > 1 or not label.isprintable():
+                exact.append((dialect.is_exactly(column, label), dialect.text(label)))
+            if keys[spelling_key(label)] == 1:
+                options = self._cases(" ".join(label.split()).removesuffix("."))
+                if is_boolean:
+                    options += [
+                        dialect.text(word) for truth in TRUTHS if spelling_key(label) in truth for word in truth[:2]
+                    ]
+                spelt.append((syntax.among(key, list(dict.fromkeys(options))), dialect.text(label)))
+            elif folds[_folded(label)] == 1:
+                folded.append((syntax.among(cell, self._cases(label.strip())), dialect.text(label)))
+        branches = [*exact, *folded, *spelt, *self._by_number(labels, cell)]
         if dialect.absent_column_is_text:
-            is_own_name = dialect.is_exactly(column, attribute.name)
-            branches.append((is_own_name, dialect.as_text(self._failure(attribute, "should hold labels", cell))))
+            failure = dialect.as_text(self._failure(attribute, "should hold labels", cell))
+            branches.append((dialect.is_exactly(column, attribute.name), failure))
         return syntax.case(branches, dialect.as_text("NULL"))
 
-    def _spelt(self, label: str, is_boolean: bool) -> list[str]:
-        """What the cell may be. Not every database knows the case of letters outside ASCII."""
-        word = label.strip()
-        if is_boolean:
-            (truth,) = (truth for truth in TRUTHS if _folded(label) in truth)
-            return [self.dialect.text(each) for each in dict.fromkeys([_folded(label), *truth[:2]])]
+    def _spelling_key(self, cell: str) -> str:
+        """With single spaces, and without a final point. The pieces in braces only mark places."""
+        key = self.dialect.joined(cell, "'{end}'")
+        tidying = [
+            ("\t", " "),
+            ("\xa0", " "),
+            (" ", "{~~}"),
+            ("~}{~", ""),
+            ("{~~}", " "),
+            (".{end}", ""),
+            ("{end}", ""),
+        ]
+        for old, new in tidying:
+            key = f"REPLACE({key}, {self.dialect.text(old)}, '{new}')"
+        return key
+
+    def _cases(self, word: str) -> list[str]:
+        """What it may be after LOWER. Not every database knows the case of letters outside ASCII."""
         if word.isascii():
             return [self.dialect.text(word.lower())]
         cases = (word, word.lower(), word.upper(), word.capitalize(), word.title(), word.casefold())
-        forms = (unicodedata.normalize(form, each) for form in ("NFC", "NFD") for each in cases)
+        forms = (unicodedata.normalize(form, each) for form in ("NFC", "NFD", "NFKC") for each in cases)
         return [f"LOWER({self.dialect.text(each)})" for each in dict.fromkeys([word, *forms])]
+
+    def _by_number(self, labels: Sequence[str], cell: str) -> list[tuple[str, str]]:
+        numbers = {label: value for label in labels if abs(value := parse_number(label)) < 2**53}
+        equal = Counter(numbers.values())
+        branches = [
+            (f"{self.dialect.parsed(cell)} = {syntax.bound(value)}", self.dialect.text(label))
+            for label, value in numbers.items()
+            if equal[value] == 1
+        ]
+        return [(self.dialect.is_number(cell), syntax.inline(syntax.case(branches, "NULL")))] if branches else []
 
     def _failure(self, attribute: Attribute, wanted: str, cell: str) -> str:
         message = self.dialect.text(syntax.printable(f"The column {attribute.name} {wanted}, but has: "))

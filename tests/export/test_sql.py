@@ -9,7 +9,7 @@ import pytest
 
 from algorithms import C45, CART, CBA, CHAID, CMAR, ID3, M5, CostSensitive, Cubist, Filtered, KauriError, OneR, registry
 from algorithms.core import Attribute, Dataset, Learner, wording
-from algorithms.export import syntax, to_dot, to_sql, tree_sql
+from algorithms.export import query, syntax, to_dot, to_sql, tree_sql
 from kauri_io import save_model
 from tests.export.databases import DatabaseError, SQLite
 from tests.support import cells, mixed, quiet, sample, table
@@ -35,7 +35,7 @@ def assert_agrees(database, model, *tables, dialect=None):
         expected = model.predict(data, quiet()).predicted
         if not model.schema.classes:
             expected = pytest.approx(expected, rel=1e-9, abs=1e-9)
-        assert database.answers(sql, columns_of(data, database)) == expected
+        assert database.answers(sql, columns_of(data, database)) == expected, model.origin.learner
 
 
 def without_date(data):
@@ -66,18 +66,17 @@ def rows_with_nulls(task, seed):
     return with_unseen_label(mixed(task, 120, seed=seed, nulls=0.25))
 
 
-@pytest.mark.parametrize(("learner", "task"), DEFAULTS, ids=str)
-def test_every_learner_agrees_on_rows_with_random_nulls(database, learner, task):
-    if model := exporting(learner, task):
-        assert_agrees(database, model, rows_with_nulls(task, 1))
+def test_every_learner_agrees_on_rows_with_random_nulls(database):
+    for seed, (learner, task) in enumerate(DEFAULTS):
+        if model := exporting(learner, task):
+            assert_agrees(database, model, rows_with_nulls(task, seed))
 
 
-@pytest.mark.parametrize(("learner", "task"), DEFAULTS, ids=str)
-def test_so_does_every_choice_of_its_options(learner, task):
-    if exporting(learner, task):
-        for seed, (variant, its_task) in enumerate(ALL):
-            if (variant.name, its_task) == (learner.name, task) and (model := exporting(variant, task)):
-                assert_agrees(SQLite(), model, rows_with_nulls(task, seed), dialect="standard")
+def test_so_does_every_choice_of_its_options():
+    names = {learner.name for learner, task in DEFAULTS if exporting(learner, task)}
+    for seed, (learner, task) in enumerate(ALL):
+        if learner.name in names and (model := exporting(learner, task)):
+            assert_agrees(SQLite(), model, rows_with_nulls(task, seed), dialect="standard")
 
 
 def test_trees_and_rules_are_not_refused():
@@ -224,6 +223,12 @@ def test_after_impute_no_row_is_spread():
     plain, filled = (registry.parse(text, Learner) for text in ("C45", "Filtered(filters=[Impute()], base=C45())"))
     assert "spread" in to_sql(plain.fit(data, quiet()))
     assert "spread" not in to_sql(filled.fit(data, quiet()))
+
+
+def test_too_many_columns_are_refused(monkeypatch):
+    monkeypatch.setattr(query, "MOST_VALUES", 20)
+    with pytest.raises(KauriError, match="too many columns"):
+        to_sql(C45().fit(sample("credit-g"), quiet()))
 
 
 def test_sql_past_the_limit_is_refused(monkeypatch):

@@ -78,6 +78,14 @@ def test_labels_forgive_case_and_spaces(answers, database):
     assert answers(model, "CHAR(10)", ["Red"]) == ["Red"]
 
 
+def test_labels_forgive_inner_spaces_and_a_final_point(answers):
+    model = echoing("New York", "Inc.", "co", "co.", "line\r", "a\nb")
+    values = ["new   york.", "New\tYork", "NewYork", "INC", "inc..", "CO", "CO.", "line\r", "a\nb", "a b"]
+    expected = ["New York", "New York", "missing", "Inc.", "missing", "co", "co.", "line\r", "a\nb", "a\nb"]
+    assert model.predict(table(x=values), quiet()).predicted == expected
+    assert answers(model, "TEXT", values) == expected
+
+
 def test_labels_forgive_line_breaks(database):
     sql = to_sql(echoing("red"), dialect=database.dialect)
     assert database.answers(sql, {"x": ("TEXT", ["red\r", "red\n"])}) == ["red", "red"]

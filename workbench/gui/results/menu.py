@@ -75,6 +75,8 @@ GROUPS = [
 
 
 def fill_menu(menu: QMenu, context: Context, parent: QWidget) -> None:
+    for submenu in menu.findChildren(QMenu):  # `clear` leaves these behind
+        submenu.deleteLater()
     menu.clear()
     for group in GROUPS:
         for entry in group:
