@@ -224,7 +224,7 @@ def test_a_step_starts_on_the_open_file_while_another_page_is_on_show(labor):
 
 
 def test_a_warning_stays_until_its_own_remedy_is_taken(user, tmp_path):
-    (tmp_path / "d.csv").write_text("town,sales,y\nRoma,1,a\nROMA,2,b\nRoma,3,a\nPisa,4,b\nTotal,3,\n")
+    (tmp_path / "d.csv").write_text("town,sales,y\nRoma,1,a\nROMA,2,b\nRoma,3,a\nPisa,4,b\nTotal,4,\n")
     user.open(tmp_path / "d.csv")
     user.click("Merge them")
     assert "Total" in user.tab.reading.text() and "ROMA" not in user.tab.reading.text()
@@ -253,7 +253,7 @@ def test_every_warning_has_its_button_in_the_whole_list(user, tmp_path):
     listed = next(
         each for each in user.window.findChildren(QScrollArea) if each.accessibleName() == "Notes and warnings"
     )
-    user.click(listed.findChildren(QPushButton)[-1])
+    user.menu("", start=listed.findChildren(QPushButton)[-1].menu())
     assert [attribute.kind == "date" for attribute in user.context.document.data.schema.attributes[:4]] == [0, 0, 0, 1]
 
 
