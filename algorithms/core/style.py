@@ -16,6 +16,7 @@ class Style(Stored, tag="style"):
     decimal: Literal["", ".", ","] = ""
     unit: str = ""  # "%" or a currency
     largest_fraction: float = math.inf  # in a column of percentages, a larger number has only lost its sign
+    per_hundred: bool = False  # 12% is 12, not 0.12
     clock: Literal["", "h:mm", "m:ss"] = ""  # times and durations, held as seconds: what 7:30 means
     limits: bool = False  # <0.5 is 0.5
     flags: bool = False  # 12.3 p is 12.3

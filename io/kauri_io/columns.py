@@ -177,7 +177,7 @@ def _with_its_style(column: Typed, table: TextTable, file_decimal: str, options:
         style = replace(style, decimal=",")
     elif decimal and column.has_commas:
         style = replace(style, decimal=".")
-    if style.unit == "%":
+    if style.unit == "%" and not style.per_hundred:
         style = replace(style, largest_fraction=_largest_fraction(without_marks((attribute, values), run)[1]))
     return (attribute if style is attribute.style else replace(attribute, style=style)), values
 

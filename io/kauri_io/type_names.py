@@ -21,6 +21,7 @@ TYPES = {  # with their names in the window
     "numeric:point": "numeric, decimal point",
     "numeric:comma": "numeric, decimal comma",
     "numeric:percent": "numeric, 12% is 0.12",
+    "numeric:percent100": "numeric, 12% is 12",
     "numeric:limit": "numeric, <0.5 is 0.5",
     "numeric:flags": "numeric, 12.3 p is 12.3",
     "numeric:hours": "time, 7:30 is hours and minutes",
@@ -32,7 +33,8 @@ _DETAILS: dict[str, dict[str, dict[str, Any]]] = {  # what each sets in the styl
     "numeric": {
         "point": {"decimal": "."},
         "comma": {"decimal": ","},
-        "percent": {"unit": "%", "largest_fraction": math.inf},
+        "percent": {"unit": "%", "largest_fraction": math.inf, "per_hundred": False},
+        "percent100": {"unit": "%", "largest_fraction": math.inf, "per_hundred": True},
         "limit": {"limits": True},
         "flags": {"flags": True},
         "hours": {"clock": "h:mm"},

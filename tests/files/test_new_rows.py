@@ -105,6 +105,7 @@ def test_a_cell_that_the_style_does_not_settle_is_refused_also_when_mapped(model
 def test_a_type_overrules_the_models_style(model, tmp_path):
     assert cells(new(model, tmp_path, "km", ["25.000"], types={"km": "numeric:point"}), "km") == [25]
     assert cells(new(model, tmp_path, "share", ["15"], types={"share": "numeric:percent"}), "share") == [15]
+    assert cells(new(model, tmp_path, "plain", ["15%", "3"], types={"plain": "numeric:percent100"}), "plain") == [15, 3]
 
 
 def test_a_workbooks_numbers_are_numbers_whatever_the_style(model, tmp_path):

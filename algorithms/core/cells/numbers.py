@@ -24,6 +24,7 @@ _SAME_CURRENCY = {
     "€": "EUR", "euro": "EUR", "Euro": "EUR", "eur": "EUR", "£": "GBP", "$": "USD", "US$": "USD", "usd": "USD",
     "R$": "BRL", "₹": "INR", "zł": "PLN", "Kč": "CZK", "₽": "RUB", "₺": "TRY", "₩": "KRW",
 }  # fmt: skip
+_FEW = 16
 _BLANKS = "[ \u00a0\u202f\u2009]"
 _PLAIN_SIGNS = str.maketrans("０１２３４５６７８９．，－＋％−–\u00a0\u202f\u2009", "0123456789.,-+%--   ")
 _UNIT = r"[^-+()<>≤≥=.,\d ]{1,4}\.?"
@@ -64,6 +65,9 @@ class _Bare(NamedTuple):
 
 
 def matches(texts: Any, shape: str) -> Bools:
+    if len(texts) <= _FEW:  # pyarrow compiles the pattern at every call, which a wide table would feel
+        search = re.compile(shape, re.ASCII).search
+        return np.array([text is not None and bool(search(text)) for text in texts.to_pylist()], dtype=np.bool_)
     found: Bools = pc.match_substring_regex(texts, shape).fill_null(False).to_numpy(zero_copy_only=False)
     return found
 

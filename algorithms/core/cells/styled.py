@@ -23,6 +23,7 @@ from algorithms.core.schema import Attribute
 DATE_ORDERS = {"day first": "date:dmy", "month first": "date:mdy"}
 DECIMAL_MARKS = {"a decimal point": "numeric:point", "a decimal comma": "numeric:comma"}
 
+_PERCENTAGES = {"12% as 0.12": "numeric:percent", "12% as 12": "numeric:percent100"}
 _ISO = r"^[1-9][0-9]{3}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,3})?)?)?$"
 
 
@@ -126,7 +127,7 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
         cells.doubts.append(Doubt(text, DECIMAL_MARKS))
 
     is_percentage, has_unit = amounts.units == "%", amounts.units != ""
-    if style.unit == "%":
+    if style.unit == "%" and not style.per_hundred:
         lost_sign = ~has_unit & (np.abs(values) > style.largest_fraction)
         if lost_sign.any():
             cells.doubts.append(lost_percent_sign(attribute.name, _first(texts, lost_sign)))
@@ -135,7 +136,7 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
     other_unit = has_unit & (amounts.units != style.unit) if style.unit else is_percentage
     unit_text = f"is not in {style.unit}." if style.unit else "is a percentage, and the model learnt plain numbers."
     refusals = [
-        (other_unit, unit_text, {} if style.unit else {"12% as 0.12": "numeric:percent"}),
+        (other_unit, unit_text, {} if style.unit else _PERCENTAGES),
         (amounts.limits & (not style.limits), "is only a limit.", {"the limit as the value": "numeric:limit"}),
         (amounts.flags & (not style.flags), "has letters after it.", {"the number alone": "numeric:flags"}),
     ]
