@@ -181,7 +181,9 @@ class _Column:
     def _numbers(self, numbers: Numbers, values: Floats, stray: Stray | None) -> Typed:
         style, name = replace(self.wish.style, unit=numbers.unit, flags=numbers.flagged), wording.quoted(self.name)
         if stray:  # a model reads these remarks in new rows as it did in training
-            usual = np.isnan(values) & ~self.marked & ((self.rows > 1) | numbers.limits)
+            # A mark with digits would also stand for that number wherever it is written properly.
+            is_remark = (self.rows > 1) & ~matches(self.texts, "[0-9０-９]")
+            usual = np.isnan(values) & ~self.marked & (is_remark | numbers.limits)
             style = replace(style, missing=(*style.missing, *self.texts.filter(usual)[:_PROBE].to_pylist()))
         typed = Typed((Attribute(self.name, style=style), values[self.codes]), self._marks(self.marked), stray=stray)
         typed.has_commas = bool(matches(self.filled, ",").any())

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 import pandas
 import pytest
 
-from algorithms import C45, KauriError
+from algorithms import C45, KauriError, NaiveBayes
 from algorithms.core.remedies import remedies_of
 from kauri_io import read, write
 from kauri_io.formats import read_file
@@ -178,3 +178,13 @@ def test_a_decimal_mark_can_be_chosen(saved):
 def test_a_tree_prints_times_as_times(tmp_path):
     (tmp_path / "t.csv").write_text("at,y\n" + "06:00,a\n07:30,a\n17:00,b\n18:00,b\n" * 2)
     assert "07:30" in C45().fit(read(tmp_path / "t.csv", quiet()), quiet()).describe()
+
+
+def test_a_slip_in_the_other_style_does_not_erase_the_same_number_elsewhere(saved):
+    assert cells(read(saved([*MEASURED, "5,5", "5,5"]), quiet()), "x") == [*map(float, MEASURED), None, None]
+
+
+def test_a_model_reads_the_remarks_that_it_met_in_training(saved):
+    file = saved([*MEASURED, *["trace"] * 9, "<0.5"])
+    model = NaiveBayes().fit(read(file, quiet()), quiet())
+    assert cells(read(file, quiet(), like=model), "x") == [*map(float, MEASURED), *[None] * 10]
