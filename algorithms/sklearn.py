@@ -101,7 +101,7 @@ class _Adapter(BaseEstimator):  # type: ignore[misc]
             if not X.size:
                 raise KauriError(f"X needs at least one row and one column, but its shape is {X.shape}.")
             validate_data(self, X, reset=reset, skip_check_array=True)
-            return X
+            return X.reset_index(drop=True)  # a named index would become one more column
         kept = object if _holds_text(X) else np.float64
         cells = validate_data(self, X, reset=reset, dtype=kept, ensure_all_finite="allow-nan")
         return pandas.DataFrame(cells, copy=False).add_prefix("x")

@@ -1,5 +1,7 @@
 """To and from pandas, which is imported only when a DataFrame is at hand."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import time
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -47,7 +49,18 @@ def _from_frame(frame: Any, run: Run) -> Dataset:
         kind = type(frame).__name__
         raise KauriError(f"Expected a pandas DataFrame or what kauri_io.read returns, not {kind}.")
     names = distinct_names(map(str, frame.columns))
-    return Dataset.of([_from_series(name, frame.iloc[:, i], run) for i, name in enumerate(names)])
+    fields = [_from_series(name, frame.iloc[:, i], run) for i, name in enumerate(names)]
+    return Dataset.of([*_index_fields(frame.index, names, run), *fields])
+
+
+def _index_fields(index: Any, taken: Sequence[str], run: Run) -> list[Field]:
+    """The named levels of an index, as identifiers."""
+    fields = {}
+    for level, name in enumerate(index.names):
+        if name is not None and str(name) not in taken:
+            attribute, values = _from_series(str(name), index.get_level_values(level).to_series(), run)
+            fields[attribute.name] = replace(attribute, identifier=True), values
+    return list(fields.values())
 
 
 def _from_series(name: str, series: Any, run: Run) -> Field:

@@ -69,7 +69,6 @@ def test_widening_agrees_with_going_through_text():
         pd.MultiIndex.from_arrays([[7, 3], [0, 1]], names=["member", None]),
     ],
 )
-@pytest.mark.parametrize("taken", ["parquet"], indirect=True)
 def test_a_named_index_is_an_identifier_and_never_the_target(taken, index):
     data = taken(pd.DataFrame({"x": [1, 2], "y": ["a", "b"]}, index))
     member = data.schema.index("member")

@@ -84,7 +84,9 @@ class Menus(QObject):
         self._add_entries(menu, result.SAVE_BUFFER, result.SAVE_PREDICTIONS, result.SAVE_MODEL)
         self._add(menu, "&Load model…", lambda: actions.ask_and_load_model(context, window))
         self._add(menu, "&Export picture…", lambda: focus.export(context, self._commands.current_tab()), "Ctrl+E")
-        self._add_entries(menu, result.EXPORT_SQL, result.EXPORT_DOT, result.REPORT)
+        self._add_entries(menu, result.EXPORT_SQL)
+        self._add_entries(menu.addMenu(result.DIALECTS_TITLE), *result.EXPORT_DIALECTS)
+        self._add_entries(menu, result.EXPORT_DOT, result.REPORT)
         menu.addSeparator()
         workspaces = self._commands.workspaces
         self._add(menu, "Save &workspace", workspaces.save, "Ctrl+S")
