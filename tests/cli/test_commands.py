@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -145,3 +146,12 @@ def test_a_row_to_explain_keeps_its_number_when_others_are_dropped(kauri, tmp_pa
     command = "predict", model, "sample:iris", "--explain", "60"
     assert kauri(*command, "--edit", 'DropRows(rows="1-50")') == kauri(*command)
     assert "no row 60" in kauri(*command, "--edit", "DropRows(rows=60)")[2]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("words", [["describe", "sample:iris"], ["learners"]])
+def test_a_full_disk_on_standard_output_gets_a_message(words):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "workbench", *words]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "kauri: The output cannot be written: no space left on device.\n")

@@ -1,10 +1,12 @@
 """The `kauri` command: arguments, exit status, and the one way into the window."""
 
 import argparse
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from algorithms.core import KauriError
 from algorithms.core.errors import nearest
@@ -43,6 +45,7 @@ COMMANDS = [
     install_launcher,
 ]
 BAD_INPUT, INTERRUPTED = 2, 130
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -51,8 +54,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
-        sys.stdout.flush()
+        try:
+            return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            sys.stdout.flush()  # also after --help, which leaves by SystemExit
     except KauriError as error:
         return _refuse(error.phrased(as_flag))
     except MemoryError:
@@ -61,9 +66,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("\nStopped.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
-    return status
+    except OSError as error:  # the errors of named files have become KauriErrors
+        if error.errno is None or error.errno not in _CANNOT_WRITE:
+            raise
+        _drop_output()
+        return _refuse(f"The output cannot be written: {os.strerror(error.errno).lower()}.")
+
+
+def _drop_output() -> None:
+    """Or else Python would try to write it again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -92,5 +106,6 @@ def _dispatch(arguments: list[str]) -> int:
 
 
 def _refuse(message: str) -> int:
-    print(f"kauri: {message}", file=sys.stderr)
+    with suppress(OSError):  # the messages may go to the same full disk
+        print(f"kauri: {message}", file=sys.stderr)
     return BAD_INPUT
