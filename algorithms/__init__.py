@@ -4,7 +4,7 @@ from algorithms import registry
 from algorithms.catalog import *  # noqa: F403
 from algorithms.core import Cancelled, Dataset, Explanation, KauriError, Learner, Model, Predictions, Run
 from algorithms.core.version import VERSION
-from algorithms.evaluation.evaluate import evaluate
+from algorithms.evaluation.checked import evaluate
 from algorithms.evaluation.result import Evaluation
 
 __version__ = VERSION

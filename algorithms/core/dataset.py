@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core import wording
 from algorithms.core.arrays import MISSING, Array, Bools, Floats, Ints, cross_table, one_hot, read_only
+from algorithms.core.blocks import Blocks
 from algorithms.core.errors import KauriError
 from algorithms.core.schema import Attribute, Schema
 from algorithms.core.stored import Stored, require, require_amounts, require_shape
@@ -27,6 +28,7 @@ class Dataset(Stored, tag="dataset"):
     weights: Floats
     row_numbers: Ints  # in the source, from 1; they follow a row through edits and folds
     name: str = ""
+    blocks: Blocks | None = None  # set for a test by group or by time
 
     @staticmethod
     def of(fields: Sequence[Field], weights: Array | None = None, name: str = "") -> "Dataset":
@@ -49,6 +51,8 @@ class Dataset(Stored, tag="dataset"):
         rows = (self.weights.size,)
         require_shape(self.weights, rows, "the weights")
         require_shape(self.row_numbers, rows, "the row numbers")
+        if self.blocks is not None:
+            require_shape(self.blocks.keys, rows, "the folds' rule")
         require_amounts(self.weights, "a weight")
         require(len(self.columns) == len(self.schema), "the number of columns")
         for attribute, column in self.fields():
@@ -131,7 +135,8 @@ class Dataset(Stored, tag="dataset"):
             return read_only(column[rows] if isinstance(rows, slice) else column.take(rows))
 
         columns = tuple(map(part, self.columns))
-        return Dataset(self.schema, columns, part(self.weights), part(self.row_numbers), self.name)
+        blocks = None if self.blocks is None else self.blocks.take(rows)
+        return Dataset(self.schema, columns, part(self.weights), part(self.row_numbers), self.name, blocks)
 
     def with_weights(self, weights: Array) -> "Dataset":
         return replace(self, weights=read_only(np.ascontiguousarray(weights, np.float64)))

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core import wording
 from algorithms.core.arrays import Floats, shares
+from algorithms.core.blocking import blocked
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
 from algorithms.core.frames import Data, as_dataset
@@ -38,10 +39,22 @@ class Learner(Configurable):
     noun = "learner"
     accepts: ClassVar[Accepts]
 
-    def fit(self, data: Data, run: Run | None = None, *, target: str | None = None, seed: int | None = None) -> Model:
-        """Train a model. The target is the last column, unless the data or `target` names another."""
+    def fit(
+        self,
+        data: Data,
+        run: Run | None = None,
+        *,
+        target: str | None = None,
+        seed: int | None = None,
+        group: str | None = None,
+        time: str | None = None,
+    ) -> Model:
+        """Train a model. The target is the last column, unless the data or `target` names another.
+
+        A learner that tests itself while it learns does so by `group` or by `time`, as `evaluate` does.
+        """
         run = resolve(run, seed)
-        table = self.settle(as_dataset(data, run, target), run)
+        table = self.settle(blocked(as_dataset(data, run, target), group, time), run)
         rows = training_rows(table, run)
         model = self._fit(table if self.accepts.unlabelled else rows, run)
         run.progress(1)

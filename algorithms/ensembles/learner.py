@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core import Dataset, Floats, Ints, KauriError, Learner, Model, OptionError, Run, Task
 from algorithms.core.learner import prior
 from algorithms.core.model import Origin
-from algorithms.evaluation.protocols import Protocol
+from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.filters.own_labels import without_own_labels
 
 MOST_MEMBERS = 10_000
@@ -99,11 +100,19 @@ def fit_each(learners: Sequence[Learner], data: Dataset, run: Run) -> tuple[Mode
     return tuple(run.map(fit, range(len(learners)), noun="member"))
 
 
-def out_of_fold(learners: Sequence[Learner], data: Dataset, folds: int, run: Run) -> tuple[list[Floats], Floats]:
-    """Each learner's scores, and learners by rows of decisions, from models that did not learn from the row."""
+class OutOfFold(NamedTuple):
+    """What each learner said of the rows, with models that did not learn from them."""
+
+    rows: Dataset  # by time, the earliest are not among them
+    scores: list[Floats]
+    decisions: Floats  # learners by rows
+
+
+def out_of_fold(learners: Sequence[Learner], data: Dataset, folds: int, run: Run) -> OutOfFold:
     if len(data) < 2:
         raise KauriError("An inner cross-validation of the members needs at least 2 rows.")
-    parts = Protocol("cv", min(folds, len(data))).folds(data, run.part(0))
+    parts = inner_cross_validation(data, folds, run.part(0))
+    tested = np.sort(np.concatenate([part.test for part in parts]))
     scores = [np.empty((len(data), len(data.schema.classes) or 1)) for _ in learners]
     decisions = np.empty((len(learners), len(data)))
 
@@ -117,4 +126,4 @@ def out_of_fold(learners: Sequence[Learner], data: Dataset, folds: int, run: Run
 
     tasks = [(place, fold) for place in range(len(learners)) for fold in range(len(parts))]
     run.map(score, tasks, noun="inner model", quiet=True)
-    return scores, decisions
+    return OutOfFold(data.take(tested), [each[tested] for each in scores], decisions[:, tested])

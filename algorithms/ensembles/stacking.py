@@ -49,10 +49,10 @@ class Stacking(Ensemble):
 
     def _fit(self, data: Dataset, run: Run) -> "StackedModel":
         members = fit_each(self.members, data, run.part(0.1))
-        scores, _ = out_of_fold(self.members, data, self.folds, run.part(0.8))
+        said = out_of_fold(self.members, data, self.folds, run.part(0.8))
         run.announce("meta model")
         meta = self.meta or (Logistic() if data.schema.classes else LinearRegression())
-        answers = _answers([name_of(member) for member in members], scores, data)
+        answers = _answers([name_of(member) for member in members], said.scores, said.rows)
         return StackedModel(data.schema.for_model, members, meta.fit(answers, run.part(0.1)))
 
 

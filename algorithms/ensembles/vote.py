@@ -54,7 +54,8 @@ class Vote(Ensemble):
         return VoteModel(data.schema.for_model, members, votes / votes.max(), self.combine == "distribution")
 
     def _earned_votes(self, data: Dataset, run: Run) -> Floats:
-        errors = np.array([error_of(said, data) for said in out_of_fold(self.members, data, INNER_FOLDS, run)[1]])
+        said = out_of_fold(self.members, data, INNER_FOLDS, run)
+        errors = np.array([error_of(decisions, said.rows) for decisions in said.decisions])
         if data.schema.classes:
             return shares(np.maximum(1 - errors, 0))
         return np.square(errors.min() / errors) if errors.all() else np.asarray(errors == 0, np.float64)

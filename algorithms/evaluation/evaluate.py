@@ -18,11 +18,10 @@ from algorithms.core import (
     first_highest,
     wording,
 )
-from algorithms.core.frames import Data, as_dataset
-from algorithms.core.run import resolve
+from algorithms.core.blocks import Fold
 from algorithms.core.stored import stored_bytes
 from algorithms.evaluation.measures import Measures, headline, measure
-from algorithms.evaluation.protocols import Fold, Protocol
+from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.filtered import Filtered, FilteredModel
 
@@ -40,40 +39,6 @@ class FoldTrained(NamedTuple):
     run: Run
 
 
-def evaluate(
-    learner: Learner | Model,
-    data: Data,
-    run: Run | None = None,
-    *,
-    cv: int | None = None,
-    split: float | None = None,
-    test: "Data | None" = None,
-    training: bool = False,
-    loo: bool = False,
-    bootstrap: int | None = None,
-    target: str | None = None,
-    seed: int | None = None,
-    filters_on_all: bool = False,
-    allow_absent: Collection[str] = (),
-) -> Evaluation:
-    """Train and test in one way, by default 10-fold cross-validation with seed 1.
-
-    Given a trained model instead of a learner, it tests that model on the data.
-    """
-    if not isinstance(learner, Learner | Model):
-        raise KauriError("The first argument of evaluate is a learner, such as C45(), or a trained model.")
-    run = resolve(run, seed)
-    if isinstance(learner, Model):
-        if training or loo or filters_on_all or any(each is not None for each in (cv, split, test, bootstrap, target)):
-            raise KauriError("A trained model is tested on the data as it is, so it takes no test options.")
-        return evaluate_model(learner, as_dataset(data, run), run, allow_absent)
-    protocol = replace(
-        Protocol.chosen(cv, split, test is not None, training, loo, bootstrap), filters_on_all=filters_on_all
-    )
-    read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
-    return evaluate_by(protocol, learner, as_dataset(data, run, target), run, read_test, allow_absent)
-
-
 def evaluate_by(
     protocol: Protocol,
     learner: Learner,
@@ -85,7 +50,7 @@ def evaluate_by(
     """A test file is read only once there is a model, since the model says how to read it."""
     warnings: list[str] = []
     run = run.noting(warnings)
-    data = learner.settle(data, run)
+    data = learner.settle(protocol.blocked(data), run)
     if protocol.filters_on_all and protocol.resamples and isinstance(learner, Filtered):
         return _evaluate_filtered_first(protocol, learner, data, run)
     protocol = replace(protocol, filters_on_all=False)
@@ -119,7 +84,7 @@ def _evaluate_filtered_first(protocol: Protocol, learner: Filtered, data: Datase
     run = run.noting(warnings)
     run.warn("The filters were fitted on all rows, test rows included, so these figures are optimistic.")
     stages, filtered = learner.fit_filters(data, run.part(0.1))
-    inner = evaluate_by(replace(protocol, filters_on_all=False), learner.base, filtered, run.part(0.9))
+    inner = evaluate_by(Protocol(protocol.mode, protocol.amount), learner.base, filtered, run.part(0.9))
     origin = replace(inner.model.origin, learner=learner.notation(full=True))
     return replace(
         inner,

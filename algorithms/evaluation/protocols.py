@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from algorithms.core import Dataset, Ints, KauriError, Lazy, Run, Stored, wording
+from algorithms.core import Array, Dataset, Ints, KauriError, Lazy, Remedy, Run, Stored, wording
+from algorithms.core.blocking import blocked
+from algorithms.core.blocks import NO_TIME, Blocks, Fold
 from algorithms.evaluation import shuffling
 
 MOST_BOOTSTRAP_ROUNDS = 10_000
@@ -15,19 +17,15 @@ MOST_BOOTSTRAP_ROUNDS = 10_000
 Mode = Literal["training", "test", "split", "cv", "loo", "bootstrap"]
 
 
-@dataclass(frozen=True, eq=False)
-class Fold:
-    """Positions in the data."""
-
-    training: Ints
-    test: Ints
-
-
 @dataclass(frozen=True)
 class Protocol(Stored, tag="protocol"):
     mode: Mode = "cv"
     amount: float = 10  # folds, the percentage that trains, or bootstrap rounds
     filters_on_all: bool = False  # Weka's way: a Filtered learner's filters see the test rows too
+    group: str = ""  # the rows with one value in this column stay in one fold
+    time: str = ""  # each fold tests on rows that are later in this column than those it trains on
+    duplicates: bool = False  # the copies of a row stay in one fold
+    automatic: bool = False  # one of those three may still be chosen, if the data needs it
 
     def __post_init__(self) -> None:
         amount = self.amount
@@ -37,6 +35,8 @@ class Protocol(Stored, tag="protocol"):
             raise KauriError(f"A split trains on a percentage above 0 and below 100, not {amount}.")
         if self.mode == "bootstrap" and not (1 <= amount <= MOST_BOOTSTRAP_ROUNDS and amount % 1 == 0):
             raise KauriError(f"The bootstrap takes from 1 to {MOST_BOOTSTRAP_ROUNDS:,} rounds, not {amount}.")
+        if self.time and self.mode in ("loo", "bootstrap"):
+            raise KauriError("A test by time is a cross-validation or a split, since it must keep the rows in order.")
 
     @staticmethod
     def chosen(
@@ -48,7 +48,33 @@ class Protocol(Stored, tag="protocol"):
         asked += [Protocol(mode, 0) for mode, on in switches.items() if on]
         if len(asked) > 1:
             raise KauriError(f"Choose one way of testing, not {wording.listing(p.mode for p in asked)}.")
-        return asked[0] if asked else Protocol()
+        return asked[0] if asked else Protocol(automatic=True)
+
+    def by(self, group: str | None = None, time: str | None = None, duplicates: bool = False) -> "Protocol":
+        if not (group or time or duplicates):
+            return self
+        return replace(self, group=group or "", time=time or "", duplicates=duplicates, automatic=False)
+
+    def needed_for(self, kind: str, column: str, data: Dataset) -> "Protocol":
+        """By "group", by "time" or with "duplicates" together, and with no more folds than the data can fill."""
+        if kind == "time" and self.mode in ("loo", "bootstrap"):
+            return self
+        group, time = (column if kind == each else "" for each in ("group", "time"))
+        protocol = replace(self, group=group, time=time, duplicates=kind == "duplicates")
+        if self.mode != "cv":
+            return protocol
+        blocks = protocol.blocked(data).blocks
+        assert blocks is not None
+        most = blocks.take(data.usable()).most_folds()
+        return replace(protocol, amount=min(self.amount, most)) if most >= 2 else self
+
+    @property
+    def has_blocks(self) -> bool:
+        return bool(self.group or self.time or self.duplicates)
+
+    def blocked(self, data: Dataset) -> Dataset:
+        """The data with its rows tied together as this test asks."""
+        return blocked(data, self.group, self.time, self.duplicates)
 
     @property
     def resamples(self) -> bool:
@@ -56,9 +82,19 @@ class Protocol(Stored, tag="protocol"):
         return self.mode not in ("training", "test")
 
     def text(self) -> str:
-        return self._mode_text() + ", filters fitted on all rows (optimistic)" * (
-            self.filters_on_all and self.resamples
-        )
+        text = self._mode_text() + self._blocks_text()
+        if self.filters_on_all and self.resamples:
+            return f"{text}, filters fitted on all rows (optimistic)"
+        return text
+
+    def _blocks_text(self) -> str:
+        if not self.resamples:
+            return ""
+        if self.group:
+            return f" by group ({wording.shorten(self.group, 30)})"
+        if self.time:
+            return f" by time ({wording.shorten(self.time, 30)})"
+        return " with duplicates together" if self.duplicates else ""
 
     def _mode_text(self) -> str:
         amount = wording.number(self.amount, 6)
@@ -74,7 +110,10 @@ class Protocol(Stored, tag="protocol"):
     def short_text(self) -> str:
         amount = wording.number(self.amount, 6)
         short = {"training": "training set", "split": f"{amount}% split", "cv": f"{amount}-fold"}
-        return short.get(self.mode, self._mode_text()) + " (optimistic)" * (self.filters_on_all and self.resamples)
+        text = short.get(self.mode, self._mode_text())
+        if self.resamples and self.has_blocks:
+            text += " by time" if self.time else " by group"
+        return f"{text} (optimistic)" if self.filters_on_all and self.resamples else text
 
     def require_rows(self, data: Dataset) -> None:
         """For cross-validation."""
@@ -86,6 +125,8 @@ class Protocol(Stored, tag="protocol"):
 
     def folds(self, data: Dataset, run: Run) -> Sequence[Fold]:
         """Made one at a time on request, since leave-one-out has as many as there are rows."""
+        if data.blocks is not None:
+            return self._folds_of_blocks(data, data.blocks, run)
         rows, usable = len(data), np.flatnonzero(data.usable())
         if self.mode == "bootstrap":
             return Lazy(int(self.amount), lambda index: _bootstrap_fold(usable, run.item(index)))
@@ -103,9 +144,59 @@ class Protocol(Stored, tag="protocol"):
             tests = [shuffling.shuffled(rows, run.seed, run)[training:]]
         else:
             self.require_rows(data)
-            labels = data.target if data.schema.task == "class" else None
-            tests = shuffling.folds(labels, rows, int(self.amount), run.seed, run)
+            tests = shuffling.folds(_labels(data), rows, int(self.amount), run.seed, run)
         return Lazy(len(tests), lambda index: _fold_of(tests[index], rows))
+
+    def _folds_of_blocks(self, data: Dataset, blocks: Blocks, run: Run) -> Sequence[Fold]:
+        """Only the rows with a target take part, so that every fold has some to train on and to test."""
+        usable = np.flatnonzero(data.usable())
+        blocks, labels = blocks.take(usable), _labels(data)
+        if timeless := int(np.count_nonzero(blocks.keys == NO_TIME)):
+            run.warn(f"The test leaves out {wording.count(timeless, 'row')} without a value for the time.")
+        self._require_blocks(blocks)
+        folds: Sequence[Fold]
+        if self.mode == "cv":
+            folds = blocks.folds(int(self.amount), None if labels is None else labels[usable], run.random())
+        elif self.mode == "split":
+            folds = [blocks.split(self.amount / 100, run.random())]
+        else:
+            groups, group = np.unique(blocks.keys, return_inverse=True)
+            if self.mode == "loo":
+                folds = Lazy(len(groups), lambda index: _fold_of(np.flatnonzero(group == index), len(usable)))
+            else:
+                folds = Lazy(int(self.amount), lambda index: _bootstrap_of_groups(group, run.item(index)))
+
+        def among_all_rows(index: int) -> Fold:
+            fold = folds[index]
+            return Fold(usable[fold.training], usable[fold.test])
+
+        return Lazy(len(folds), among_all_rows)
+
+    def _require_blocks(self, blocks: Blocks) -> None:
+        found = wording.count(blocks.count(), "different time" if blocks.kind == "time" else "group")
+        if blocks.count() < 2:
+            raise KauriError(f"The rows with a target have only {found}, so none would be left to test on.")
+        if self.mode == "cv" and blocks.most_folds() < self.amount:
+            most = blocks.most_folds()
+            remedy = Remedy(f"use {most} folds", "cv", most) if most >= 2 else Remedy("use a split", "split", 50)
+            raise KauriError(f"The rows with a target have {found}, too few for {int(self.amount):,} folds.", [remedy])
+
+
+def inner_cross_validation(data: Dataset, count: int, run: Run) -> Sequence[Fold]:
+    """For a learner that tests itself: at most that many folds, by the data's groups or times if it has two."""
+    if data.blocks is not None and data.blocks.count() >= 2:
+        return data.blocks.folds(min(count, data.blocks.most_folds()), _labels(data), run.random())
+    return Protocol("cv", min(count, len(data))).folds(replace(data, blocks=None), run)
+
+
+def _labels(data: Dataset) -> Array | None:
+    return data.target if data.schema.task == "class" else None
+
+
+def _bootstrap_of_groups(group: Ints, run: Run) -> Fold:
+    groups = int(group.max()) + 1
+    copies = np.bincount(run.random().integers(0, groups, groups), minlength=groups)[group]
+    return Fold(np.repeat(np.arange(len(group)), copies), np.flatnonzero(copies == 0))
 
 
 def _fold_of(test: Ints, rows: int) -> Fold:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.checks.finding import Finding
 from algorithms.core import (
     Dataset,
     Floats,
@@ -19,9 +20,10 @@ from algorithms.core import (
     require_amounts,
     wording,
 )
+from algorithms.core.blocks import Fold
 from algorithms.core.views import Kept
 from algorithms.evaluation.measures import Measures, headline, ratio
-from algorithms.evaluation.protocols import Fold, Protocol
+from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import Filtered
 
 
@@ -41,6 +43,7 @@ class Evaluation(Stored, tag="evaluation"):
     seed: int = 1
     seconds: dict[str, float] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()  # of the check of the data, worst first
     estimate_632: float | None = None  # for the bootstrap: accuracy or RMSE mixed with that in training
     fold_models: tuple[Model, ...] = ()
 
@@ -61,6 +64,15 @@ class Evaluation(Stored, tag="evaluation"):
     def __repr__(self) -> str:
         name, score = ("accuracy", self.measures.accuracy) if self.predictions.classes else ("RMSE", self.measures.rmse)
         return f"<Evaluation by {self.protocol.text()}: {name} {wording.number(score)}>"
+
+    @property
+    def is_flattered(self) -> bool:
+        """Whether the data has something that this test does not allow for."""
+        return any(finding.flatters for finding in self.findings)
+
+    def test_text(self, short: bool = False) -> str:
+        text = self.protocol.short_text() if short else self.protocol.text()
+        return f"{text} (optimistic)" if self.is_flattered and "(optimistic)" not in text else text
 
     @property
     def cost(self) -> float | None:

@@ -50,4 +50,8 @@ def tested_per_trained(protocol: Protocol) -> float:
     """How many rows a fold tests for each that it trains on; for cross-validation, a split or the bootstrap."""
     if protocol.mode == "bootstrap":
         return _LEFT_OUT / (1 - _LEFT_OUT)
-    return (100 - protocol.amount) / protocol.amount if protocol.mode == "split" else 1 / (protocol.amount - 1)
+    if protocol.mode == "split":
+        return (100 - protocol.amount) / protocol.amount
+    if protocol.time:  # on average, a fold trains on half of the stretches
+        return 2 / (protocol.amount + 1)
+    return 1 / (protocol.amount - 1)

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from algorithms.core import Dataset, Lazy, Model, Run, View, Viewer
+from algorithms.core.blocks import Fold
 from algorithms.core.matching import actual_values, conform
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation import tables
 from algorithms.evaluation.comparison import comparison
 from algorithms.evaluation.curves.views import curve_views
 from algorithms.evaluation.deciding import decide_view
-from algorithms.evaluation.protocols import Fold
 from algorithms.evaluation.result import Evaluation
 from algorithms.exploration.bias_variance import bias_variance_view
 from algorithms.exploration.scatter import errors_view

@@ -13,8 +13,9 @@ import numpy as np
 from algorithms import registry
 from algorithms.core import Attribute, Cancelled, Dataset, KauriError, Learner, Run, Schema, Task
 from algorithms.core.arrays import read_only
+from algorithms.core.blocks import Fold
 from algorithms.evaluation.evaluate import score_fold
-from algorithms.evaluation.protocols import Fold, Protocol
+from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.measures import fold_figures
 from algorithms.rehearsal import rehearse
 

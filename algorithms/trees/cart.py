@@ -5,13 +5,14 @@ from typing import Annotated, Literal
 import numpy as np
 
 from algorithms.core import Accepts, Bools, Dataset, Floats, Option, OptionError, Run, Schema, Task, shares, wording
+from algorithms.core.blocks import Fold
 from algorithms.core.errors import nearest
 from algorithms.filters.own_labels import without_own_labels
 from algorithms.trees.binary import Binary, BinaryGrower
 from algorithms.trees.cautions import warn_of
 from algorithms.trees.complexity import Nesting, choose, prune_to, unseen_losses
 from algorithms.trees.contest import GAIN_NAMES
-from algorithms.trees.growth import Growth, Ordinal, Ties, TreeLearner, dealt, set_aside, settle_ties
+from algorithms.trees.growth import Growth, Ordinal, Ties, TreeLearner, inner_folds, row_mask, set_aside, settle_ties
 from algorithms.trees.model import TreeModel
 from algorithms.trees.split_statistics import SplitStatistics
 from algorithms.trees.stops import MaxDepth, MaxLeaves, MinGain, MinLeaf, MinSplit, Purity, StopAlpha, Stopped, Stops
@@ -79,19 +80,20 @@ class CART(TreeLearner):
         grown = stopped.model
         nesting = Nesting.of(grown, run)
         steps, losses, checking = nesting.steps(self.complexity), [], data.take(aside)
+        checking_weight = float((rows if folds else checking).weights.sum())
         if len(steps) > 1 and folds:
-            fold_of = dealt(rows, folds, run)
+            parts = inner_folds(rows, folds, run)
+            checking_weight = sum(float(rows.weights[part.test].sum()) for part in parts)
             needs_no_surrogates = all(rows.known(i).all() and not rows.schema[i].is_nominal for i in rows.schema.inputs)
 
-            def judge(fold: int, part: Run) -> Floats:
-                tree = grow(part, fold_of != fold, needs_no_surrogates).model
-                return unseen_losses(Nesting.of(tree, part), steps, rows.take(fold_of == fold), grown, part.part(0))
+            def judge(fold: Fold, part: Run) -> Floats:
+                tree = grow(part, row_mask(fold.training, len(rows)), needs_no_surrogates).model
+                return unseen_losses(Nesting.of(tree, part), steps, rows.take(fold.test), grown, part.part(0))
 
-            losses = run.part(0.9 * folds / (folds + 1)).map(judge, range(folds))
+            losses = run.part(0.9 * folds / (folds + 1)).map(judge, parts)
         elif len(steps) > 1 and len(checking):
             losses = [unseen_losses(nesting, steps, checking, grown, run.part(0))]
-        judged, source = (rows, "Cross-validation") if folds else (checking, "Validation")
-        curve = choose(nesting, steps, losses, float(judged.weights.sum()), source, self.se)
+        curve = choose(nesting, steps, losses, checking_weight, "Cross-validation" if folds else "Validation", self.se)
 
         def why_leaf(node: int) -> str:
             hopeless = f"Its error is too small to pay for a split at complexity={self.complexity}."

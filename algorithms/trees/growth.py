@@ -23,6 +23,7 @@ from algorithms.core import (
     Schema,
     Viewer,
 )
+from algorithms.core.blocks import Fold
 from algorithms.core.learner import Trainer
 from algorithms.core.model import Origin
 from algorithms.core.wording import quoted
@@ -129,20 +130,36 @@ def settle_ties(growth: Growth, ties: str, run: Run) -> Growth:
     return growth
 
 
-def dealt(data: Dataset, parts: int, run: Run) -> Ints:
-    """A part for each row, at random, with the classes spread evenly."""
+def inner_folds(data: Dataset, count: int, run: Run) -> list[Fold]:
+    """By the data's groups or times if it has enough of them, and else at random with the classes spread evenly."""
+    if data.blocks is not None and data.blocks.count() >= 2:
+        labels = data.target if data.schema.classes else None
+        return data.blocks.folds(min(count, data.blocks.most_folds()), labels, run.random())
+    part = _dealt(data, count, run)
+    return [Fold(np.flatnonzero(part != fold), np.flatnonzero(part == fold)) for fold in range(count)]
+
+
+def set_aside(data: Dataset, run: Run) -> Bools:
+    """The third of the rows that judges a tree grown on the others."""
+    if data.blocks is not None and data.blocks.count() >= 2:
+        return row_mask(data.blocks.split(2 / 3, run.random()).test, len(data))
+    aside: Bools = _dealt(data, 3, run) == 2
+    return aside
+
+
+def row_mask(positions: Ints, rows: int) -> Bools:
+    mask = np.zeros(rows, np.bool_)
+    mask[positions] = True
+    return mask
+
+
+def _dealt(data: Dataset, parts: int, run: Run) -> Ints:
     order = run.random().permutation(len(data))
     if data.schema.classes:
         order = order[np.argsort(data.target[order], kind="stable")]
     part = np.empty(len(data), np.int64)
     part[order] = np.arange(len(data)) % parts
     return part
-
-
-def set_aside(data: Dataset, run: Run) -> Bools:
-    """The third of the rows that judges a tree grown on the others."""
-    aside: Bools = dealt(data, 3, run) == 2
-    return aside
 
 
 def retrace(model: AnyTree, viewer: Viewer) -> Growth | None:

@@ -62,6 +62,14 @@ def add_testing(parser: argparse.ArgumentParser) -> None:
     modes.add_argument("--training", action="store_true", help="test on the training rows (optimistic)")
     modes.add_argument("--loo", action="store_true", help="leave-one-out")
     modes.add_argument("--bootstrap", type=int, metavar="ROUNDS", help="test on the rows that a draw leaves out")
+    add_blocks(parser)
+
+
+def add_blocks(parser: argparse.ArgumentParser) -> None:
+    ways = parser.add_argument_group("rows that belong together").add_mutually_exclusive_group()
+    ways.add_argument("--group", metavar="NAME", help="keep the rows with one value of this column in one fold")
+    ways.add_argument("--time", metavar="NAME", help="train on earlier rows and test on later ones, by this column")
+    ways.add_argument("--duplicates", action="store_true", help="keep the copies of a row in one fold")
 
 
 def add_export(parser: argparse.ArgumentParser) -> None:
@@ -138,7 +146,8 @@ def learner_of(options: argparse.Namespace) -> Learner:
 
 def protocol_of(options: argparse.Namespace) -> Protocol:
     tested = options.test is not None
-    return Protocol.chosen(options.cv, options.split, tested, options.training, options.loo, options.bootstrap)
+    protocol = Protocol.chosen(options.cv, options.split, tested, options.training, options.loo, options.bootstrap)
+    return protocol.by(options.group, options.time, options.duplicates)
 
 
 def test_reader(options: argparse.Namespace) -> Callable[[Model, Run], Dataset] | None:

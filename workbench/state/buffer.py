@@ -3,6 +3,7 @@
 import string
 from dataclasses import replace
 
+from algorithms.checks.finding import unlisted
 from algorithms.core import Floats, Model, wording
 from algorithms.core.version import VERSION
 from algorithms.evaluation import tables
@@ -15,11 +16,14 @@ MOST_FOLDS_LISTED = 100
 
 
 def evaluation_buffer(evaluation: Evaluation) -> str:
-    mode = evaluation.protocol.text()
+    mode = evaluation.test_text()
     if evaluation.protocol.mode == "test":
         mode += f" {evaluation.tested.name}".rstrip()
-    sections = _model_sections(evaluation.model, evaluation.warnings, evaluation.seconds, [("Test mode", mode)])
-    sections[f"Summary: {evaluation.protocol.text()}"] = _summary(evaluation)
+    warnings = tuple(unlisted(evaluation.warnings, evaluation.findings))
+    sections = _model_sections(evaluation.model, warnings, evaluation.seconds, [("Test mode", mode)])
+    if evaluation.findings:
+        sections["Check of the data"] = "\n".join(finding.text for finding in evaluation.findings)
+    sections[f"Summary: {evaluation.test_text()}"] = _summary(evaluation)
     if evaluation.measures.confusion is not None:
         sections["Detailed accuracy by class"] = tables.class_table(evaluation).grid()
         sections["Confusion matrix"] = _confusion(evaluation.measures.confusion, evaluation.predictions.classes)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from algorithms.checks.check import check_data
+from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, KauriError, Learner, Run, Stored, Task
 from algorithms.core.filter import Edit, Filter
 from algorithms.core.kinds import coded_classes, settle_target
@@ -53,6 +55,7 @@ class Document:
     data: Dataset  # `edited` with its target as a class or a number: what every run starts from
     steps: tuple[Step, ...] = ()
     summaries: tuple[ColumnSummary, ...] = ()  # of `shown`
+    findings: tuple[Finding, ...] = ()  # of `data`
 
     @staticmethod
     def open(file: str, options: ReadOptions, run: Run, pasted: str = "") -> "Document":
@@ -138,6 +141,7 @@ class Document:
             data = edited.with_fields({edited.schema.target_index: open_target})
             data = settle_target(data, [task], "", run.part(0, quiet=True))
         blank = replace(self, recipe=replace(self.recipe, task=task), data=data, steps=())
+        blank = replace(blank, findings=check_data(data, run.part(0)))
         return blank.with_filters(filters, run)
 
     def _summarised(self, run: Run) -> "Document":

@@ -1,5 +1,6 @@
 """A result in a few figures, each with its caption."""
 
+from algorithms.checks.finding import unlisted
 from algorithms.core import wording
 from algorithms.ensembles.adaboost import BoostedModel
 from algorithms.evaluation.comparison import shared_costs
@@ -78,12 +79,13 @@ def _baseline(evaluation: Evaluation) -> tuple[str, str]:
 
 
 def cautions(result: Result) -> list[str]:
-    """The run's warnings, and then what a reader should know about its score."""
+    """The check's findings, the run's warnings, and then what a reader should know about its score."""
     evaluation, lines = result.evaluation, list(result.warnings)
     if isinstance(inner := result.model.inner, BoostedModel):  # an early stop explains everything else on the page
         lines.sort(key=lambda line: line != inner.stop)
     if evaluation is None:
         return lines
+    lines = [*(finding.notice() for finding in evaluation.findings), *unlisted(lines, evaluation.findings)]
     ours, base = evaluation.measures, evaluation.baseline
     if evaluation.protocol.mode == "training":
         lines.append("Tested on the rows that it learnt from, so these figures are optimistic.")

@@ -2,11 +2,13 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Model, Table, wording
 from algorithms.core.summaries import summarise
 from algorithms.evaluation.costing import bill_of
@@ -41,7 +43,7 @@ def model_record(model: Model) -> Record:
 
 
 def evaluation_record(evaluation: Evaluation) -> Record:
-    record = {"learner": short_notation(evaluation.model.origin.learner), "test": evaluation.protocol.text()}
+    record = {"learner": short_notation(evaluation.model.origin.learner), "test": evaluation.test_text()}
     record |= _measures_record(evaluation.measures)
     more: Record = {
         "relative_absolute_error": evaluation.relative_absolute_error,
@@ -49,6 +51,8 @@ def evaluation_record(evaluation: Evaluation) -> Record:
         "baseline": {"answer": evaluation.baseline_answer}
         | {k: v for k, v in _measures_record(evaluation.baseline).items() if k in ("accuracy", "mae", "rmse")},
         "model": model_record(evaluation.model),
+        "findings": finding_records(evaluation.findings),
+        "optimistic": "(optimistic)" in evaluation.test_text(),
     }
     if spread := evaluation.fold_spread:
         more["folds"] = {"scores": evaluation.fold_scores, "mean": spread[0], "std": spread[1]}
@@ -61,6 +65,10 @@ def evaluation_record(evaluation: Evaluation) -> Record:
     if evaluation.estimate_632 is not None:
         more["estimate_632"] = evaluation.estimate_632
     return record | more
+
+
+def finding_records(findings: Iterable[Finding]) -> list[Record]:
+    return [asdict(finding) for finding in findings]
 
 
 def table_record(table: Table) -> Record:

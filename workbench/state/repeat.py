@@ -119,7 +119,8 @@ def _reading(options: ReadOptions) -> dict[str, object]:
 def _testing(protocol: Protocol) -> dict[str, object]:
     amount = int(protocol.amount) if protocol.amount % 1 == 0 else protocol.amount
     chosen: dict[str, object] = {protocol.mode: amount if protocol.mode in ("cv", "split", "bootstrap") else True}
-    return chosen | ({"filters_on_all": True} if protocol.filters_on_all else {})
+    further = {name: getattr(protocol, name) for name in ("group", "time", "duplicates", "filters_on_all")}
+    return chosen | {name: value for name, value in further.items() if value}
 
 
 def _matching(new: NewFile) -> list[str]:

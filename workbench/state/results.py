@@ -24,8 +24,9 @@ from algorithms.core import (
 )
 from algorithms.costs.cost_sensitive import CostSensitive
 from algorithms.costs.policy import Policy
+from algorithms.evaluation.checked import evaluate_checked
 from algorithms.evaluation.costing import PICKED, amount, bill_of, redecided
-from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
+from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.viewing import evaluation_viewer, viewer_of
@@ -58,7 +59,7 @@ class Testing(Stored, tag="testing"):
 
     __test__ = False  # not for pytest to collect
 
-    protocol: Protocol = field(default_factory=Protocol)
+    protocol: Protocol = field(default_factory=lambda: Protocol(automatic=True))
     file: NewFile | None = None
     seed: int = 1
 
@@ -130,7 +131,7 @@ class Result(Stored, tag="result"):
         data = self.tested.name.removeprefix("sample:")
         if self.evaluation is None:
             return f"scored {data}"
-        test = self.evaluation.protocol.short_text()
+        test = self.evaluation.test_text(short=True)
         return f"{test}{' (optimistic)' * (PICKED in self.warnings and 'optimistic' not in test)}, {data}"
 
     def score(self) -> str:
@@ -186,9 +187,10 @@ def train(document: Document, learner: Learner, testing: Testing, run: Run) -> R
     data = wrapped.settle(document.data, run.part(0))
     run.announce("preparing")
     rehearse(wrapped, data.schema.task)
-    evaluation = evaluate_by(
-        testing.protocol, wrapped, data, run, new.read if new else None, new.allow_absent if new else ()
-    )
+    read_test, allow_absent = (new.read, new.allow_absent) if new else (None, ())
+    # The document's check holds for its own kind of target, which a learner may have had to change.
+    findings = document.findings if data.schema.task == document.data.schema.task else None
+    evaluation = evaluate_checked(testing.protocol, wrapped, data, run, read_test, allow_absent, findings)
     tested_source = new.file if new else document.source
     return Result.of(
         evaluation, recipe=document.recipe, new_file=new, source=document.source, tested_source=tested_source

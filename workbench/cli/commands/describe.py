@@ -3,8 +3,10 @@
 import argparse
 from dataclasses import replace
 
+from algorithms.checks.check import check_data
 from algorithms.core import Dataset, Viewer, wording
 from algorithms.core.summaries import ColumnSummary, summarise
+from algorithms.evaluation.checked import report
 from algorithms.exploration.overview import data_views
 from kauri_io.formats import read_file
 from workbench.cli import arguments, viewing
@@ -26,12 +28,14 @@ def execute(options: argparse.Namespace) -> None:
     with watched(options, "reading") as run:
         reading = read_file(options.data, arguments.read_options(options), run)
         reading = replace(reading, data=arguments.edited(reading.data, options, run))
+        findings = check_data(reading.data, run)
+        report(findings, run)
     if viewing.is_wanted(options):
         viewing.print_view(
             data_views(reading.data), Viewer(run, settings=arguments.pairs(options.set, "--set")), options
         )
     elif options.json:
-        print(records.dumps(records.data_record(reading.data)))
+        print(records.dumps(records.data_record(reading.data) | {"findings": records.finding_records(findings)}))
     else:
         print(description(reading.data, reading.guesses()))
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from algorithms import registry
 from algorithms.core import KauriError, Learner
 from algorithms.core.filter import Edit
-from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
+from algorithms.evaluation.checked import evaluate_checked
+from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.viewing import evaluation_viewer, evaluation_views
 from kauri_io import load_model
@@ -81,15 +82,14 @@ def _train_and_test(options: argparse.Namespace) -> list[Evaluation]:
 
     def tested(learner: Learner) -> Evaluation:
         with watched(options, learner.name) as run:
-            made = evaluate_by(protocol, learner, data, run, read_test, options.allow_absent)
+            made = evaluate_checked(protocol, learner, data, run, read_test, options.allow_absent)
         return replace(made, warnings=warnings + made.warnings, seconds=seconds | made.seconds)
 
     return [tested(learner) for learner in learners]
 
 
 def _test_model(options: argparse.Namespace) -> Evaluation:
-    ways = options.cv, options.split, options.test, options.training, options.loo, options.bootstrap
-    if any(ways) or options.against or options.filters_on_all:
+    if not arguments.protocol_of(options).automatic or options.against or options.filters_on_all:
         raise KauriError("A saved model is tested on DATA as it is, so --model takes no way of testing.")
     model = load_model(options.model)
     with watched(options, "testing") as run:

@@ -4,8 +4,12 @@ import argparse
 import sys
 import time
 
+from algorithms.checks.check import check_data
+from algorithms.checks.finding import DECIDES_FOLDS
 from algorithms.core import Dataset, Learner
 from algorithms.core.kinds import choose_task
+from algorithms.evaluation.checked import about_model, heeding
+from algorithms.evaluation.protocols import Protocol
 from algorithms.rehearsal import rehearse
 from kauri_io import save_model
 from kauri_io.formats import load_readers
@@ -20,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA")
     arguments.add_learner(parser)
     parser.add_argument("--output", required=True, metavar="MODEL", help="the model file, such as tree.kauri")
+    arguments.add_blocks(parser)
     arguments.add_json(parser)
     arguments.add_reading(parser)
 
@@ -29,14 +34,24 @@ def execute(options: argparse.Namespace) -> None:
     arguments.check_output(options.output, options.data)
     data, seconds, warnings = prepare(learner, options)
     with watched(options, learner.name) as run:
+        asked = Protocol(automatic=True).by(options.group, options.time, options.duplicates)
+        found = check_data(learner.settle(data, run.part(0, quiet=True)), run.part(0))
+        protocol, findings = heeding(asked, found, data)
         started = time.perf_counter()
-        model = learner.fit(data, run)
+        model = learner.fit(protocol.blocked(data), run)
         seconds["train"] = time.perf_counter() - started
+        # There is no score here for the other findings to make optimistic.
+        findings = about_model([each for each in findings if not each.flatters], model)
+        for finding in findings:
+            if finding.kind in DECIDES_FOLDS:
+                run.warn(f"{finding.text} This holds for the folds that a learner makes while it trains.")
+            elif finding.kind != "aside":
+                finding.report(run)
     save_model(model, options.output)
     warnings += run.warnings
     if options.json:
         record = {"learner": str(learner), "model": records.model_record(model), "seconds": seconds}
-        print(records.dumps(record | {"warnings": warnings}))
+        print(records.dumps(record | {"findings": records.finding_records(findings), "warnings": warnings}))
     else:
         print(model_buffer(model, warnings, seconds))
         print(saved_message(model, options.output), file=sys.stderr)

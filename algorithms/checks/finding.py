@@ -1,0 +1,69 @@
+"""Something about the data that can make a score mislead."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from algorithms.core import Remedy, Run, Stored
+from algorithms.core.options import write_value
+from algorithms.core.remedies import Notice
+
+# Worst first.
+Kind = Literal[
+    "leak",  # an input gives the target away
+    "overlap",  # test rows also occur in training
+    "identifier",  # an input seems only to name the rows
+    "group",  # an identifier repeats
+    "time",  # the target drifts with a date
+    "duplicates",  # rows are copies of each other
+    "subject",  # an input seems to name subjects that have several rows each
+    "aside",  # a column was made an identifier when the data was opened
+]
+DECIDES_FOLDS = ("group", "time", "duplicates")
+
+
+@dataclass(frozen=True)
+class Finding(Stored, tag="finding"):
+    kind: Kind
+    column: str  # empty where it is about whole rows
+    text: str
+    heeded: bool = False  # the test, or the choice of inputs, has allowed for it
+
+    @property
+    def flatters(self) -> bool:
+        """Whether a score beside it is known to be optimistic. Of a leak or a subject, only the user knows."""
+        return not self.heeded and self.kind in (*DECIDES_FOLDS, "overlap")
+
+    @property
+    def remedies(self) -> tuple[Remedy, ...]:
+        """If it was heeded, what undoes that."""
+        column = write_value(self.column)
+        if self.kind == "aside":
+            return (Remedy("learn from it", "edit", f"Identify(attribute={column}, identifier=False)"),)
+        if self.heeded:
+            return (Remedy("shuffle the rows instead", "cv", 10),)
+        if self.kind in ("leak", "identifier"):
+            return (Remedy("leave it out", "edit", f"Identify(attribute={column})"),)
+        if self.kind in ("group", "subject"):
+            return (Remedy("test by group", "group", self.column),)
+        if self.kind == "time":
+            return (Remedy("test by time", "time", self.column),)
+        if self.kind == "duplicates":
+            return (Remedy("keep duplicates together", "duplicates", True),)
+        return ()
+
+    def notice(self) -> Notice:
+        return Notice(self.text, self.remedies)
+
+    def report(self, run: Run) -> None:
+        run.warn(self.text, *self.remedies)
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: (finding.heeded, get_args(Kind).index(finding.kind))))
+
+
+def unlisted(warnings: Iterable[str], findings: Iterable[Finding]) -> list[str]:
+    """The warnings that do not just repeat one of the findings."""
+    texts = tuple(finding.text for finding in findings)
+    return [warning for warning in warnings if not warning.startswith(texts)]

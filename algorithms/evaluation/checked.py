@@ -1,0 +1,150 @@
+"""An evaluation that heeds the check of the data: it takes the folds that the data needs, and says what it found."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from algorithms.checks.check import check_data
+from algorithms.checks.finding import DECIDES_FOLDS, Finding, worst_first
+from algorithms.core import Dataset, KauriError, Learner, Model, Run, wording
+from algorithms.core.frames import Data, as_dataset
+from algorithms.core.run import resolve
+from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
+from algorithms.evaluation.protocols import Protocol
+from algorithms.evaluation.result import Evaluation
+
+NOTABLY_WORSE = 1.1  # times the error
+
+_WHAT_WAS_DONE = {
+    "group": "So all the rows with the same value stay in one fold.",
+    "time": "So each fold trains on earlier rows and tests on later ones.",
+    "duplicates": "So the copies of a row stay in one fold.",
+}
+_WHAT_WAS_NOT = "This test does not allow for that, so its score is optimistic."
+
+
+def evaluate(
+    learner: Learner | Model,
+    data: Data,
+    run: Run | None = None,
+    *,
+    cv: int | None = None,
+    split: float | None = None,
+    test: "Data | None" = None,
+    training: bool = False,
+    loo: bool = False,
+    bootstrap: int | None = None,
+    group: str | None = None,
+    time: str | None = None,
+    duplicates: bool = False,
+    target: str | None = None,
+    seed: int | None = None,
+    filters_on_all: bool = False,
+    allow_absent: Collection[str] = (),
+) -> Evaluation:
+    """Train and test in one way, by default 10-fold cross-validation with seed 1.
+
+    The rows of one `group` stay in one fold, and so do `duplicates`. By `time`, each fold tests on rows later than
+    those it trains on. If no test is named, the data is tested in the way that it needs.
+    Given a trained model instead of a learner, it tests that model on the data.
+    """
+    if not isinstance(learner, Learner | Model):
+        raise KauriError("The first argument of evaluate is a learner, such as C45(), or a trained model.")
+    run = resolve(run, seed)
+    protocol = Protocol.chosen(cv, split, test is not None, training, loo, bootstrap).by(group, time, duplicates)
+    if isinstance(learner, Model):
+        if not protocol.automatic or filters_on_all or target is not None:
+            raise KauriError("A trained model is tested on the data as it is, so it takes no test options.")
+        return evaluate_model(learner, as_dataset(data, run), run, allow_absent)
+    protocol = replace(protocol, filters_on_all=filters_on_all)
+    read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
+    return evaluate_checked(protocol, learner, as_dataset(data, run, target), run, read_test, allow_absent)
+
+
+def evaluate_checked(
+    protocol: Protocol,
+    learner: Learner,
+    data: Dataset,
+    run: Run,
+    read_test: Callable[[Model, Run], Dataset] | None = None,
+    allow_absent: Collection[str] = (),
+    findings: Sequence[Finding] | None = None,
+) -> Evaluation:
+    """`findings` are those of `check_data`, for a caller that has them already."""
+    if findings is None:
+        findings = check_data(learner.settle(data, run.part(0, quiet=True)), run.part(0))
+    protocol, findings = heeding(protocol, findings, data)
+    subject = next((each for each in findings if each.kind == "subject"), None)
+    share = 0.5 if subject else 1.0
+    evaluation = evaluate_by(protocol, learner, data, run.part(share), read_test, allow_absent)
+    findings = [each for each in about_model(findings, evaluation.model) if each.kind != "subject"]
+    if subject:
+        findings += _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))
+    findings = worst_first(findings)
+    report(findings, run)
+    return replace(evaluation, findings=findings)
+
+
+def heeding(protocol: Protocol, findings: Sequence[Finding], data: Dataset) -> tuple[Protocol, list[Finding]]:
+    """The test to carry out, and the findings that bear on it, each with what that test does about it."""
+    needed = next((each for each in findings if each.kind in DECIDES_FOLDS), None)
+    if protocol.automatic and needed:
+        protocol = protocol.needed_for(needed.kind, needed.column, data)
+    judged = []
+    for finding in findings:
+        if finding.kind in DECIDES_FOLDS:
+            if protocol.automatic and finding is needed and protocol.has_blocks:
+                judged.append(replace(finding, text=f"{finding.text} {_WHAT_WAS_DONE[finding.kind]}", heeded=True))
+            elif protocol.resamples and not _allows_for(protocol, finding):
+                judged.append(replace(finding, text=f"{finding.text} {_WHAT_WAS_NOT}"))
+        elif finding.kind != "subject" or (protocol.resamples and not protocol.group and not protocol.time):
+            judged.append(finding)
+    return replace(protocol, automatic=False), judged
+
+
+def about_model(findings: Sequence[Finding], model: Model) -> list[Finding]:
+    """A column that the model does not use, perhaps since a step removed it, can do no harm."""
+    used = {model.schema[index].name for index in model.uses()}
+    return [each for each in findings if each.kind not in ("leak", "identifier") or each.column in used]
+
+
+def report(findings: Sequence[Finding], run: Run) -> None:
+    """Whoever opened the data has said which columns were set aside."""
+    for finding in findings:
+        if finding.kind != "aside":
+            finding.report(run)
+
+
+def _allows_for(protocol: Protocol, finding: Finding) -> bool:
+    """Copies nearly always share their subject and their time. A test by time asks about known subjects on purpose."""
+    if finding.kind == "duplicates":
+        return protocol.has_blocks
+    if finding.kind == "time":
+        return bool(protocol.time)
+    return bool(protocol.group or protocol.time)
+
+
+def _on_unseen_subjects(
+    subject: Finding, usual: Evaluation, learner: Learner, data: Dataset, run: Run
+) -> list[Finding]:
+    """Nothing, if the model does about as well on them."""
+    try:
+        protocol = Protocol().needed_for("group", subject.column, data)
+        unseen = evaluate_by(protocol, learner, data, run)
+    except KauriError:
+        return [subject]
+    if _error(unseen) <= NOTABLY_WORSE * _error(usual):
+        return []
+    scores = f"On subjects that the model has not seen, {_score(unseen)}, while this test says that {_score(usual)}."
+    return [replace(subject, text=f"{subject.text} {scores}")]
+
+
+def _error(evaluation: Evaluation) -> float:
+    measures = evaluation.measures
+    return measures.rmse if measures.accuracy is None else 1 - measures.accuracy
+
+
+def _score(evaluation: Evaluation) -> str:
+    measures = evaluation.measures
+    if measures.accuracy is None:
+        return f"the RMSE is {wording.number(measures.rmse)}"
+    return f"the accuracy is {wording.percent(measures.accuracy)}"
