@@ -6,12 +6,14 @@ from typing import Literal, get_args
 
 from algorithms.core import Remedy, Run, Stored
 from algorithms.core.options import write_value
+from algorithms.core.ranges import showing
 from algorithms.core.remedies import Notice
 
 # Worst first.
 Kind = Literal[
     "leak",  # an input gives the target away
     "overlap",  # test rows also occur in training
+    "far",  # test rows lie far outside the training data
     "identifier",  # an input seems only to name the rows
     "group",  # an identifier repeats
     "time",  # the target drifts with a date
@@ -28,6 +30,7 @@ class Finding(Stored, tag="finding"):
     column: str  # empty where it is about whole rows
     text: str
     heeded: bool = False  # the test, or the choice of inputs, has allowed for it
+    rows: tuple[int, ...] = ()  # the numbers of the test rows concerned, unless it is about them all
 
     @property
     def flatters(self) -> bool:
@@ -40,6 +43,10 @@ class Finding(Stored, tag="finding"):
         column = write_value(self.column)
         if self.kind == "aside":
             return (Remedy("learn from it", "edit", f"Identify(attribute={column}, identifier=False)"),)
+        if self.kind == "far":
+            return (showing(self.rows),)
+        if self.kind == "overlap":
+            return self._remedies_of_overlap()
         if self.heeded:
             return (Remedy("shuffle the rows instead", "cv", 10),)
         if self.kind in ("leak", "identifier"):
@@ -51,6 +58,13 @@ class Finding(Stored, tag="finding"):
         if self.kind == "duplicates":
             return (Remedy("keep duplicates together", "duplicates", True),)
         return ()
+
+    def _remedies_of_overlap(self) -> tuple[Remedy, ...]:
+        if not self.rows:
+            return (Remedy("cross-validate instead", "cv", 10, window_only=True),)
+        if self.heeded:
+            return ()
+        return showing(self.rows), Remedy("test on the other rows only", "duplicates", True)
 
     def notice(self) -> Notice:
         return Notice(self.text, self.remedies)

@@ -53,13 +53,15 @@ class Learner(Configurable):
 
         A learner that tests itself while it learns does so by `group` or by `time`, as `evaluate` does.
         """
+        is_own_work = run is None or (isinstance(run, Run) and run.is_whole)
         run = resolve(run, seed)
         table = self.settle(blocked(as_dataset(data, run, target), group, time), run)
         rows = training_rows(table, run)
         model = self._fit(table if self.accepts.unlabelled else rows, run)
         run.progress(1)
         origin = Origin(self.notation(full=True), run.seed, table.name, len(rows), tuple(prior(rows).tolist()))
-        return replace(model, schema=model.schema.for_model, origin=origin)
+        model = replace(model, schema=model.schema.for_model, origin=origin)
+        return model.with_ranges(table) if is_own_work else model
 
     def tasks(self) -> frozenset[Task]:
         """The kinds of target that suit. A learner built on others narrows this to theirs."""

@@ -1,7 +1,7 @@
 """What training gives: immutable data that predicts, explains and describes itself."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from algorithms.core.explanation import Explanation, Term
 from algorithms.core.frames import Data, as_dataset
 from algorithms.core.matching import actual_values, conform, identifier_fields
 from algorithms.core.predictions import Predictions
+from algorithms.core.ranges import FarRows, Ranges, far_rows, ranges_of, showing
 from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Schema, listed_names
 from algorithms.core.stored import Stored
@@ -29,6 +30,7 @@ class Origin(Stored, tag="origin"):
     data: str = ""
     rows: int = 0
     prior: tuple[float, ...] = ()  # the baseline's scores, to stand beside later ones
+    ranges: Ranges = field(default_factory=dict)  # of the numbers in training; a model inside other work has none
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +38,7 @@ class Model(Stored):
     """Subclasses write `_predict` and `describe`, and where they can `uses`, `_explain` and `views`."""
 
     schema: Schema
-    origin: Origin = field(default=Origin(), kw_only=True)
+    origin: Origin = field(default_factory=Origin, kw_only=True)
 
     def __init_subclass__(cls, tag: str = "") -> None:
         super().__init_subclass__(tag)
@@ -55,7 +57,10 @@ class Model(Stored):
         """
         run = resolve(run)
         table = as_dataset(data, run)
-        scores, decisions = self.answer(self._conformed(table, run, allow_absent), run)
+        conformed = self._conformed(table, run, allow_absent)
+        for far in far_rows(conformed, self.uses(), self.origin.ranges):
+            run.warn(far.text, showing(far.row_numbers))
+        scores, decisions = self.answer(conformed, run)
         target, actual = actual_values(table, self.schema.target, run)
         if len(target.values) > len(self.schema.classes):
             scores = np.pad(scores, ((0, 0), (0, len(target.values) - scores.shape[1])))
@@ -80,6 +85,14 @@ class Model(Stored):
             raise KauriError(f"There is no row {row + 1} among {wording.count(len(table), 'row')}.")
         case = table.take(slice(row, row + 1))
         return self._explain(self._conformed(case, run, allow_absent), run)
+
+    def far_rows(self, data: Dataset, run: Run, allow_absent: Collection[str] = ()) -> list[FarRows]:
+        """Those that `predict` warns of."""
+        return far_rows(self._conformed(data, run, allow_absent), self.uses(), self.origin.ranges)
+
+    def with_ranges(self, training: Dataset) -> "Model":
+        """For a model that will meet new rows, so that it can tell when they are unlike its own."""
+        return replace(self, origin=replace(self.origin, ranges=ranges_of(training)))
 
     def score(self, data: Dataset, run: Run) -> Floats:
         """Just the scores, for models that are built on this one."""

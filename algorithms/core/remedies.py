@@ -16,6 +16,7 @@ class Remedy:
     option: str
     value: object = None
     choices: Mapping[str, object] = field(default_factory=dict)
+    window_only: bool = False  # no keyword or flag does it
 
 
 Phrasing = Callable[[Remedy], str]
@@ -38,7 +39,8 @@ def remedies_of(message: object) -> tuple[Remedy, ...]:
 
 
 def phrased(message: str, remedies: Iterable[Remedy], phrasing: Phrasing) -> str:
-    return " ".join(filter(None, [message, *map(phrasing, remedies)]))
+    offers = [phrasing(remedy) for remedy in remedies if not remedy.window_only]
+    return " ".join(filter(None, [message, *offers]))
 
 
 def sentence(remedy: Remedy, verb: str, spell: Callable[[object], str]) -> str:

@@ -70,6 +70,11 @@ class Run:
     def stage(self) -> str:
         return self._shared.stage
 
+    @property
+    def is_whole(self) -> bool:
+        """Not a part of other work."""
+        return self._parent is None
+
     def cancel(self) -> None:
         self._shared.stop.set()
 

@@ -79,13 +79,18 @@ def evaluate_checked(
     findings = [each for each in about_model(findings, evaluation.model) if each.kind != "subject"]
     if subject:
         findings += _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))
-    findings = worst_first(findings)
+    findings = worst_first([*findings, *evaluation.findings])
     report(findings, run)
     return replace(evaluation, findings=findings)
 
 
-def heeding(protocol: Protocol, findings: Sequence[Finding], data: Dataset) -> tuple[Protocol, list[Finding]]:
-    """The test to carry out, and the findings that bear on it, each with what that test does about it."""
+def heeding(
+    protocol: Protocol, findings: Sequence[Finding], data: Dataset | None = None
+) -> tuple[Protocol, list[Finding]]:
+    """The test to carry out, and the findings that bear on it, each with what that test does about it.
+
+    Without the data it is quick, but does not see whether there are enough groups or times for the folds.
+    """
     needed = next((each for each in findings if each.kind in DECIDES_FOLDS), None)
     if protocol.automatic and needed:
         protocol = protocol.needed_for(needed.kind, needed.column, data)

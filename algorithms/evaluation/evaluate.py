@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from algorithms.checks.finding import Finding, worst_first
+from algorithms.checks.overlap import overlap_finding, seen_in_training
 from algorithms.core import (
     Dataset,
     Floats,
@@ -19,6 +21,7 @@ from algorithms.core import (
     wording,
 )
 from algorithms.core.blocks import Fold
+from algorithms.core.ranges import ranges_of
 from algorithms.core.stored import stored_bytes
 from algorithms.evaluation.measures import Measures, headline, measure
 from algorithms.evaluation.protocols import Protocol
@@ -59,14 +62,17 @@ def evaluate_by(
     folding_seconds, started = time.perf_counter() - started, time.perf_counter()
     share = 1 / (len(folds) + 1) if folds else 0.8
     run.announce("training on all rows")
-    model = learner.fit(data, run.part(share))
+    model = learner.fit(data, run.part(share)).with_ranges(data)
     trained = time.perf_counter()
     if folds:
         evaluation = _evaluate_folds(protocol, learner, model, data, folds, run.part(1 - share))
-    else:
-        test = data if read_test is None else read_test(model, run.part(0))
+    elif read_test is None:
         run.announce("testing")
-        evaluation = evaluate_model(model, test, run.part(1 - share), allow_absent)
+        evaluation = evaluate_model(model, data, run.part(1 - share), allow_absent)
+    else:
+        test = read_test(model, run.part(0))
+        run.announce("testing")
+        evaluation = evaluate_beside(model, data, test, run.part(1 - share), allow_absent, protocol.duplicates)
     seconds = {"train": trained - started, "evaluate": time.perf_counter() - trained + folding_seconds}
     return replace(
         evaluation,
@@ -85,7 +91,7 @@ def _evaluate_filtered_first(protocol: Protocol, learner: Filtered, data: Datase
     run.warn("The filters were fitted on all rows, test rows included, so these figures are optimistic.")
     stages, filtered = learner.fit_filters(data, run.part(0.1))
     inner = evaluate_by(Protocol(protocol.mode, protocol.amount), learner.base, filtered, run.part(0.9))
-    origin = replace(inner.model.origin, learner=learner.notation(full=True))
+    origin = replace(inner.model.origin, learner=learner.notation(full=True), ranges=ranges_of(data))
     return replace(
         inner,
         model=FilteredModel(data.schema.for_model, stages, inner.model, origin=origin),
@@ -94,6 +100,23 @@ def _evaluate_filtered_first(protocol: Protocol, learner: Filtered, data: Datase
         learner=learner,
         warnings=tuple(warnings),
     )
+
+
+def evaluate_beside(
+    model: Model,
+    training: Dataset,
+    test: Dataset,
+    run: Run,
+    allow_absent: Collection[str],
+    without_copies: bool = False,
+) -> Evaluation:
+    """As `evaluate_model`, where the training rows are at hand, so that their copies among the test rows show."""
+    seen = seen_in_training(training, test, run)
+    if not seen.any():
+        return evaluate_model(model, test, run, allow_absent)
+    overlap = overlap_finding(test, seen, left_out=without_copies)
+    evaluation = evaluate_model(model, test.take(~seen) if overlap.heeded else test, run, allow_absent)
+    return replace(evaluation, findings=worst_first([overlap, *evaluation.findings]))
 
 
 def evaluate_model(model: Model, test: Dataset, run: Run, allow_absent: Collection[str] = ()) -> Evaluation:
@@ -108,7 +131,9 @@ def evaluate_model(model: Model, test: Dataset, run: Run, allow_absent: Collecti
         run.warn(f"Left out: {wording.count(int((~labelled).sum()), 'row')} without a value for the target {target}.")
     predictions = predictions.take(labelled)
     evaluation = _summarise(model, predictions, np.array([model.origin.prior]), test, run)
-    return replace(evaluation, seed=model.origin.seed, warnings=tuple(warnings))
+    far = model.far_rows(test, run.part(0, quiet=True), allow_absent)
+    findings = tuple(Finding("far", each.column, each.text, rows=each.row_numbers) for each in far)
+    return replace(evaluation, seed=model.origin.seed, warnings=tuple(warnings), findings=findings)
 
 
 def score_fold(learner: Learner, data: Dataset, fold: Fold, run: Run) -> tuple[Model, Predictions, float]:

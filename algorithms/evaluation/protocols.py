@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Protocol(Stored, tag="protocol"):
             raise KauriError(f"A split trains on a percentage above 0 and below 100, not {amount}.")
         if self.mode == "bootstrap" and not (1 <= amount <= MOST_BOOTSTRAP_ROUNDS and amount % 1 == 0):
             raise KauriError(f"The bootstrap takes from 1 to {MOST_BOOTSTRAP_ROUNDS:,} rounds, not {amount}.")
-        if self.time and self.mode in ("loo", "bootstrap"):
+        if self.time and not self.keeps_order:
             raise KauriError("A test by time is a cross-validation or a split, since it must keep the rows in order.")
 
     @staticmethod
@@ -55,18 +55,35 @@ class Protocol(Stored, tag="protocol"):
             return self
         return replace(self, group=group or "", time=time or "", duplicates=duplicates, automatic=False)
 
-    def needed_for(self, kind: str, column: str, data: Dataset) -> "Protocol":
+    def at_random(self) -> "Protocol":
+        return replace(self, group="", time="", duplicates=False, automatic=False)
+
+    def needed_for(self, kind: str, column: str, data: Dataset | None) -> "Protocol":
         """By "group", by "time" or with "duplicates" together, and with no more folds than the data can fill."""
-        if kind == "time" and self.mode in ("loo", "bootstrap"):
+        if kind == "time" and not self.keeps_order:
             return self
         group, time = (column if kind == each else "" for each in ("group", "time"))
         protocol = replace(self, group=group, time=time, duplicates=kind == "duplicates")
-        if self.mode != "cv":
+        if self.mode != "cv" or data is None:
             return protocol
         blocks = protocol.blocked(data).blocks
         assert blocks is not None
         most = blocks.take(data.usable()).most_folds()
         return replace(protocol, amount=min(self.amount, most)) if most >= 2 else self
+
+    def mended(self, remedy: Remedy) -> "Protocol":
+        """As the remedy of a finding or an error asks."""
+        value: Any = remedy.value
+        if remedy.option in ("group", "time", "duplicates"):
+            possible = self if remedy.option != "time" or self.keeps_order else Protocol()
+            return possible.by(**{remedy.option: value})
+        mode: Mode = "cv" if remedy.option == "cv" else "split"
+        return replace(self, mode=mode, amount=value, automatic=False)
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether it can be done by time."""
+        return self.mode not in ("loo", "bootstrap")
 
     @property
     def has_blocks(self) -> bool:

@@ -95,7 +95,14 @@ class Context(QObject):
         if document:
             self._earlier.pop(document.source, None)
         self.document = document
+        protocol = self.testing.protocol
+        if document and (column := protocol.group or protocol.time) and not document.has_other_column(column):
+            self._divide_as_needed()
         self.document_changed.emit()
+
+    def _divide_as_needed(self) -> None:
+        protocol = replace(self.testing.protocol.at_random(), automatic=True)
+        self.set_testing(replace(self.testing, protocol=protocol))
 
     def change(
         self, title: str, work: Callable[[Document, Run], Document], then: Callable[[], object] | None = None
@@ -166,6 +173,8 @@ class Context(QObject):
         if before is None:
             self.set_document(document)
             return
+        if document.recipe.file != before.recipe.file:  # what was right for one file may mislead on the next
+            self._divide_as_needed()
         title = f"Open {document.data.name}"
         self.undo.push(_Step(title, lambda: self.set_document(document), lambda: self.set_document(before)))
 

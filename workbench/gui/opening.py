@@ -4,15 +4,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from algorithms import registry
 from algorithms.core import FileError, Remedy, Run
-from algorithms.core.filter import Edit
 from algorithms.core.remedies import remedies_of
 from kauri_io import samples, write
 from kauri_io.reading import ReadOptions
 from workbench.gui.context import Context
 from workbench.gui.file_dialogs import SAVED_DATA_FILES, ask_open, ask_save
 from workbench.gui.read_options import REREAD, mended_options
+from workbench.gui.results.heeding import heed
 from workbench.state.document import Document
 from workbench.state.selection import Selection
 
@@ -51,8 +50,7 @@ def change_reading(context: Context, parent: QWidget, remedy: Remedy | None = No
     if document is None:
         return
     if remedy and remedy.option == "edit":
-        change = registry.parse(str(remedy.value), Edit)
-        context.change(change.name, lambda document, run: document.with_edits([change], run))
+        heed(context, remedy, context.testing.protocol)
     elif options := mended_options(parent, document.recipe.options, document.reading, remedy):
         title = f"Reading {document.data.name} again"
         context.submit(title, lambda run: document.reread(options, run), context.replace_document)

@@ -94,6 +94,10 @@ class Document:
         ]
         return sorted(left, key=lambda warning: not remedies_of(warning))
 
+    def has_other_column(self, name: str) -> bool:
+        """Other than the target."""
+        return name in self.data.schema.names and name != self.data.schema.target.name
+
     @property
     def shown(self) -> Dataset:
         """After all the steps."""

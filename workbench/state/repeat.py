@@ -22,6 +22,7 @@ def as_python(result: Result) -> str:
     """It leaves `result`, or `predictions`, or `model` for whatever comes next."""
     names, readers, lines, new = set[str](), set[str](), [], result.new_file
     seed = result.evaluation.seed if result.evaluation else result.model.origin.seed
+    blocks = _blocks(result.evaluation.protocol) if result.evaluation else {}
     if result.recipe is None:
         readers.add("load_model")
         lines.append(f"model = load_model({write_value(_model_file(result))})")
@@ -32,7 +33,8 @@ def as_python(result: Result) -> str:
         lines.append(f"data = read({_arguments([write_value(file)], _reading(options))})")
         lines += [*(f"data = {edit}.apply(data)" for edit in edits), f"learner = {learner}"]
         if new:
-            lines.append(f"model = learner.fit(data, seed={seed})")
+            inner = {name: value for name, value in blocks.items() if name != "duplicates"}
+            lines.append(f"model = learner.fit({_arguments(['data'], inner | {'seed': seed})})")
     absent = {"allow_absent": new.allow_absent} if new and new.allow_absent else {}
     if new:
         readers.add("read")
@@ -40,11 +42,12 @@ def as_python(result: Result) -> str:
         lines.append(f"new = read({_arguments([write_value(new.file), 'like=model'], mapped | absent)})")
     if result.evaluation:
         names.add("evaluate")
-        call = (
-            _arguments(["model", "new"], absent)
-            if new
-            else _arguments(["learner", "data"], _testing(result.evaluation.protocol) | {"seed": seed})
-        )
+        if new is None:
+            call = _arguments(["learner", "data"], _testing(result.evaluation.protocol) | {"seed": seed})
+        elif "duplicates" in blocks:
+            call = _arguments(["learner", "data", "test=new"], blocks | absent | {"seed": seed})
+        else:
+            call = _arguments(["model", "new"], absent)
         shown = (
             'f"accuracy {result.measures.accuracy:.4f}"'
             if result.model.schema.classes
@@ -82,8 +85,10 @@ def as_command(result: Result) -> str:
         return _line("evaluate", *words, *_flags(_testing(evaluation.protocol) if evaluation else {}))
     # The new file is read by its own guesses, as in the window, so the training file's flags stay apart.
     later = ["evaluate", new.file, "--model", MODEL_FILE] if evaluation else ["predict", MODEL_FILE, new.file]
-    if evaluation and not edits and not _reading(new.layout) and _reading(options).keys() <= {"target", "types", "ids"}:
-        return _line("evaluate", *words, "--test", new.file, *_matching(new))
+    is_read_alike = not edits and not _reading(new.layout) and _reading(options).keys() <= {"target", "types", "ids"}
+    if evaluation and (is_read_alike or evaluation.protocol.duplicates):
+        return _line("evaluate", *words, "--test", new.file, *_flags(_blocks(evaluation.protocol)), *_matching(new))
+    words += _flags(_blocks(evaluation.protocol) if evaluation else {})
     return f"{_line('train', *words, '--output', MODEL_FILE)} && {_line(*later, *_matching(new))}"
 
 
@@ -119,8 +124,12 @@ def _reading(options: ReadOptions) -> dict[str, object]:
 def _testing(protocol: Protocol) -> dict[str, object]:
     amount = int(protocol.amount) if protocol.amount % 1 == 0 else protocol.amount
     chosen: dict[str, object] = {protocol.mode: amount if protocol.mode in ("cv", "split", "bootstrap") else True}
-    further = {name: getattr(protocol, name) for name in ("group", "time", "duplicates", "filters_on_all")}
-    return chosen | {name: value for name, value in further.items() if value}
+    return chosen | _blocks(protocol) | ({"filters_on_all": True} if protocol.filters_on_all else {})
+
+
+def _blocks(protocol: Protocol) -> dict[str, object]:
+    ways = {"group": protocol.group, "time": protocol.time, "duplicates": protocol.duplicates}
+    return {name: value for name, value in ways.items() if value}
 
 
 def _matching(new: NewFile) -> list[str]:

@@ -26,7 +26,7 @@ from algorithms.costs.cost_sensitive import CostSensitive
 from algorithms.costs.policy import Policy
 from algorithms.evaluation.checked import evaluate_checked
 from algorithms.evaluation.costing import PICKED, amount, bill_of, redecided
-from algorithms.evaluation.evaluate import evaluate_model
+from algorithms.evaluation.evaluate import evaluate_beside, evaluate_model
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.viewing import evaluation_viewer, viewer_of
@@ -209,7 +209,11 @@ def score(result: Result, new: NewFile, run: Run) -> Result:
 
 
 def re_evaluate(result: Result, new: NewFile, run: Run) -> Result:
-    evaluation = evaluate_model(result.model, new.read(result.model, run.part(0.5)), run.part(0.5), new.allow_absent)
+    test, training = new.read(result.model, run.part(0.5)), result.evaluation.data if result.evaluation else None
+    if training is None:
+        evaluation = evaluate_model(result.model, test, run.part(0.5), new.allow_absent)
+    else:
+        evaluation = evaluate_beside(result.model, training, test, run.part(0.5), new.allow_absent)
     trained = result.evaluation or evaluation
     evaluation = replace(evaluation, data=trained.data, learner=trained.learner, warnings=run.warnings)
     return _descended(Result.of(evaluation), result, new)

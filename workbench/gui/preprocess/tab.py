@@ -15,13 +15,13 @@ from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import export_button
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.preprocess.attributes import AttributesPage
+from workbench.gui.preprocess.data_banner import DataBanner
 from workbench.gui.preprocess.editing import edit
 from workbench.gui.preprocess.grid import RowsPage
 from workbench.gui.preprocess.missing import MissingPage
 from workbench.gui.preprocess.steps import StepBar
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.welcome import Welcome
-from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_button, restyle, row
 from workbench.gui.widgets.segments import Segments
 from workbench.state.document import Document, Step, fit_step
@@ -30,11 +30,10 @@ from workbench.state.document import Document, Step, fit_step
 class PreprocessTab(Tab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.reading, self.chooser, self.steps = Banner(), Chooser(context, Change), StepBar(context)
+        self.reading, self.chooser, self.steps = DataBanner(context), Chooser(context, Change), StepBar(context)
         self.attributes, self.rows, self.missing = AttributesPage(context), RowsPage(context), MissingPage(context)
         self.names, self.outcome = Segments(["Attributes", "Rows", "Missing"]), Elided(role="muted")
         self._pages, self._source = QStackedWidget(), ""
-        self._described: tuple[str, list[str]] = "", []
         self._editing: int | None = None  # the place of the step whose options are in the line
         self._previewing = Latest(self, context.jobs, lambda error: self._say(message_of(error), wrong=True))
         for page in (self.attributes, self.rows, self.missing):
@@ -50,6 +49,7 @@ class PreprocessTab(Tab):
         self.names.chosen.connect(self.open_page)
         self.steps.opened.connect(self._open_step)
         context.document_changed.connect(self._show)
+        self.reading.describe()
         self._show()
 
     def _add_buttons(self) -> None:
@@ -194,8 +194,6 @@ class PreprocessTab(Tab):
         if document and self.welcome.isAncestorOf(self.window().focusWidget() or self):
             self.quick["Impute"].setFocus()  # or it would fall to Target, where a stray key changes the task
         self.welcome.setVisible(document is None)
-        if document:
-            self._describe_reading(document)
         if document and document.source != self._source:
             self._source = document.source
             self._reset()
@@ -203,18 +201,6 @@ class PreprocessTab(Tab):
             self._reset()
         else:
             self._preview()
-
-    def _describe_reading(self, document: Document) -> None:
-        """Only when there is something new to say, so that a dismissed banner stays away."""
-        described = document.source, document.open_warnings
-        if described == self._described:
-            return
-        self._described = described
-        mend = partial(opening.change_reading, self.context, self)
-        lines, buttons = document.open_warnings, {}
-        if guesses := document.reading.guesses():
-            lines, buttons = [f"Read as: {guesses}.", *lines], {"Change…": mend}
-        self.reading.say(lines, "warning" if document.open_warnings else "info", buttons, mend)
 
 
 def _edit_summary(change: Edit, document: Document, run: Run) -> str:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QInputDialog, QWidget
 
-from algorithms.core import KauriError, Learner, Run, Task, UnsuitableError, wording
+from algorithms.core import KauriError, Learner, Remedy, Run, Task, UnsuitableError, wording
+from algorithms.core.remedies import remedies_of
 from algorithms.export import to_dot, to_sql
 from algorithms.export.dialects import DEFAULT_DIALECT, DIALECTS
 from algorithms.registry import first_choice
@@ -17,6 +18,7 @@ from kauri_io.model_file import saved_message
 from kauri_io.writing import write_predictions
 from workbench.gui.context import Context
 from workbench.gui.file_dialogs import MODEL_FILES, ask_open, ask_save
+from workbench.gui.results.heeding import TEST_OPTIONS, heed, show_rows
 from workbench.gui.results.mapping import offering_remedies
 from workbench.state import repeat, results
 from workbench.state.document import Document
@@ -45,7 +47,13 @@ def _start(context: Context, learner: Learner, train: Train) -> None:
 
     mismatch = offering_remedies(context, testing.file, retry) if testing.file else banner.fail
 
+    def mend(remedy: Remedy) -> None:
+        heed(context, remedy, testing.protocol, then=partial(start, context, learner, train))
+
     def failed(error: Exception) -> None:
+        if any(remedy.option in TEST_OPTIONS for remedy in remedies_of(error)):
+            banner.fail(error, mend=mend)
+            return
         if not isinstance(error, UnsuitableError):
             mismatch(error)
             return
@@ -66,6 +74,22 @@ def _start(context: Context, learner: Learner, train: Train) -> None:
         seed=testing.seed,
         failed=failed,
     )
+
+
+def mend_result(context: Context, result: Result, remedy: Remedy) -> None:
+    """Carry out the remedy of a result's finding, and run its learner again."""
+    document, evaluation, learner = context.document, result.evaluation, result.learner
+    if remedy.option == "rows":
+        show_rows(context, result, remedy)
+    elif document is None or document.source != result.source or evaluation is None or learner is None:
+        context.banner.say("This result was made from other data. Open that data, and run it again.", "problem")
+    else:
+        context.set_testing(
+            replace(context.testing, file=result.new_file or context.testing.file, seed=evaluation.seed)
+        )
+        # An edit leaves the test options as they are. "cv" undoes the rule that the check chose.
+        protocol = evaluation.protocol.at_random() if remedy.option == "cv" else evaluation.protocol
+        heed(context, remedy, protocol, then=partial(start, context, document.unwrap(learner)))
 
 
 def save_buffer(context: Context, parent: QWidget, result: Result) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from algorithms.core import Bools, Exhibit, Explanation, Model, Run, Table, wording
+from algorithms.core import Bools, Exhibit, Explanation, Model, Remedy, Run, Table, wording
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation.tables import prediction_table
 from workbench.gui.context import Context
@@ -66,12 +66,17 @@ class PredictionsPage(Page):
         self._result, self.table = result, None
         self._explain(-1)
         self._slot.say("")
-        rescore = partial(actions.score, self.context, result)
-        mend = partial(reread, self, result.new_file, rescore) if result.new_file else None
+        mend = partial(self._mend, result) if result.new_file else None
         self.warnings.say(
             () if result.evaluation else result.warnings, "warning", {REREAD: mend} if mend else None, mend
         )
         self.loading.ask(lambda _: prediction_table(predictions), lambda table: self._show(result, table))
+
+    def _mend(self, result: Result, remedy: Remedy | None = None) -> None:
+        if remedy and remedy.option == "rows":
+            actions.mend_result(self.context, result, remedy)
+        elif result.new_file:
+            reread(self, result.new_file, partial(actions.score, self.context, result), remedy)
 
     def _show(self, result: Result, table: Table) -> None:
         widget = self._slot.show_exhibit(table, Scope.of_predictions(self.context, result))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -57,7 +58,7 @@ class SummaryPage(Page):
 
     def _show(self, summary: _Summary) -> None:
         result = self._result = summary.result
-        self.warnings.say(summary.cautions, "warning")
+        self.warnings.say(summary.cautions, "warning", mend=partial(actions.mend_result, self.context, result))
         self.tiles.show_figures(summary.figures)
         self._untested.setVisible(result.evaluation is None)
         self.panel.show_exhibits(summary.exhibits, Scope.of_predictions(self.context, result))

@@ -1,5 +1,6 @@
 """How a run is tested. Every tab that trains shows the same options."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QRadioButton, QSpinBox, QWidget
@@ -8,8 +9,9 @@ from algorithms.core import wording
 from algorithms.evaluation.protocols import MOST_BOOTSTRAP_ROUNDS, Mode, Protocol
 from workbench.gui.context import Context
 from workbench.gui.file_dialogs import ask_open
+from workbench.gui.results.fold_rule import FoldRule
 from workbench.gui.widgets.basic import boxed, button, caption, column, label, named, row, tip
-from workbench.state.results import NewFile, Testing
+from workbench.state.results import NewFile
 
 MODES: dict[Mode, tuple[str, str]] = {
     "training": ("Training set", "Test on the rows that the model learnt from. The score is optimistic."),
@@ -47,6 +49,8 @@ class TestOptions(QWidget):
         )
         self.filters_on_all.setToolTip(tip(FILTERS_ON_ALL))
         self.filters_on_all.clicked.connect(self._edited)
+        self.fold_rule = FoldRule()
+        self.fold_rule.edited.connect(self._edited)
         group = QButtonGroup(self)
         for mode, radio in self.radios.items():
             group.addButton(radio)
@@ -65,9 +69,11 @@ class TestOptions(QWidget):
         )
         self.more = button("More", lambda: self._rest.setVisible(self._rest.isHidden()), role="flat")
         heading = row(label("Test options", "heading"), None, self.more)
-        self.setLayout(column(heading, self._grid(["training", "test", "cv", "split"]), self._rest, gap=3))
+        usual = self._grid(["training", "test", "cv", "split"])
+        self.setLayout(column(heading, usual, self.fold_rule, self._rest, gap=3))
         self._rest.hide()
         context.testing_changed.connect(self._show)
+        context.document_changed.connect(self._show)
         self._show()
 
     def _spin(self, name: str, low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
@@ -94,6 +100,8 @@ class TestOptions(QWidget):
         self.radios[protocol.mode].setChecked(True)
         if protocol.mode in self.amounts:
             self.amounts[protocol.mode].setValue(round(protocol.amount))
+        document = self._context.document
+        self.fold_rule.show_protocol(protocol, document.data.schema if document else None)
         self.seed.setValue(testing.seed)
         self.filters_on_all.setChecked(protocol.filters_on_all)
         name = Path(testing.file.file).name if testing.file else ""
@@ -115,9 +123,9 @@ class TestOptions(QWidget):
     def _store(self, file: NewFile | None) -> None:
         mode = next(mode for mode, radio in self.radios.items() if radio.isChecked())
         amount = self.amounts[mode].value() if mode in self.amounts else 0
-        self._context.set_testing(
-            Testing(Protocol(mode, amount, self.filters_on_all.isChecked()), file, self.seed.value())
-        )
+        protocol = self.fold_rule.applied_to(Protocol(mode, amount, self.filters_on_all.isChecked()))
+        self._context.set_testing(replace(self._context.testing, protocol=protocol, file=file, seed=self.seed.value()))
+        self._show()
 
     def _ask_file(self) -> None:
         if file := ask_open(self, self._context.settings, "Choose the test file"):

@@ -1,0 +1,31 @@
+"""Carry out the remedy of a finding."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms import registry
+from algorithms.core import Remedy
+from algorithms.core.filter import Edit
+from algorithms.evaluation.protocols import Protocol
+from workbench.gui.context import Context
+from workbench.state.results import Result
+
+TEST_OPTIONS = ("group", "time", "duplicates", "cv", "split")
+
+
+def heed(context: Context, remedy: Remedy, protocol: Protocol, then: Callable[[], object] | None = None) -> None:
+    """Make the edit, or set the test options to `protocol` as the remedy changes it."""
+    if remedy.option == "edit":
+        edit = registry.parse(str(remedy.value), Edit)
+        context.change(edit.name, lambda document, run: document.with_edits([edit], run))
+    else:
+        context.set_testing(replace(context.testing, protocol=protocol.mended(remedy)))
+    if then:
+        context.when_settled(then)
+
+
+def show_rows(context: Context, result: Result, remedy: Remedy) -> None:
+    context.place_wanted.emit("", "Predictions")
+    context.select(np.asarray(remedy.value), result.tested_source)
