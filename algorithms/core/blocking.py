@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core import wording
-from algorithms.core.arrays import Ints, read_only
+from algorithms.core.arrays import Floats, Ints, read_only
 from algorithms.core.blocks import NO_TIME, Blocks
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
 from algorithms.core.kinds import convert
+from algorithms.core.schema import Attribute
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -25,6 +26,16 @@ def blocked(data: Dataset, group: str | None = None, time: str | None = None, du
         keys = np.unique(row_hashes(data, data.schema.inputs), return_inverse=True)[1]
         return replace(data, blocks=Blocks("group", read_only(keys)))
     return data
+
+
+def inner_blocks(data: Dataset) -> Blocks | None:
+    """What a learner that tests itself must not part: groups or times, or else the copies that resampling made."""
+    if data.blocks is not None and data.blocks.count() >= 2:
+        return data.blocks
+    if (np.diff(data.row_numbers) > 0).all():
+        return None
+    originals, keys = np.unique(data.row_numbers, return_inverse=True)
+    return Blocks("group", keys) if 2 <= len(originals) < len(data) else None
 
 
 def row_hashes(data: Dataset, columns: tuple[int, ...]) -> Ints:
@@ -58,17 +69,24 @@ def _by_group(data: Dataset, index: int) -> Dataset:
     return replace(data, blocks=Blocks("group", read_only(keys)))
 
 
+def times_of(data: Dataset, index: int) -> tuple[Attribute, Floats]:
+    """A column as numbers or dates, even if it is held as labels."""
+    attribute, column = data.schema[index], data.columns[index]
+    if not attribute.is_coded:
+        return attribute, column
+    field, unreadable = convert(attribute, column, "numeric")
+    if unreadable:
+        field, unreadable = convert(attribute, column, "date")
+    if unreadable:
+        raise KauriError(
+            f"A test by time needs dates or numbers, but {wording.quoted(attribute.name)} holds text such as "
+            f"{wording.quoted(unreadable[0])}."
+        )
+    return field
+
+
 def _time_ranks(data: Dataset, index: int) -> Ints:
-    attribute, times = data.schema[index], data.columns[index]
-    if attribute.is_coded:
-        (_, times), unreadable = convert(attribute, data.columns[index], "numeric")
-        if unreadable:
-            (_, times), unreadable = convert(attribute, data.columns[index], "date")
-        if unreadable:
-            raise KauriError(
-                f"A test by time needs dates or numbers, but {wording.quoted(attribute.name)} holds text such as "
-                f"{wording.quoted(unreadable[0])}."
-            )
+    _, times = times_of(data, index)
     known = ~np.isnan(times)
     ranks = np.full(len(data), NO_TIME)
     ranks[known] = np.unique(times[known], return_inverse=True)[1]

@@ -73,10 +73,11 @@ class Blocks(Stored, tag="blocks"):
         return stretch
 
     def _parts(self, count: int, labels: Array | None, random: np.random.Generator) -> Ints:
-        """Class by class, and the largest groups first, each goes to the part that has the fewest rows of its class."""
+        """Class by class, and large groups first, each goes to the part that has the fewest rows of its class."""
         _, first, group, sizes = np.unique(self.keys, return_index=True, return_inverse=True, return_counts=True)
         kinds = np.zeros(len(sizes), np.int64) if labels is None else _commonest(labels, group, first)
-        order = np.lexsort((random.permutation(len(sizes)), -sizes, kinds))
+        # Only roughly by size, or else groups of unequal sizes would give the same folds under every seed.
+        order = np.lexsort((-sizes * random.uniform(0.5, 1.5, len(sizes)), kinds))
         part_of, totals = np.empty(len(sizes), np.int64), [0] * count
         for members in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1):
             emptiest = [(0, total, part) for part, total in enumerate(totals)]

@@ -66,7 +66,7 @@ def _answers(learners: Sequence[str], scores: Sequence[Floats], data: Dataset) -
     names = distinct_names(titles, [data.schema.target.name])
     fields: list[Field] = [(Attribute(name), column) for name, column in zip(names, columns, strict=True)]
     table = Dataset.of([*fields, (data.schema.target, data.target)], data.weights, data.name)
-    return replace(table, row_numbers=data.row_numbers)
+    return replace(table, row_numbers=data.row_numbers, blocks=data.blocks)
 
 
 def _inputs_per_member(schema: Schema) -> int:

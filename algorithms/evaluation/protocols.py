@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from algorithms.core import Array, Dataset, Ints, KauriError, Lazy, Remedy, Run, Stored, wording
-from algorithms.core.blocking import blocked
+from algorithms.core.blocking import blocked, inner_blocks
 from algorithms.core.blocks import NO_TIME, Blocks, Fold
 from algorithms.evaluation import shuffling
 
@@ -132,9 +132,11 @@ class Protocol(Stored, tag="protocol"):
             text += " by time" if self.time else " by group"
         return f"{text} (optimistic)" if self.filters_on_all and self.resamples else text
 
-    def require_rows(self, data: Dataset) -> None:
+    def require_rows(self, data: Dataset, run: Run) -> None:
         """For cross-validation."""
-        if (usable := int(np.count_nonzero(data.usable()))) < self.amount:
+        if data.blocks is not None:
+            self._require_blocks(data.blocks.take(data.usable()), run)
+        elif (usable := int(np.count_nonzero(data.usable()))) < self.amount:
             raise KauriError(
                 f"{wording.count(usable, 'row')} with a target cannot fill {int(self.amount):,} folds. "
                 "Use fewer folds, or leave-one-out."
@@ -160,7 +162,7 @@ class Protocol(Stored, tag="protocol"):
                 raise KauriError(f"A {self.short_text()} of {wording.count(rows, 'row')} leaves none to {side}.{hint}")
             tests = [shuffling.shuffled(rows, run.seed, run)[training:]]
         else:
-            self.require_rows(data)
+            self.require_rows(data, run)
             tests = shuffling.folds(_labels(data), rows, int(self.amount), run.seed, run)
         return Lazy(len(tests), lambda index: _fold_of(tests[index], rows))
 
@@ -168,9 +170,7 @@ class Protocol(Stored, tag="protocol"):
         """Only the rows with a target take part, so that every fold has some to train on and to test."""
         usable = np.flatnonzero(data.usable())
         blocks, labels = blocks.take(usable), _labels(data)
-        if timeless := int(np.count_nonzero(blocks.keys == NO_TIME)):
-            run.warn(f"The test leaves out {wording.count(timeless, 'row')} without a value for the time.")
-        self._require_blocks(blocks)
+        self._require_blocks(blocks, run)
         folds: Sequence[Fold]
         if self.mode == "cv":
             folds = blocks.folds(int(self.amount), None if labels is None else labels[usable], run.random())
@@ -189,7 +189,9 @@ class Protocol(Stored, tag="protocol"):
 
         return Lazy(len(folds), among_all_rows)
 
-    def _require_blocks(self, blocks: Blocks) -> None:
+    def _require_blocks(self, blocks: Blocks, run: Run) -> None:
+        if timeless := int(np.count_nonzero(blocks.keys == NO_TIME)):
+            run.warn(f"The test leaves out {wording.count(timeless, 'row')} without a value for the time.")
         found = wording.count(blocks.count(), "different time" if blocks.kind == "time" else "group")
         if blocks.count() < 2:
             raise KauriError(f"The rows with a target have only {found}, so none would be left to test on.")
@@ -201,8 +203,8 @@ class Protocol(Stored, tag="protocol"):
 
 def inner_cross_validation(data: Dataset, count: int, run: Run) -> Sequence[Fold]:
     """For a learner that tests itself: at most that many folds, by the data's groups or times if it has two."""
-    if data.blocks is not None and data.blocks.count() >= 2:
-        return data.blocks.folds(min(count, data.blocks.most_folds()), _labels(data), run.random())
+    if blocks := inner_blocks(data):
+        return blocks.folds(min(count, blocks.most_folds()), _labels(data), run.random())
     return Protocol("cv", min(count, len(data))).folds(replace(data, blocks=None), run)
 
 

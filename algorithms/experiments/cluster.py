@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import operator
+import pickle
 import uuid
 import warnings
 from collections.abc import Awaitable
 from contextlib import suppress
+from dataclasses import asdict
 from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any, TypeVar
@@ -15,7 +17,7 @@ from urllib.parse import urlsplit
 from algorithms.core import KauriError, Run, wording
 from algorithms.core.version import VERSION
 from algorithms.experiments.ledger import Ledger, Order
-from algorithms.experiments.work import Outcome, pack_data, perform_packed
+from algorithms.experiments.work import Outcome, perform_elsewhere
 
 Answer = TypeVar("Answer")
 
@@ -101,18 +103,21 @@ def _submit(client: Any, ledger: Ledger) -> "asyncio.Future[list[None]]":
 
     name, futures = f"kauri-{uuid.uuid4().hex}", []
     # Found by name on a worker, so that the scheduler needs no Kauri.
-    perform = client.submit(resolve_name, f"{perform_packed.__module__}:{perform_packed.__name__}", key=f"{name}-code")
+    perform = client.submit(
+        resolve_name, f"{perform_elsewhere.__module__}:{perform_elsewhere.__name__}", key=f"{name}-code"
+    )
     for place, data in enumerate(dict.fromkeys(order.data for order in ledger.orders)):
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # of large data in a task
             # As a task it stays with the scheduler. Scattered data would be lost with its worker.
-            packed = client.submit(bytes, pack_data(data), key=f"{name}-data-{place}")
-        pieces = [order.piece.pack() for order in ledger.orders if order.data is data]
+            # Dask would pickle it too, but then the scheduler would need Kauri to read the task.
+            sent = client.submit(pickle.loads, pickle.dumps(data), key=f"{name}-data-{place}")
+        pieces = [asdict(order.piece) for order in ledger.orders if order.data is data]
         keys = [f"{name}-{place}-{index}" for index in range(len(pieces))]
-        futures += client.map(operator.call, [perform] * len(keys), [packed] * len(keys), pieces, key=keys)
+        futures += client.map(operator.call, [perform] * len(keys), [sent] * len(keys), pieces, key=keys)
 
     async def collect(order: Order, future: Any) -> None:
         try:
-            outcome = Outcome.unpack(await future)
+            outcome = await future
         except KilledWorker:
             outcome = Outcome(failure="Every worker that took this on has died. It may need more memory.")
         except Exception as error:

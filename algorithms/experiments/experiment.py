@@ -1,36 +1,110 @@
 """Learners by data sets: what is to be compared, and the cells that are finished."""
 
 import hashlib
+import io
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Dataset, Floats, KauriError, Learner, Stored, Task, require
+from algorithms.checks.check import check_data
+from algorithms.checks.finding import Finding
+from algorithms.core import Dataset, Floats, KauriError, Learner, Run, Stored, Task, require, wording
 from algorithms.core.filter import Filter
-from algorithms.core.kinds import choose_task
+from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import LARGEST_WHOLE
 from algorithms.core.version import VERSION
+from algorithms.evaluation.checked import heeding
 from algorithms.evaluation.protocols import Protocol
-from algorithms.experiments.work import pack_data
 from algorithms.filters.filtered import Filtered
 
 MOST_REPEATS = 1000
 
 
+class Design(NamedTuple):
+    """How one row of the table is tested."""
+
+    protocol: Protocol
+    repeats: int
+
+    @property
+    def folds(self) -> int:
+        return int(self.protocol.amount)
+
+    @property
+    def scores(self) -> int:
+        return self.folds * self.repeats
+
+
 @dataclass(frozen=True, eq=False)
 class Subject(Stored, tag="experiment-data"):
-    """A row of the table: data, and the steps that are fitted in each of its folds."""
+    """A row of the table: data, the steps that are fitted in each of its folds, and which rows belong together."""
 
     name: str
     data: Dataset
     fingerprint: str
     filters: tuple[Filter, ...] = ()
+    asked: Protocol = field(default_factory=Protocol)  # by group, time and so on; the folds are the experiment's
+    found: tuple[Finding, ...] = ()  # by the check of the data
 
     @staticmethod
     def of(name: str, data: Dataset, filters: tuple[Filter, ...] = ()) -> "Subject":
-        return Subject(name, data, hashlib.sha256(pack_data(data)).hexdigest(), filters)
+        return Subject(name, data, fingerprint_of(data), filters)
+
+    def check(self) -> None:
+        require(self.asked.mode == "cv" and self.most_folds >= 0, "the test of the experiment's data")
+
+    def checked(self, run: Run) -> "Subject":
+        """With what the check of the data finds. If its target cannot be learnt, its cells will say so."""
+        if (task := _task_of(self.data, [])) is None:
+            return self
+        settled = settle_target(self.data, [task], "", run.part(0, quiet=True))
+        return replace(self, found=check_data(settled, run))
+
+    def tested_by(self, asked: Protocol) -> "Subject":
+        subject = replace(self, asked=asked)
+        try:
+            subject.check()
+        except KauriError as error:
+            raise KauriError(f"{self.name}: {error}") from None
+        return subject
+
+    @cached_property
+    def _heeded(self) -> tuple[Protocol, list[Finding]]:
+        return heeding(self.asked, self.found, self.data)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Each with what the test does about it."""
+        return [finding for finding in self._heeded[1] if finding.kind != "aside"]
+
+    @property
+    def is_flattered(self) -> bool:
+        return any(finding.flatters for finding in self.findings)
+
+    @cached_property
+    def most_folds(self) -> int:
+        """That its groups or times can fill; 0 without those."""
+        blocks = self._heeded[0].blocked(self.data).blocks
+        return 0 if blocks is None else max(blocks.take(self.data.usable()).most_folds(), 0)
+
+    def design(self, folds: int, repeats: int) -> Design:
+        """Where every seed gives the same folds, a repeat would count the same evidence twice."""
+        protocol = self._heeded[0]
+        takes_all = 2 <= self.most_folds <= folds
+        protocol = replace(protocol, amount=self.most_folds if takes_all else folds)
+        return Design(protocol, 1 if protocol.time or takes_all else repeats)
+
+    def test_label(self) -> str:
+        """To follow its name. Empty for shuffled folds that suit the data."""
+        protocol = self._heeded[0]
+        label = ""
+        if protocol.has_blocks:
+            label = " by time" if protocol.time else " by group"
+        return f"{label} (optimistic)" if self.is_flattered else label
 
     def wrap(self, learner: Learner) -> Learner:
         """A learner that came from a result may have these very steps around it already."""
@@ -91,21 +165,39 @@ class Experiment(Stored, tag="experiment"):
         return tuple(_task_of(each.data, map(each.wrap, self.learners)) for each in self.subjects)
 
     @cached_property
+    def designs(self) -> tuple[Design, ...]:
+        return tuple(subject.design(self.folds, self.repeats) for subject in self.subjects)
+
+    def design_notes(self) -> list[str]:
+        """A sentence for each data set whose rows are not simply shuffled."""
+        notes = []
+        for subject, design in zip(self.subjects, self.designs, strict=True):
+            if design.protocol.has_blocks:
+                note = f"{subject.name}: {design.protocol.text()}, {wording.count(design.repeats, 'repeat')}"
+                if design.repeats < self.repeats:
+                    note += ", since more would have the same folds"
+                notes.append(f"{note}.")
+        return notes
+
+    @cached_property
     def keys(self) -> list[list[str]]:
-        def key(subject: Subject, task: Task | None, learner: Learner) -> str:
+        def key(subject: Subject, task: Task | None, design: Design, learner: Learner) -> str:
             notation = subject.wrap(learner).notation()  # without defaults, so that a new option changes nothing
-            facts = subject.fingerprint, task, notation, self.folds, self.repeats, self.seed
+            facts: tuple[object, ...] = subject.fingerprint, task, notation, design.folds, design.repeats, self.seed
+            if design.protocol.has_blocks:
+                facts += design.protocol.group, design.protocol.time, design.protocol.duplicates
             return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
 
-        rows = zip(self.subjects, self.tasks, strict=True)
-        return [[key(subject, task, learner) for learner in self.learners] for subject, task in rows]
+        rows = zip(self.subjects, self.tasks, self.designs, strict=True)
+        return [[key(*row, learner) for learner in self.learners] for row in rows]
 
     @cached_property
     def _by_key(self) -> dict[str, Cell]:
-        return {cell.key: cell for cell in self.cells if cell.failure or len(cell.figures) == self.folds * self.repeats}
+        return {cell.key: cell for cell in self.cells}
 
     def cell(self, row: int, column: int) -> Cell | None:
-        return self._by_key.get(self.keys[row][column])
+        cell = self._by_key.get(self.keys[row][column])
+        return cell if cell and (cell.failure or len(cell.figures) == self.designs[row].scores) else None
 
     def with_cells(self, cells: Iterable[Cell]) -> "Experiment":
         return replace(self, cells=tuple({cell.key: cell for cell in (*self.cells, *cells)}.values()))
@@ -113,6 +205,17 @@ class Experiment(Stored, tag="experiment"):
     def without_learner(self, column: int) -> "Experiment":
         baseline = 0 if column == self.baseline else self.baseline - (column < self.baseline)
         return replace(self, learners=self.learners[:column] + self.learners[column + 1 :], baseline=baseline)
+
+
+def fingerprint_of(data: Dataset) -> str:
+    """Checkpoints know their data by this, so what goes into it must never change."""
+    attributes = [(a.name, a.kind, a.values, a.identifier, a.settled, a.day_first) for a in data.schema.attributes]
+    digest = hashlib.sha256(json.dumps([attributes, data.schema.target_index]).encode() + b"\n")
+    for array in (*data.columns, data.weights, data.row_numbers):
+        stream = io.BytesIO()
+        np.save(stream, array, allow_pickle=False)
+        digest.update(stream.getbuffer())
+    return digest.hexdigest()
 
 
 def _task_of(data: Dataset, learners: Iterable[Learner]) -> Task | None:

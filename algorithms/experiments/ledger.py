@@ -8,7 +8,6 @@ import numpy as np
 
 from algorithms.core import Dataset, KauriError, Run, wording
 from algorithms.core.kinds import settle_target
-from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Cell, Experiment
 from algorithms.experiments.measures import CRITERIA
 from algorithms.experiments.work import Outcome, Piece
@@ -28,6 +27,7 @@ class CellProgress(NamedTuple):
 @dataclass(eq=False)
 class _OpenCell:
     key: str
+    folds: int
     pieces: int
     outcomes: dict[int, Outcome] = field(default_factory=dict)
 
@@ -78,10 +78,10 @@ class Ledger:
 
     def _plan_row(self, row: int) -> None:
         experiment, quiet = self._experiment, self._run.part(0, quiet=True)
-        subject, task, folds = experiment.subjects[row], experiment.tasks[row], experiment.folds
-        data = subject.data
+        subject, task, design = experiment.subjects[row], experiment.tasks[row], experiment.designs[row]
+        data, folds = design.protocol.blocked(subject.data), design.folds
+        named = self._run.apart(lambda warning: self._run.warn(f"{subject.name}: {warning}"))
         if task:
-            named = self._run.apart(lambda warning: self._run.warn(f"{subject.name}: {warning}"))
             data = settle_target(data, [task], "", named)
         few = len(experiment.subjects) * len(experiment.learners) * experiment.repeats < FEWEST_REPEATS_TO_SHARE
         span = 1 if few or len(data) * len(data.schema) > MOST_VALUES_FOR_A_REPEAT else folds
@@ -94,20 +94,20 @@ class Ledger:
             self._keys.add(key)
             try:
                 learner.settle(data, quiet)
-                Protocol("cv", folds).require_rows(data)
+                design.protocol.require_rows(data, named)
             except KauriError as error:
                 self._finish(Cell(key, failure=str(error)))
                 continue
-            notation, seeds = learner.notation(full=True), range(experiment.seed, experiment.seed + experiment.repeats)
+            notation, seeds = learner.notation(full=True), range(experiment.seed, experiment.seed + design.repeats)
             pieces = [Piece(notation, folds, seed, at, at + span) for seed in seeds for at in range(0, folds, span)]
-            cell = _OpenCell(key, len(pieces))
+            cell = _OpenCell(key, folds, len(pieces))
             self.orders += [Order(data, piece, cell, place) for place, piece in enumerate(pieces)]
 
     def _assembled(self, cell: _OpenCell) -> Cell:
         outcomes = [cell.outcomes[place] for place in range(cell.needed)]
         figures = [fold for outcome in outcomes for fold in outcome.figures]
         if failure := outcomes[-1].failure:
-            repeat, fold = divmod(len(figures), self._experiment.folds)
+            repeat, fold = divmod(len(figures), cell.folds)
             return Cell(
                 cell.key, failure=f"In fold {fold + 1:,} of repeat {repeat + 1:,}: {wording.shorten(failure, 600)}"
             )

@@ -4,25 +4,19 @@ This thread starts at once, and a process gets work only when its kernels are lo
 a process to start, and a small experiment is over before any has.
 """
 
-import json
-import os
-import subprocess
-import sys
 import threading
 import time
 from collections import deque
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor
 
-from algorithms.core import Dataset, Run
-from algorithms.experiments import helper as experiment_helper
-from algorithms.experiments.helper import receive, send
+from algorithms.core import Cancelled, Run
+from algorithms.experiments.helper import Helper
 from algorithms.experiments.ledger import Ledger, Order
-from algorithms.experiments.work import Bench, Outcome, load_kernels, one_blas_thread, pack_data
+from algorithms.experiments.work import Bench, Outcome, load_kernels, one_blas_thread
 
 LOOK_EVERY = 0.1  # seconds between estimates of the work that is left
 LEAST_SECONDS_PER_FOLD, LEAST_SECONDS_PER_VALUE = 0.002, 2e-8  # to go by until some work has been timed
 SECONDS_PER_PROCESS = 1.0  # how much work must be left for each further process to be worth starting
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 def work_locally(ledger: Ledger, run: Run) -> None:
@@ -47,7 +41,6 @@ class _Crew:
         self._waiting = deque(ledger.orders)
         self._finished = 0
         self._changed, self._over = threading.Condition(), threading.Event()
-        self._processes: list[subprocess.Popen[bytes]] = []
         self._error: Exception | None = None
 
     def work(self) -> None:
@@ -69,7 +62,7 @@ class _Crew:
                 if self._seconds_left() > number * SECONDS_PER_PROCESS:
                     self._employ()
                     return
-        except (OSError, EOFError):
+        except (OSError, NotImplementedError, BrokenExecutor):  # a system without semaphores has no pools
             if not self._over.is_set():
                 self._run.warn("A helper process ended early or could not start. The others did its share.")
         except Exception as error:
@@ -79,8 +72,6 @@ class _Crew:
         with self._changed:
             self._over.set()
             self._changed.notify_all()
-            for process in self._processes:
-                process.kill()
 
     def _seconds_left(self) -> float:
         if self._started is None:
@@ -88,29 +79,21 @@ class _Crew:
         return (time.monotonic() - self._started) * len(self._waiting) / (self._finished + 1)
 
     def _employ(self) -> None:
-        with self._changed:
-            if self._over.is_set():
-                return
-            self._processes.append(process := _start_process())
-        assert process.stdin and process.stdout
-        order, held = None, None
+        helper, order = Helper(self._learners, self._check), None
         try:
-            send(process.stdin, json.dumps(self._learners).encode())
-            receive(process.stdout)
+            helper.wait_until_ready()
             while order := self._take():
-                send(process.stdin, _unless_held(order.data, held), order.piece.pack())
-                held = order.data
-                self._enter(order, Outcome.unpack(receive(process.stdout)))
-        except (OSError, EOFError):
+                self._enter(order, helper.perform(order.data, order.piece))
+        except (OSError, BrokenExecutor):
             if order:
                 self._waiting.appendleft(order)
             raise
         finally:
-            process.kill()
-            process.wait()
-            process.stdout.close()
-            with suppress(OSError):
-                process.stdin.close()
+            helper.end()
+
+    def _check(self) -> None:
+        if self._over.is_set():
+            raise Cancelled
 
     def _take(self) -> Order | None:
         """None once all is done. Until then it waits, since a process that dies gives its piece back."""
@@ -135,20 +118,3 @@ class _Crew:
 def _least_seconds(order: Order) -> float:
     values = len(order.data) * len(order.data.schema)
     return (order.piece.stop - order.piece.start) * (LEAST_SECONDS_PER_FOLD + values * LEAST_SECONDS_PER_VALUE)
-
-
-def _unless_held(data: Dataset, held: Dataset | None) -> bytes:
-    return b"" if data is held else pack_data(data)
-
-
-def _start_process() -> "subprocess.Popen[bytes]":
-    """Away from the terminal, so that Ctrl-C reaches only the parent, which then ends it."""
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", experiment_helper.__name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )

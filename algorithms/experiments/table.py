@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from algorithms.core import Axis, Bools, Chart, Column, Exhibit, Floats, Ints, Series, Table, wording
-from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
 from algorithms.experiments.experiment import Cell, Experiment
 from algorithms.experiments.measures import CRITERIA, Criterion, criterion_for
@@ -82,13 +82,14 @@ class Standings:
 
     @property
     def row_names(self) -> list[str]:
-        """With their measures, where those differ."""
+        """With their tests and measures, where those differ."""
         rows, mixed = zip(self.experiment.subjects, self.criteria, strict=True), len(set(self.criteria)) > 1
-        return [subject.name + f", {criterion.heading}" * mixed for subject, criterion in rows]
+        return [subject.name + subject.test_label() + f", {criterion.heading}" * mixed for subject, criterion in rows]
 
     def caption(self) -> str:
         experiment, measures = self.experiment, " or ".join(dict.fromkeys(each.heading for each in self.criteria))
-        design = f"{experiment.folds:,} folds × {wording.count(experiment.repeats, 'repeat')}"
+        sizes = [f"{each.folds:,} folds × {wording.count(each.repeats, 'repeat')}" for each in experiment.designs]
+        design = " or ".join(dict.fromkeys(sizes))
         return f"{measures}: mean ± standard deviation over {design}, seed {experiment.seed}."
 
     def record(self, column: int) -> tuple[int, int, int] | None:
@@ -145,14 +146,14 @@ class Standings:
         names = [wording.shorten(self.headings[at], 40) for at in shown]
         scores, places = (
             [self.entries[row][at].scores for at in shown],
-            np.arange(experiment.folds * experiment.repeats),
+            np.arange(experiment.designs[row].scores),
         )
         series = [
             Series(name, places + 1, values, "points", colour)
             for colour, (name, values) in enumerate(zip(names, scores, strict=True))
         ]
         y = Axis(criterion.title, None, "percent" if criterion.style == "percent" else "number", _padded(scores))
-        columns = _fold_columns(places, experiment.folds)
+        columns = _fold_columns(places, experiment.designs[row].folds)
         columns += [Column(name, values, criterion.style) for name, values in zip(names, scores, strict=True)]
         return [
             Chart("Fold by fold", Axis("Fold, repeat after repeat", style="whole"), y, series),
@@ -161,16 +162,17 @@ class Standings:
 
     def every_fold(self) -> Table:
         """A row for each fold of each finished cell, with all the measures."""
-        size = self.experiment.folds * self.experiment.repeats
+        designs = [design for design in self.experiment.designs for _ in self.learners]
+        finished = [bool(entry.cell and not entry.failure) for _, _, entry in self.listed()]
+        designs = list(compress(designs, finished))
         done = [(data, name, entry.cell) for data, name, entry in self.listed() if entry.cell and not entry.failure]
-        cells = np.repeat(np.arange(len(done)), size)
+        cells = np.repeat(np.arange(len(done)), [design.scores for design in designs])
+        places = np.arange(len(cells)) - np.searchsorted(cells, cells)
+        folds = np.array([design.folds for design in designs], np.int64)[cells]
         columns = [
             Column("data", cells, labels=[data for data, _, _ in done]),
             Column("learner", cells, labels=[name for _, name, _ in done]),
-            *(
-                replace(c, title=c.title.lower())
-                for c in _fold_columns(np.arange(len(cells)) % size, self.experiment.folds)
-            ),
+            *(replace(c, title=c.title.lower()) for c in _fold_columns(places, folds)),
         ]
         for key in CRITERIA:
             columns.append(Column(key, np.concatenate([np.empty(0), *(c.scores(key) for _, _, c in done)]), "number"))
@@ -179,7 +181,7 @@ class Standings:
     def _row(self, row: int) -> list[Entry]:
         experiment = self.experiment
         entries = [Entry.of(experiment.cell(row, at), self.criteria[row]) for at in range(len(self.learners))]
-        share = tested_per_trained(Protocol("cv", experiment.folds))
+        share = tested_per_trained(experiment.designs[row].protocol)
         for column, entry in enumerate(entries):
             reference = entries[experiment.baseline].scores
             if column != experiment.baseline and len(entry.scores) and len(reference):
@@ -195,5 +197,5 @@ def _padded(scores: list[Floats]) -> tuple[float, float] | None:
     return (min(known) - margin, max(known) + margin) if 0 < margin < math.inf else None
 
 
-def _fold_columns(places: Ints, folds: int) -> list[Column]:
+def _fold_columns(places: Ints, folds: int | Ints) -> list[Column]:
     return [Column("Repeat", places // folds + 1, "whole"), Column("Fold", places % folds + 1, "whole")]

@@ -1,18 +1,14 @@
-"""A piece of an experiment, and how it travels to another process or machine: as JSON and plain arrays."""
+"""A piece of an experiment, worked out here or in another process."""
 
-import io
-import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
-
-import numpy as np
+from typing import Any
 
 from algorithms import registry
-from algorithms.core import Attribute, Cancelled, Dataset, KauriError, Learner, Run, Schema, Task
-from algorithms.core.arrays import read_only
+from algorithms.core import Cancelled, Dataset, KauriError, Learner, Run, Task
 from algorithms.core.blocks import Fold
 from algorithms.evaluation.evaluate import score_fold
 from algorithms.evaluation.protocols import Protocol
@@ -30,13 +26,6 @@ class Piece:
     start: int
     stop: int
 
-    def pack(self) -> bytes:
-        return json.dumps(astuple(self)).encode()
-
-    @staticmethod
-    def unpack(packed: bytes) -> "Piece":
-        return Piece(*json.loads(packed))
-
 
 @dataclass(frozen=True)
 class Outcome:
@@ -45,13 +34,6 @@ class Outcome:
     figures: list[list[float]] = field(default_factory=list)
     failure: str = ""
     warnings: list[str] = field(default_factory=list)  # of the first fold, which the others would repeat
-
-    def pack(self) -> bytes:
-        return json.dumps(asdict(self)).encode()
-
-    @staticmethod
-    def unpack(packed: bytes) -> "Outcome":
-        return Outcome(**json.loads(packed))
 
 
 class Bench:
@@ -114,23 +96,10 @@ def _reason(error: Exception) -> str:
     return f"This failed through a fault in Kauri ({type(error).__name__}: {error})."
 
 
-def pack_data(data: Dataset) -> bytes:
-    """Without its name, so that the same rows always give the same bytes."""
-    stream = io.BytesIO()
-    attributes = [astuple(attribute) for attribute in data.schema.attributes]
-    stream.write(json.dumps([attributes, data.schema.target_index]).encode() + b"\n")
-    for array in (*data.columns, data.weights, data.row_numbers):
-        np.save(stream, array, allow_pickle=False)
-    return stream.getvalue()
-
-
 @lru_cache(maxsize=1)
-def _bench_of(packed: bytes) -> Bench:
-    stream = io.BytesIO(packed)
-    described, target = json.loads(stream.readline())
-    attributes = tuple(Attribute(name, kind, tuple(values), *rest) for name, kind, values, *rest in described)
-    *columns, weights, numbers = (read_only(np.load(stream, allow_pickle=False)) for _ in range(len(attributes) + 2))
-    return Bench(Dataset(Schema(attributes, target), tuple(columns), weights, numbers))
+def _bench_of(data: Dataset) -> Bench:
+    # Arrays arrive writable, and for those every kernel would be compiled once more.
+    return Bench(data.take(slice(None)))
 
 
 @cache
@@ -139,8 +108,8 @@ def _prepare_process(notation: str, task: Task) -> None:
     one_blas_thread()  # for good, since other threads of a Dask worker may be in the middle of a piece
 
 
-def perform_packed(data: bytes, packed_piece: bytes) -> bytes:
-    """What another process or machine is asked to call."""
-    bench, piece = _bench_of(data), Piece.unpack(packed_piece)
-    _prepare_process(piece.learner, bench.data.schema.task)
-    return bench.perform(piece, Run(jobs=1, on_warning=None)).pack()
+def perform_elsewhere(data: Dataset, fields: Mapping[str, Any]) -> Outcome:
+    """What another process or machine calls. The piece comes as plain values, which a scheduler can read."""
+    piece = Piece(**fields)
+    _prepare_process(piece.learner, data.schema.task)
+    return _bench_of(data).perform(piece, Run(jobs=1, on_warning=None))

@@ -7,8 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from algorithms.checks.check import check_data
+from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Ints, KauriError, Learner, Model, Predictions, Run, wording
 from algorithms.core.kinds import parse_number
+from algorithms.evaluation.checked import heeding
 from algorithms.evaluation.evaluate import evaluate_by
 from algorithms.evaluation.measures import headline
 from algorithms.evaluation.protocols import Protocol
@@ -64,10 +67,23 @@ class Sweep:
     wrap: Callable[[Learner], Learner] = lambda learner: learner
     read_test: Callable[[Model, Run], Dataset] | None = None
     allow_absent: Sequence[str] = ()
+    findings: Sequence[Finding] = ()  # each with what the test does about it
 
     def __post_init__(self) -> None:
         if self.protocol.mode == "training":
             raise KauriError("A sweep needs held-out rows. Its training error is always shown beside them.")
+
+    def checked(self, run: Run, found: Sequence[Finding] | None = None) -> "Sweep":
+        """With the folds that the data needs, unless a test is named. `found` saves checking the data again."""
+        if found is None:
+            found = check_data(self.wrap(self.learner).settle(self.data, run.part(0, quiet=True)), run.part(0))
+        protocol, findings = heeding(self.protocol, found, self.data)
+        return replace(self, protocol=protocol, findings=[each for each in findings if each.kind != "aside"])
+
+    def test_text(self, short: bool = False) -> str:
+        text = self.protocol.short_text() if short else self.protocol.text()
+        is_flattered = any(finding.flatters for finding in self.findings)
+        return f"{text} (optimistic)" if is_flattered and "(optimistic)" not in text else text
 
     def points(self, run: Run) -> Iterator[Point]:
         """One by one, from the lowest value to the highest."""
@@ -115,7 +131,7 @@ class Sweep:
         return [changed(whole, bases, max_leaves=limit) for limit in limits]
 
     def _leaves(self, learner: Learner, run: Run) -> int:
-        return int(self.wrap(learner).fit(self.data, run).facts()["leaves"])
+        return int(self.wrap(learner).fit(self.protocol.blocked(self.data), run).facts()["leaves"])
 
     def _evaluated(self, learner: Learner, value: float | None, run: Run) -> Point:
         """Without a value, it lies at the number of its tree's nodes."""
@@ -139,7 +155,7 @@ class Sweep:
     def _with_share(self, share: float, run: Run) -> Point:
         """Each fold trains on that share of its rows. A larger share keeps the rows of a smaller one."""
         learner = self.wrap(self.learner)
-        data = learner.settle(self.data, run)
+        data = learner.settle(self.protocol.blocked(self.data), run)
         folds = self.protocol.folds(data, run.part(0)) if self.protocol.resamples else None
         labelled = data.usable()
 

@@ -32,7 +32,7 @@ def sweep_exhibits(sweep: Sweep, points: Sequence[Point]) -> tuple[Chart, Table]
     curve = slice(len(points) - points[-1].as_set)
     series = [
         Series("training", x[curve], training[curve], "line_points", 0, dashed=True, tips=tips),
-        Series(f"held out ({sweep.protocol.short_text()})", x[curve], held_out[curve], "line_points", 1, tips=tips),
+        Series(f"held out ({sweep.test_text(short=True)})", x[curve], held_out[curve], "line_points", 1, tips=tips),
     ]
     if points[-1].as_set:
         series.append(
@@ -44,7 +44,7 @@ def sweep_exhibits(sweep: Sweep, points: Sequence[Point]) -> tuple[Chart, Table]
         guides.append(Guide("baseline", y=baseline))
         top = max(top, baseline)
     guess = "the commonest class" if is_class else "the mean"
-    note = f"{wording.shorten(sweep.learner.notation(), 80)} along {sweep.along}, {sweep.protocol.text()}."
+    note = f"{wording.shorten(sweep.learner.notation(), 80)} along {sweep.along}, {sweep.test_text()}."
     note += f" Always answering {guess} errs by {figure(baseline)}."
     note += " The best of many is a little optimistic." * (sweep.along != TRAINING_SIZE)
     style: Style = "percent" if is_class else "number"

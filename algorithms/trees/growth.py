@@ -23,6 +23,7 @@ from algorithms.core import (
     Schema,
     Viewer,
 )
+from algorithms.core.blocking import inner_blocks
 from algorithms.core.blocks import Fold
 from algorithms.core.learner import Trainer
 from algorithms.core.model import Origin
@@ -132,17 +133,17 @@ def settle_ties(growth: Growth, ties: str, run: Run) -> Growth:
 
 def inner_folds(data: Dataset, count: int, run: Run) -> list[Fold]:
     """By the data's groups or times if it has enough of them, and else at random with the classes spread evenly."""
-    if data.blocks is not None and data.blocks.count() >= 2:
+    if blocks := inner_blocks(data):
         labels = data.target if data.schema.classes else None
-        return data.blocks.folds(min(count, data.blocks.most_folds()), labels, run.random())
+        return blocks.folds(min(count, blocks.most_folds()), labels, run.random())
     part = _dealt(data, count, run)
     return [Fold(np.flatnonzero(part != fold), np.flatnonzero(part == fold)) for fold in range(count)]
 
 
 def set_aside(data: Dataset, run: Run) -> Bools:
     """The third of the rows that judges a tree grown on the others."""
-    if data.blocks is not None and data.blocks.count() >= 2:
-        return row_mask(data.blocks.split(2 / 3, run.random()).test, len(data))
+    if blocks := inner_blocks(data):
+        return row_mask(blocks.split(2 / 3, run.random()).test, len(data))
     aside: Bools = _dealt(data, 3, run) == 2
     return aside
 

@@ -38,5 +38,5 @@ class SharedSort:
         rows = self._data.with_weights(weights).take(kept)
         orders = {index: (rows.columns[index], order) for index, order in self._orders.items()}
         positions = np.where(kept, np.cumsum(kept) - 1, -1)
-        fields = rows.schema, rows.columns, rows.weights, rows.row_numbers, rows.name
+        fields = rows.schema, rows.columns, rows.weights, rows.row_numbers, rows.name, rows.blocks
         return _SortedSample(*fields, orders=orders, positions=positions)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -10,7 +11,9 @@ import pytest
 
 from algorithms import C45, NaiveBayes, OneR, RandomTree, ZeroR
 from algorithms.core import Cancelled
+from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments import local as experiment_local
+from algorithms.experiments.helper import Helper
 from algorithms.experiments.ledger import Ledger
 from algorithms.experiments.running import run_experiment
 from algorithms.experiments.work import Bench, Outcome
@@ -21,8 +24,14 @@ from tests.support import quiet
 @pytest.fixture
 def started(monkeypatch):
     """The helper processes, as they start."""
-    processes, start = [], experiment_local._start_process
-    monkeypatch.setattr(experiment_local, "_start_process", lambda: processes.append(start()) or processes[-1])
+    processes = []
+
+    def noted(*arguments):
+        helper = Helper(*arguments)
+        processes.extend(helper.processes)
+        return helper
+
+    monkeypatch.setattr(experiment_local, "Helper", noted)
     return processes
 
 
@@ -41,13 +50,18 @@ def hold_this_thread(monkeypatch, until):
     monkeypatch.setattr(Bench, "perform", held)
 
 
-def test_processes_give_the_same_cells_even_if_one_dies(monkeypatch, started):
+def test_processes_give_the_same_cells_even_if_one_dies(monkeypatch, started, tmp_path):
+    (tmp_path / "pickle.py").write_text("raise SystemExit('a file of the user was imported')")
+    monkeypatch.chdir(tmp_path)
     experiment = plan(["labor", "cpu", "iris"], [RandomTree(), NaiveBayes()], folds=4, repeats=3)
+    labor, *others = experiment.subjects
+    experiment = replace(experiment, subjects=(labor.tested_by(Protocol(group="wage-increase-first-year")), *others))
     alone, run = run_experiment(experiment, quiet(jobs=1)), quiet(jobs=2)
     assert not started
     run.listen(lambda _: run.fraction > 0.7 and started[0].kill())
     hold_this_thread(monkeypatch, lambda: run.warnings)
     assert findings(run_experiment(experiment, run)) == findings(alone)
+    assert started[0].exitcode != 1  # it was killed, and did not fail
     assert run.warnings == ("A helper process ended early or could not start. The others did its share.",)
 
 
@@ -62,7 +76,7 @@ def test_stop_ends_the_processes(monkeypatch, started):
     hold_this_thread(monkeypatch, lambda: len(started) == 2 and run.cancel())
     with pytest.raises(Cancelled):
         run_experiment(plan(["iris"], [C45()]), run)
-    assert [process.returncode is not None for process in started] == [True, True]
+    assert [process.exitcode is not None for process in started] == [True, True]
 
 
 def test_the_earliest_failure_is_reported_whatever_comes_first():
@@ -84,10 +98,12 @@ def test_no_process_outlives_the_command(ending, status):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     )
     try:
-        while not (helpers := [each for each in command.children() if "-P" in each.cmdline()]):
+        while not (helpers := [each for each in command.children() if "--multiprocessing-fork" in each.cmdline()]):
             assert command.poll() is None
             time.sleep(0.05)
         command.send_signal(getattr(signal, ending))
+        if ending == "SIGINT":  # a terminal sends it to them all
+            helpers[0].send_signal(signal.SIGINT)
         assert "Traceback" not in command.communicate(timeout=30)[1] and command.returncode == status
     finally:
         if command.poll() is None:

@@ -148,3 +148,13 @@ def test_f1_falls_back_on_a_controls_tooltip(user):
     user.tab.set_up.findChild(QSpinBox).setFocus()
     user.press("F1")
     assert any("same folds" in page.toPlainText() for page in user.window.findChildren(QPlainTextEdit))
+
+
+def test_a_data_set_is_tested_by_group_from_its_menu(user, kauri):
+    grid = set_up(user, ["cpu"], ["ZeroR"])
+    pick(user, "Test by", "By group", "MYCT")
+    user.click("Start")
+    command = "compare", "sample:cpu", "--learner", "ZeroR", "--cv", 3, "--repeats", 2, "--group", "MYCT"
+    assert grid.verticalHeaderItem(0).text() == "cpu by group" and texts(grid)[0][0] in kauri(*command)[1]
+    pick(user, "Test by", "Shuffled rows")
+    assert texts(grid) == [["not run"]]

@@ -65,11 +65,12 @@ def add_testing(parser: argparse.ArgumentParser) -> None:
     add_blocks(parser)
 
 
-def add_blocks(parser: argparse.ArgumentParser) -> None:
+def add_blocks(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     ways = parser.add_argument_group("rows that belong together").add_mutually_exclusive_group()
     ways.add_argument("--group", metavar="NAME", help="keep the rows with one value of this column in one fold")
     ways.add_argument("--time", metavar="NAME", help="train on earlier rows and test on later ones, by this column")
     ways.add_argument("--duplicates", action="store_true", help="keep the copies of a row in one fold")
+    return ways
 
 
 def add_export(parser: argparse.ArgumentParser) -> None:

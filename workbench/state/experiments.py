@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.core import Column, FileError, Run, Table, wording
+from algorithms.experiments.experiment import Experiment
 from algorithms.experiments.table import LEGEND, Standings
 from kauri_io.files import write_text
 from kauri_io.writing import write_table
+from workbench.state.records import finding_records
 
 FORMATS = {"CSV": [".csv"], "Markdown": [".md"], "LaTeX": [".tex"]}
 
@@ -47,6 +49,21 @@ def learner_records(standings: Standings) -> list[dict[str, Any]]:
             "mean_rank": float(standings.mean_ranks[column]),
         }
         for column, learner in enumerate(standings.experiment.learners)
+    ]
+
+
+def design_records(experiment: Experiment) -> list[dict[str, Any]]:
+    """How each data set is tested, and what its check found."""
+    return [
+        {
+            "data": subject.name,
+            "test": design.protocol.text(),
+            "folds": design.folds,
+            "repeats": design.repeats,
+            "optimistic": subject.is_flattered,
+            "findings": finding_records(subject.findings),
+        }
+        for subject, design in zip(experiment.subjects, experiment.designs, strict=True)
     ]
 
 
@@ -120,7 +137,7 @@ def _grid(standings: Standings, unmarked: str = "") -> list[list[str]]:
 
 
 def _notes(standings: Standings) -> list[str]:
-    return [LEGEND] * (len(standings.learners) > 1) + standings.failures()
+    return [LEGEND] * (len(standings.learners) > 1) + standings.experiment.design_notes() + standings.failures()
 
 
 def _markdown(text: str) -> str:

@@ -10,6 +10,7 @@ from algorithms.evaluation.curves.precision import precision_view
 from algorithms.evaluation.curves.ranking import ranking_view
 from algorithms.evaluation.curves.residuals import fit_view, residuals_view, tolerance_view
 from algorithms.evaluation.curves.roc import roc_view
+from algorithms.evaluation.curves.timeline import TITLE, timeline_view
 
 FOR_A_CLASS = {
     "ROC": roc_view,
@@ -23,5 +24,8 @@ FOR_A_NUMBER = {"Residuals": residuals_view, "Predicted against actual": fit_vie
 
 
 def curve_views(results: Results) -> list[View]:
-    builders = FOR_A_CLASS if next(iter(results.values())).predictions.classes else FOR_A_NUMBER
+    first = next(iter(results.values()))
+    builders = FOR_A_CLASS if first.predictions.classes else FOR_A_NUMBER
+    if first.protocol.time and first.protocol.resamples:
+        builders = {TITLE: timeline_view, **builders}
     return [View(name, partial(build, results)) for name, build in builders.items()]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from algorithms import registry
 from algorithms.core import KauriError, Learner, Run
+from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Cell, Experiment, Subject
 from algorithms.experiments.measures import CRITERIA
 from algorithms.experiments.running import run_experiment
@@ -20,8 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", nargs="+", metavar="DATA")
     learners = "give it for each learner; the first is the baseline"
     parser.add_argument("--learner", required=True, action="append", metavar="EXPR", help=learners)
-    parser.add_argument("--cv", type=int, default=10, metavar="FOLDS", help="folds of each repeat (default: 10)")
+    parser.add_argument("--cv", type=int, metavar="FOLDS", help="folds of each repeat (default: 10)")
     parser.add_argument("--repeats", type=int, default=10, metavar="N", help="each with the next seed (default: 10)")
+    arguments.add_blocks(parser)
     arguments.add_training(parser)
     measures = f"{', '.join(CRITERIA)} (default: accuracy for a class, rmse for a number)"
     parser.add_argument("--measure", type=str.lower, choices=CRITERIA, metavar="NAME", help=measures)
@@ -42,6 +44,9 @@ def execute(options: argparse.Namespace) -> None:
     export = experiments.exporter(options.export) if options.export else None
     experiment = _set_up(options)
     with watched(options, "comparing") as run:
+        for subject in experiment.subjects:
+            for finding in subject.findings:
+                run.warn(f"{subject.name}: {finding.text}", *finding.remedies)
         if options.resume:
             run.listen(partial(_keep, list(experiment.cells), options.resume))
         standings = Standings(run_experiment(experiment, run, options.scheduler))
@@ -52,7 +57,9 @@ def execute(options: argparse.Namespace) -> None:
             write_table(standings.every_fold(), options.scores, run)
     if options.json:
         tables = {"results": experiments.result_records(standings), "learners": experiments.learner_records(standings)}
-        print(records.dumps(tables | {"folds": options.cv, "repeats": options.repeats, "warnings": run.warnings}))
+        design = {"folds": experiment.folds, "repeats": experiment.repeats}
+        notes = {"tests": experiments.design_records(experiment), "warnings": run.warnings}
+        print(records.dumps(tables | design | notes))
     else:
         print(experiments.as_text(standings), end="")
 
@@ -60,10 +67,17 @@ def execute(options: argparse.Namespace) -> None:
 def _set_up(options: argparse.Namespace) -> Experiment:
     learners = tuple(registry.parse(text, Learner) for text in options.learner)
     cells = checkpoint.load_cells(options.resume) if options.resume and Path(options.resume).exists() else ()
+    asked = Protocol(automatic=True) if options.cv is None else Protocol("cv", options.cv)
+    asked = asked.by(options.group, options.time, options.duplicates)
+
+    def subject_of(file: str, run: Run) -> Subject:
+        return Subject.of(file, arguments.read_data(file, options, run)).checked(run.part(0)).tested_by(asked)
+
     with watched(options, "reading") as run:
-        parts = [(file, run.part(1 / len(options.data))) for file in options.data]
-        subjects = tuple(Subject.of(file, arguments.read_data(file, options, part)) for file, part in parts)
-    return Experiment(subjects, learners, options.cv, options.repeats, options.seed, cells, options.measure or "")
+        subjects = tuple(subject_of(file, run.part(1 / len(options.data))) for file in options.data)
+    return Experiment(
+        subjects, learners, int(asked.amount), options.repeats, options.seed, cells, options.measure or ""
+    )
 
 
 def _keep(cells: list[Cell], file: str, published: object) -> None:

@@ -5,8 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from algorithms import registry
-from algorithms.core import Column, Learner, Table
+from algorithms.checks.check import check_data
+from algorithms.checks.finding import DECIDES_FOLDS, Finding
+from algorithms.core import Column, Learner, Remedy, Run, Table
+from algorithms.evaluation.checked import heeding, report
 from algorithms.evaluation.decompose import REPEATS, decompose
+from algorithms.evaluation.protocols import Protocol
 from algorithms.exploration.bias_variance import along
 from workbench.cli import arguments
 from workbench.cli.terminal import watched
@@ -21,6 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_training(parser)
     parser.add_argument("--repeats", type=int, default=REPEATS, metavar="N", help=f"models (default: {REPEATS})")
     parser.add_argument("--along", metavar="OPTION", help="try several settings of this option, such as min_leaf")
+    ways = arguments.add_blocks(parser)
+    ways.add_argument("--shuffle", action="store_true", help="draw rows at random, whatever the check finds")
     arguments.add_json(parser)
     arguments.add_reading(parser)
 
@@ -35,11 +41,16 @@ def execute(options: argparse.Namespace) -> None:
         with watched(options, "reading") as run:
             data = arguments.read_data(file, options, run)
             for learner in learners:  # any refusal comes before the first training
-                learner.settle(data, run.part(0, quiet=True))
+                settled = learner.settle(data, run.part(0, quiet=True))
+            asked = Protocol(automatic=not options.shuffle).by(options.group, options.time, options.duplicates)
+            protocol, findings = heeding(asked, check_data(settled, run.part(0)), data)
+            data = protocol.blocked(data)
+            _report(findings, run)
         for learner in learners:
             with watched(options, learner.name) as run:
                 found = decompose(learner, data, run, options.repeats)
-            results.append({"data": file, "learner": str(learner), **asdict(found)})
+            noted = records.finding_records(findings)
+            results.append({"data": file, "learner": str(learner), **asdict(found), "findings": noted})
         designs.append(f"{file}: {found.design()}")
     if options.json:
         print(records.dumps(results[0] | {"results": results}))
@@ -48,3 +59,11 @@ def execute(options: argparse.Namespace) -> None:
     columns += [Column(title, [result[key] for result in results], "number") for key, title in FIGURES.items()]
     meaning = "Error is the error rate, or for a number the mean squared error. Noise in the target counts as bias."
     print("\n\n".join([Table("", columns).grid(), "\n".join([*designs, meaning])]))
+
+
+def _report(findings: list[Finding], run: Run) -> None:
+    for finding in findings:
+        if finding.heeded and finding.kind in DECIDES_FOLDS:  # there are no folds here, and so no --cv to undo it
+            run.warn(finding.text, Remedy("shuffle the rows instead", "shuffle", True))
+        else:
+            report([finding], run)

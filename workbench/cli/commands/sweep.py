@@ -2,6 +2,7 @@
 
 import argparse
 
+from algorithms.evaluation.checked import report
 from algorithms.exploration.sweep import Sweep, parse_values, sweeps_of
 from algorithms.exploration.sweep_chart import best_place, sweep_exhibits
 from kauri_io.writing import write_table
@@ -34,12 +35,15 @@ def execute(options: argparse.Namespace) -> None:
     data, along = prepare(learner, options)[0], options.along or sweeps_of(learner)[0]
     sweep = Sweep(learner, data, along, protocol, values, read_test=read_test, allow_absent=options.allow_absent)
     with watched(options, learner.name) as run:
+        sweep = sweep.checked(run)
+        report(sweep.findings, run)
         points = list(sweep.points(run))
         (chart, table), best = sweep_exhibits(sweep, points), points[best_place(points)]
         if options.export:
             write_table(table, options.export, run)
     if options.json:
         listed = [{key: getattr(point, key) for key in FIGURES} | {"learner": str(point.learner)} for point in points]
-        print(records.dumps({"along": along, "points": listed, "best": listed[points.index(best)]}))
+        test = {"test": sweep.test_text(), "findings": records.finding_records(sweep.findings)}
+        print(records.dumps({"along": along, "points": listed, "best": listed[points.index(best)]} | test))
     else:
         print(f"{chart.text()}\n\n{chart.note}\nBest: {best.learner}")

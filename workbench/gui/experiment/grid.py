@@ -53,6 +53,7 @@ class Grid(QTableWidget):
                 self._put(rows + place, column, _item(texts[column], _TOTALS_HELP[place], bold=True))
         for row, (name, subject) in enumerate(zip(standings.row_names, experiment.subjects, strict=True)):
             about = f"{subject.data.size_text()}, target {subject.data.schema.target.name}"
+            about += f"\n{experiment.designs[row].protocol.text()}"
             heading = wording.shorten(subject.name, 36) + name.removeprefix(subject.name)
             self.setVerticalHeaderItem(row, _name(heading, "\n".join([name, about, *map(str, subject.filters)])))
         for place in range(len(totals)):

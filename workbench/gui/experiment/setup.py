@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox, QWidget
 from algorithms import registry
 from algorithms.core import Learner, Run, wording
 from algorithms.core.schema import distinct_names
+from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import MOST_REPEATS, Subject
 from kauri_io import samples
 from kauri_io.formats import read_file
@@ -84,17 +85,22 @@ class SetUp(QWidget):
             menu.addAction(name, partial(self._add_files, [samples.PREFIX + name]))
 
     def _add_open(self) -> None:
-        def take(_: Run) -> Subject:
+        testing = self._context.testing.protocol
+
+        def take(run: Run) -> Subject:
             document = self._context.document  # by now with the changes that were still being made
             assert document is not None
             steps = f", {wording.count(len(document.steps), 'step')}" * bool(document.steps)
-            return Subject.of(_short(document.data.name) + steps, document.data, document.filters)
+            subject = Subject.of(_short(document.data.name) + steps, document.data, document.filters)
+            asked = Protocol(automatic=True).by(testing.group, testing.time, testing.duplicates)
+            return replace(subject, found=document.findings).tested_by(asked)
 
         self._context.submit("Adding the data", take, self._add_subject)
 
     def _add_files(self, files: Sequence[str]) -> None:
         def read(file: str, run: Run) -> tuple[Subject, tuple[str, ...]]:
-            return Subject.of(_short(file), read_file(file, ReadOptions(), run).data), run.warnings
+            subject = Subject.of(_short(file), read_file(file, ReadOptions(), run).data).checked(run.part(0))
+            return subject.tested_by(Protocol(automatic=True)), run.warnings
 
         def add(answer: tuple[Subject, tuple[str, ...]]) -> None:
             subject, warnings = answer

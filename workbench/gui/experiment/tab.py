@@ -19,11 +19,13 @@ from workbench.gui.experiment.folds import Folds
 from workbench.gui.experiment.grid import Grid
 from workbench.gui.experiment.runner import Runner
 from workbench.gui.experiment.setup import SetUp
+from workbench.gui.experiment.testing import offer_tests
 from workbench.gui.file_dialogs import Kinds, ask_save
 from workbench.gui.jobs import Latest
 from workbench.gui.results.run_pane import stop_button
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.theme import theme
+from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, row, split, tip
 from workbench.state import experiments
 
@@ -86,14 +88,25 @@ class ExperimentTab(Tab):
         self.measure, self._caption = Combo("Measure", MEASURES.values(), 280), Elided(role="muted")
         self.measure.activated.connect(lambda index: self._change(measure=list(MEASURES)[index]))
         self._remove_data_button = button("Remove data", self._remove_data, help="Remove the row of the chosen cell")
+        self.test_button = button("Test by", help="Test the data of the chosen cell by group or by time")
+        tests = QMenu(self.test_button)
+        tests.aboutToShow.connect(partial(self._offer_tests, tests))
+        self.test_button.setMenu(tests)
+        self.findings = Banner(closable=False)
         self.export_button = button("Export", icon="export", help="Save or copy the table")
         self.export_button.setMenu(self._export_menu())
         self.grid = Grid()
         self.grid.horizontalHeader().sectionClicked.connect(self._make_baseline)
         self.grid.currentCellChanged.connect(self._cell_chosen)
         legend = Elided(f"{LEGEND} Click a heading to change the baseline, or a cell to see its folds.", "muted")
-        line = row(label("Measure"), self.measure, (self._caption, 1), self._remove_data_button, self.export_button)
-        return boxed(column(line, (self.grid, 1), legend, gap=4))
+        buttons = self.test_button, self._remove_data_button, self.export_button
+        line = row(label("Measure"), self.measure, (self._caption, 1), *buttons)
+        return boxed(column(line, self.findings, (self.grid, 1), legend, gap=4))
+
+    def _offer_tests(self, menu: QMenu) -> None:
+        menu.clear()
+        if self.standings:
+            offer_tests(menu, self.context, self.standings.experiment.subjects[max(self.grid.currentRow(), 0)])
 
     def _change(self, **changes: Any) -> None:
         self.context.set_experiment(replace(self.context.experiment, **changes))
@@ -106,15 +119,17 @@ class ExperimentTab(Tab):
         self._asking.ask(lambda _: Standings(experiment), self._show, live=True)
 
     def _show(self, standings: Standings) -> None:
-        self.standings, height = standings, self.grid.full_height()
+        self.standings, height, said = standings, self.grid.full_height(), self.findings.text()
         self._results.setVisible(bool(standings.entries or standings.learners))
         self._caption.setText(standings.caption() if standings.entries else "")
+        subjects = standings.experiment.subjects
+        self.findings.say([f"{each.name}: {finding.text}" for each in subjects for finding in each.findings], "warning")
         self.export_button.setEnabled(any(entry.cell for _, _, entry in standings.listed()))
         self.grid.blockSignals(True)
         self._show_grid()
         self.grid.setCurrentCell(self.grid.currentRow(), min(self._column, self.grid.columnCount() - 1))
         self.grid.blockSignals(False)
-        if self.grid.full_height() != height:
+        if self.grid.full_height() != height or self.findings.text() != said:
             self._fit_panes()
         self._show_folds()
 
@@ -137,6 +152,8 @@ class ExperimentTab(Tab):
         standings, place = self.standings, self.grid.currentRow()
         is_data = standings is not None and 0 <= place < len(standings.entries)
         self._remove_data_button.setEnabled(is_data)
+        is_only_data = standings is not None and len(standings.entries) == 1 and place < 0
+        self.test_button.setEnabled(is_data or is_only_data)
         if standings is None or not standings.listed():
             self.folds.say("Add one or more data sets and two or more learners, then press Start.")
         elif is_data and 0 <= self.grid.currentColumn() < len(standings.learners):

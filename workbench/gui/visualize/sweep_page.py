@@ -34,7 +34,7 @@ class SweepPage(DataPage):
         start = button("Start", self.start, icon="start", role="primary", help="Train and test each value (Ctrl+Enter)")
         self.learner_tools = boxed(row(start, stop_button(context), gap=6))
         self.points: list[Point] = []  # the job adds to these
-        self._sweep: Sweep | None = None
+        self._checked: list[Sweep] = []  # and first the sweep, with the test that the data needs
         self._job: Job | None = None
         self._shown, self._kind = 0, ""
         self._clock = QTimer(self, interval=250)
@@ -44,6 +44,10 @@ class SweepPage(DataPage):
         self.values.returnPressed.connect(self.start)
         self.panel.activated.connect(self._load)
         self.panel.side.activated.connect(self._load)
+
+    @property
+    def _sweep(self) -> Sweep | None:
+        return self._checked[0] if self._checked else None
 
     def learner_changed(self) -> None:
         if (learner := self._chooser.value) is not None:
@@ -67,7 +71,8 @@ class SweepPage(DataPage):
             return
         protocol, file = testing.protocol, testing.file if testing.protocol.mode == "test" else None
         if not (protocol.resamples or file):  # there must be held-out rows
-            protocol = replace(Protocol(), filters_on_all=protocol.filters_on_all)
+            usual = Protocol(filters_on_all=protocol.filters_on_all, automatic=True)
+            protocol = usual.by(protocol.group, protocol.time, protocol.duplicates)
         try:
             learner, values = self._chooser.require(), parse_values(self.values.text())
         except KauriError as error:
@@ -78,10 +83,11 @@ class SweepPage(DataPage):
         self._stop()
         context.banner.hide()
         self.panel.say("Working…")
-        self._sweep, points = sweep, self.points
+        checked, points = self._checked, self.points
 
         def work(run: Run) -> None:
-            for point in sweep.points(run):
+            checked.append(sweep.checked(run, document.findings))
+            for point in checked[0].points(run):
                 points.append(point)
 
         title = f"{learner.name} along {sweep.along}"
@@ -92,7 +98,7 @@ class SweepPage(DataPage):
         if self._job in self.context.jobs.listed:
             self.context.jobs.cancel(self._job)
         self._clock.stop()
-        self._job, self._sweep, self.points, self._shown = None, None, [], 0
+        self._job, self._checked, self.points, self._shown = None, [], [], 0
 
     def _along_changed(self) -> None:
         self.values.clear()
@@ -107,6 +113,8 @@ class SweepPage(DataPage):
             if not points:
                 self.panel.say("No point was finished.")
         if self._sweep and self.document and len(points) > self._shown:
+            if not self._shown and self._sweep.findings:
+                self.context.banner.say([finding.text for finding in self._sweep.findings], "warning")
             self._shown = len(points)
             chart, table = sweep_exhibits(self._sweep, points)
             loads = " Click a point to load its learner." * (self._sweep.along != TRAINING_SIZE)
