@@ -103,7 +103,7 @@ def test_even_times_give_even_stretches_and_rows_without_a_time_are_counted():
 
 
 def test_dates_held_as_labels_are_in_the_order_of_time():
-    data = table(day=["10 Jan 2021", "9 Feb 2020", "1 Mar 2020"], y=[1.5, 2, 3])
+    data = table(day=["2021-01-10", "2020-02-09", "2020-03-01"], y=[1.5, 2, 3])
     assert [fold.test.tolist() for fold in folds_of(data, Protocol("cv", 2, time="day"))] == [[2], [0]]
 
 
