@@ -9,9 +9,12 @@ from algorithms.core.arrays import divided
 from algorithms.costs.cost_sensitive import policy_of
 from algorithms.costs.policy import Policy
 from algorithms.evaluation.costing import Bill, row_costs
+from algorithms.evaluation.criteria import CRITERIA, Criterion, default_criterion
 from algorithms.evaluation.curves.entrants import Results
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
+
+_ALWAYS_SHOWN = {"class": ("accuracy", "kappa", "auc"), "number": ("rmse", "mae", "correlation")}
 
 
 def mismatch(one: Evaluation, other: Evaluation) -> str:
@@ -33,30 +36,45 @@ def shared_costs(results: Results) -> Policy | None:
     return next((policy for policy in policies if policy and not policy.is_plain), None)
 
 
+def headline_costs(results: Results) -> Policy | None:
+    """Results with costs are judged by them, until the user chooses a measure."""
+    return None if any(each.measure for each in results.values()) else shared_costs(results)
+
+
+def shared_criterion(results: Results) -> Criterion:
+    """Their headline measure, or the usual one if that is undefined for any of them."""
+    first, *others = results.values()
+    if all(each.criterion is first.criterion for each in others):
+        return first.criterion
+    return default_criterion(first.measures.class_sizes)
+
+
 def comparison(results: Results, costs: Policy | None = None) -> list[Exhibit]:
     """Each result is tested against the first, under these costs or else the shared ones."""
-    names, evaluations, policy = list(results), list(results.values()), costs or shared_costs(results)
-    first, is_class = evaluations[0], bool(evaluations[0].predictions.classes)
-    measure = "cost per row" if policy else "accuracy" if is_class else "RMSE"
-    by_fold = [_fold_costs(each, policy) if policy else each.fold_scores for each in evaluations]
+    names, evaluations, policy = list(results), list(results.values()), costs or headline_costs(results)
+    first, criterion = evaluations[0], shared_criterion(results)
+    measure = "cost per row" if policy else criterion.name
+    is_percent = not policy and criterion.style == "percent"
+    by_fold = [_fold_costs(each, policy) if policy else each.scores_by_fold(criterion.key) for each in evaluations]
     paired = [_same_folds(first, each) for each in evaluations]
     tests = [
         corrected_t_test(scores, by_fold[0], tested_per_trained(first.protocol)) if pairs and place else None
         for place, (scores, pairs) in enumerate(zip(by_fold, paired, strict=True))
     ]
-    columns = [Column("Result", names), *_score_columns(evaluations, policy)]
-    if len({each.protocol.short_text() for each in evaluations}) > 1:
-        columns.insert(1, Column("Test", [each.protocol.short_text() for each in evaluations]))
+    columns = [Column("Result", names), *_score_columns(evaluations, criterion, policy)]
+    ways = [each.test_text(short=True) for each in evaluations]
+    if len(set(ways)) > 1:
+        columns.insert(1, Column("Test", ways))
     if not any(tests):
-        return [Table("Comparison", columns, f"There is no paired test: {_unpaired(first)}.")]
-    verdicts = ["reference", *(_verdict(test, higher_is_better=measure == "accuracy") for test in tests[1:])]
+        return [Table("Comparison", columns, f"There is no paired test: {_unpaired(by_fold[0], measure)}.")]
+    verdicts = ["reference", *(_verdict(test, not policy and criterion.higher_is_better) for test in tests[1:])]
     columns += [
-        Column("Difference", [_difference(t, measure) for t in tests], help=f"In {measure}, with its 95% interval."),
+        Column("Difference", [_difference(t, is_percent) for t in tests], help=f"In {measure}, with its 95% interval."),
         Column("p", [_p_text(test) for test in tests], help="Of the corrected resampled t-test, two-sided."),
         Column("Verdict", verdicts),
     ]
     note = (
-        f"The {measure} on the same {len(by_fold[0]):,} folds is tested against {wording.shorten(names[0], 40)} "
+        f"The {measure} on the same {np.isfinite(by_fold[0]).sum():,} folds is tested against {wording.shorten(names[0], 40)} "
         f"(corrected paired t-test, {LEVEL})."
     )
     series = [
@@ -64,7 +82,7 @@ def comparison(results: Results, costs: Policy | None = None) -> list[Exhibit]:
         for place, (name, scores) in enumerate(zip(names, by_fold, strict=True))
         if paired[place]
     ]
-    y = Axis(measure[0].upper() + measure[1:], style="percent" if measure == "accuracy" else "number")
+    y = Axis(measure[0].upper() + measure[1:], style="percent" if is_percent else "number")
     return [Table("Comparison", columns, note), Chart("Fold by fold", Axis("Fold", style="whole"), y, series)]
 
 
@@ -75,9 +93,11 @@ def _same_folds(one: Evaluation, other: Evaluation) -> bool:
     return np.array_equal(ours, theirs)
 
 
-def _unpaired(first: Evaluation) -> str:
-    if len(first.fold_scores) < 2:
+def _unpaired(scores: Floats, measure: str) -> str:
+    if len(scores) < 2:
         return "it needs cross-validation or the bootstrap"
+    if np.isfinite(scores).sum() < 2:
+        return f"the folds are too small to have their own {measure}. Use fewer folds"
     return "the folds differ. Run them with the same test options and seed"
 
 
@@ -89,22 +109,19 @@ def _fold_costs(evaluation: Evaluation, policy: Policy) -> Floats:
     return divided(totals, np.bincount(predictions.folds, predictions.weights, folds))
 
 
-def _score_columns(evaluations: Sequence[Evaluation], policy: Policy | None) -> list[Column]:
-    def of(key: str) -> list[float | None]:
-        return [getattr(each.measures, key) for each in evaluations]
-
-    if not evaluations[0].predictions.classes:
-        errors = [Column("RMSE", of("rmse"), "number"), Column("MAE", of("mae"), "number")]
-        return [*errors, Column("Correlation", of("correlation"), "probability")]
-    costs = [Column("Cost", [Bill.of(e.predictions, policy).total for e in evaluations], "number")] if policy else []
-    shares = [Column("Kappa", of("kappa"), "probability"), Column("AUC", of("auc"), "probability")]
-    return [*costs, Column("Accuracy", of("accuracy"), "percent"), *shares]
+def _score_columns(evaluations: Sequence[Evaluation], headline: Criterion, policy: Policy | None) -> list[Column]:
+    """What is tested comes first."""
+    columns = [Column("Cost", [Bill.of(e.predictions, policy).total for e in evaluations], "number")] if policy else []
+    for key in dict.fromkeys([headline.key, *_ALWAYS_SHOWN[evaluations[0].task]]):
+        criterion, scores = CRITERIA[key], [each.score(key) for each in evaluations]
+        columns.append(Column(criterion.title, scores, criterion.style, criterion.meaning))
+    return columns
 
 
-def _difference(test: PairedTest | None, measure: str) -> str:
+def _difference(test: PairedTest | None, is_percent: bool) -> str:
     if test is None:
         return ""
-    if measure == "accuracy":
+    if is_percent:
         return f"{100 * test.difference:+.1f} ± {100 * test.margin:.1f} points"
     return f"{'+' * (test.difference >= 0)}{wording.number(test.difference, 3)} ± {wording.number(test.margin, 3)}"
 

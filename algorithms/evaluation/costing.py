@@ -69,6 +69,11 @@ def bill_of(evaluation: Evaluation) -> Bill | None:
     return evaluation.latest("bill", policy, lambda: Bill.of(evaluation.predictions, policy)) if policy else None
 
 
+def headline_bill(evaluation: Evaluation) -> Bill | None:
+    """A model with costs is judged by them, until the user chooses a measure."""
+    return None if evaluation.measure else bill_of(evaluation)
+
+
 def redecided(evaluation: Evaluation, policy: Policy, run: Run) -> Evaluation:
     """What evaluating CostSensitive would give, from the probabilities at hand and without any training."""
     predictions = replace(evaluation.predictions, decisions=policy.decide(evaluation.predictions.scores))

@@ -1,11 +1,14 @@
 """Scores of predictions. Rows count by their weights, and 0/0 is None."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core import Array, Bools, Floats, Predictions, Run, Stored, cross_table, shares, stats
+from algorithms.core import Array, Bools, Floats, Predictions, Run, Stored, cross_table, first_highest, shares, stats
+
+LEAST_PROBABILITY = 1e-15  # keeps the log loss of a sure mistake finite
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class ClassFigures(Stored, tag="class-figures"):
     auc: float | None
     prc: float | None
 
+    @property
+    def size(self) -> float:
+        return self.tp + self.fn
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Measures(Stored, tag="measures"):
@@ -37,15 +44,46 @@ class Measures(Stored, tag="measures"):
     # For a number:
     mse: float | None = None
     correlation: float | None = None
+    r2: float | None = None
+    mape: float | None = None
     # For a class:
     accuracy: float | None = None
     error_rate: float | None = None
     unanswered: float | None = None  # the share of "don't know", counted apart from errors
     kappa: float | None = None
     auc: float | None = None  # the classes' mean, weighted by their size
+    log_loss: float | None = None  # in nats
     rank_error: float | None = None  # the mean of (the true class's rank - 1)²
     confusion: Floats | None = None  # rows are actual classes
     per_class: dict[str, ClassFigures] | None = None
+
+    @property
+    def class_sizes(self) -> Floats | None:
+        return None if self.per_class is None else np.array([each.size for each in self.per_class.values()])
+
+    @property
+    def balanced_accuracy(self) -> float | None:
+        """The mean recall of the classes that have rows."""
+        recalls = [each.recall for each in (self.per_class or {}).values() if each.recall is not None]
+        return ratio(sum(recalls), len(recalls))
+
+    @property
+    def precision(self) -> float | None:
+        return self._mean_by_size("precision")
+
+    @property
+    def recall(self) -> float | None:
+        return self._mean_by_size("recall")
+
+    @property
+    def f1(self) -> float | None:
+        return self._mean_by_size("f1")
+
+    def _mean_by_size(self, key: str) -> float | None:
+        """A class that is never predicted has no precision, and counts 0."""
+        if self.per_class is None:
+            return None
+        return ratio(sum((getattr(each, key) or 0) * each.size for each in self.per_class.values()), self.weight)
 
 
 def measure(predictions: Predictions, run: Run) -> Measures:
@@ -65,6 +103,34 @@ def headline(predictions: Predictions, rows: Array | slice = slice(None)) -> flo
     if predictions.classes:
         return float(np.average(decisions == actual, weights=weights))
     return math.hypot(*stats.mean_and_deviation(decisions - actual, weights))
+
+
+def log_loss(predictions: Predictions) -> float:
+    of_truth = predictions.scores[np.arange(len(predictions)), predictions.actual]
+    return abs(float(np.dot(np.log(np.clip(of_truth, LEAST_PROBABILITY, 1)), shares(predictions.weights))))
+
+
+def percentage_error(predictions: Predictions) -> float | None:
+    """None if an actual value is 0: to leave such rows out would hide the errors on them. A date has no true 0."""
+    counted = predictions.weights > 0
+    actual = predictions.actual[counted]
+    if predictions.target.kind == "date" or not actual.all():
+        return None
+    with np.errstate(over="ignore"):
+        errors = np.abs(predictions.decisions[counted] / actual - 1)
+        mean = float(np.dot(errors, shares(predictions.weights[counted])))
+    return mean if math.isfinite(mean) else None
+
+
+def constant_answers(predictions: Predictions, prior: Sequence[float]) -> Predictions:
+    """The same rows, all answered with these class shares or this mean."""
+    scores = np.pad(np.array(prior), (0, predictions.scores.shape[1] - len(prior)))
+    answer = first_highest(scores) if predictions.classes else scores[0]
+    return replace(
+        predictions,
+        scores=np.broadcast_to(scores, predictions.scores.shape),
+        decisions=np.full(len(predictions), answer),
+    )
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -124,6 +190,7 @@ def _class_measures(predictions: Predictions, run: Run) -> Measures:
         unanswered=float(row_shares[predictions.decisions < 0].sum()),
         kappa=ratio(correct / total - chance, 1 - chance) if chance < 1 - 1e-12 else None,
         auc=ratio(sum(auc * size for auc, size in areas), sum(size for _, size in areas)),
+        log_loss=log_loss(predictions),
         rank_error=float(np.dot(np.square((scores > true_score[:, None]).sum(axis=1)), row_shares)),
         confusion=confusion,
         per_class=dict(zip(predictions.classes, per_class, strict=True)),
@@ -138,11 +205,14 @@ def _number_measures(predictions: Predictions) -> Measures:
         if deviation > 0:
             standardised.append((values - mean) / deviation)
     correlation = np.dot(np.prod(standardised, axis=0), shares(weights)) if len(standardised) == 2 else None
+    unexplained = ratio(rmse, stats.mean_and_deviation(predictions.actual, weights)[1])
     return Measures(
         instances=len(weights),
         weight=float(weights.sum()),
         mae=float(np.dot(np.abs(predictions.decisions - predictions.actual), shares(weights))),
         rmse=rmse,
         mse=rmse * rmse,
+        r2=None if unexplained is None else 1 - unexplained * unexplained,
+        mape=percentage_error(predictions),
         correlation=None if correlation is None else float(np.clip(correlation, -1, 1)),
     )

@@ -1,7 +1,8 @@
 """A model with its tested predictions, their figures and the baseline's."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,13 +17,15 @@ from algorithms.core import (
     Predictions,
     Run,
     Stored,
+    Task,
     require,
     require_amounts,
     wording,
 )
 from algorithms.core.blocks import Fold
 from algorithms.core.views import Kept
-from algorithms.evaluation.measures import Measures, headline, ratio
+from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_named, default_criterion
+from algorithms.evaluation.measures import Measures, constant_answers, ratio
 from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import Filtered
 
@@ -46,6 +49,7 @@ class Evaluation(Stored, tag="evaluation"):
     findings: tuple[Finding, ...] = ()  # of the check of the data, worst first
     estimate_632: float | None = None  # for the bootstrap: accuracy or RMSE mixed with that in training
     fold_models: tuple[Model, ...] = ()
+    measure: str = ""  # the headline measure that the user chose, if any
 
     def check(self) -> None:
         classes, folds, confusion = self.predictions.classes, self.predictions.folds, self.measures.confusion
@@ -60,10 +64,67 @@ class Evaluation(Stored, tag="evaluation"):
         require(self.protocol.mode != "cv" or self.protocol.amount <= len(self.tested), "the number of folds")
         most_folds = len(self.fold_models) or max(len(self.tested), self.protocol.amount)
         require(folds is None or folds.max() < most_folds, "the number of folds")
+        require(not self.measure or self.measure in CRITERIA, "the headline measure")
 
     def __repr__(self) -> str:
-        name, score = ("accuracy", self.measures.accuracy) if self.predictions.classes else ("RMSE", self.measures.rmse)
-        return f"<Evaluation by {self.protocol.text()}: {name} {wording.number(score)}>"
+        return f"<Evaluation by {self.protocol.text()}: {self.criterion.name} {wording.number(self.score())}>"
+
+    @property
+    def task(self) -> Task:
+        return "class" if self.predictions.classes else "number"
+
+    @property
+    def criterion(self) -> Criterion:
+        """The headline measure: the chosen one, unless these rows leave it undefined."""
+        if self.measure and not math.isnan(self.score(self.measure)):
+            return CRITERIA[self.measure]
+        return default_criterion(self.measures.class_sizes)
+
+    def judged_by(self, measure: str | None) -> "Evaluation":
+        """The same test under another headline measure. Without one, the measure suits the target."""
+        key = criterion_named(measure, self.task).key if measure else ""
+        if key == self.measure:
+            return self
+        judged = replace(self, measure=key)
+        vars(judged)["memory"] = self.memory
+        return judged
+
+    def score(self, measure: str | None = None) -> float:
+        """Of all the predictions, by the headline measure or another. NaN where it is undefined."""
+        criterion = self._criterion(measure)
+        value = criterion.among(self.measures)
+        if math.isnan(value):  # a stored result may be older than the measure
+            return self.latest(f"score {criterion.key}", None, lambda: criterion.of(self.predictions))
+        return value
+
+    def baseline_score(self, measure: str | None = None) -> float:
+        criterion = self._criterion(measure)
+        value = criterion.among(self.baseline) if criterion.chance is None else criterion.chance
+        if math.isnan(value):
+            return criterion.of(constant_answers(self.predictions, self.model.origin.prior))
+        return value
+
+    def scores_by_fold(self, measure: str | None = None) -> Floats:
+        """Empty unless there are folds of several rows."""
+        criterion, folds = self._criterion(measure), self.predictions.folds
+        if folds is None or self.protocol.mode not in ("cv", "bootstrap"):
+            return np.empty(0)
+
+        def work() -> Floats:
+            ends = np.cumsum(np.bincount(folds, minlength=int(self.protocol.amount)))
+            groups = np.split(np.argsort(folds, kind="stable"), ends[:-1])
+            bare = replace(self.predictions, identifiers=())
+            return np.array([criterion.of(bare.take(rows)) for rows in groups])
+
+        return self.latest(f"folds {criterion.key}", None, work)
+
+    def deviation(self, measure: str | None = None) -> float:
+        """Of the folds' scores; NaN without two of them."""
+        spread = spread_of(self.scores_by_fold(measure))
+        return spread[1] if spread else math.nan
+
+    def _criterion(self, measure: str | None) -> Criterion:
+        return criterion_named(measure, self.task) if measure else self.criterion
 
     @property
     def is_flattered(self) -> bool:
@@ -89,24 +150,14 @@ class Evaluation(Stored, tag="evaluation"):
     def root_relative_squared_error(self) -> float | None:
         return ratio(self.measures.rmse, self.baseline.rmse)
 
-    @cached_property
+    @property
     def fold_scores(self) -> Floats:
-        """Each fold's accuracy or RMSE; empty unless there are folds of several rows."""
-        folds = self.predictions.folds
-        if folds is None or self.protocol.mode not in ("cv", "bootstrap"):
-            return np.empty(0)
-        ends = np.cumsum(np.bincount(folds, minlength=int(self.protocol.amount)))
-        groups = np.split(np.argsort(folds, kind="stable"), ends[:-1])
-        return np.array([headline(self.predictions, rows) for rows in groups])
+        """Each fold's accuracy or RMSE, whatever the headline measure is."""
+        return self.scores_by_fold("accuracy" if self.predictions.classes else "rmse")
 
     @property
     def fold_spread(self) -> tuple[float, float] | None:
-        """The mean and the sample deviation of the folds' scores."""
-        scores = self.fold_scores[~np.isnan(self.fold_scores)]
-        if len(scores) < 2:
-            return None
-        scale = float(scores.max()) or 1.0
-        return float(np.mean(scores / scale)) * scale, float(np.std(scores / scale, ddof=1)) * scale
+        return spread_of(self.fold_scores)
 
     @cached_property
     def folds(self) -> Sequence[Fold]:
@@ -137,3 +188,12 @@ class Evaluation(Stored, tag="evaluation"):
             self.learner.base if self.protocol.filters_on_all and isinstance(self.learner, Filtered) else self.learner
         )
         return learner.fit(self.tested.take(self.folds[fold].training), seeded.item(fold, 1.0))
+
+
+def spread_of(scores: Floats) -> tuple[float, float] | None:
+    """The mean and the sample deviation of the scores that are defined."""
+    known = scores[np.isfinite(scores)]
+    if len(known) < 2:
+        return None
+    scale = float(np.abs(known).max()) or 1.0
+    return float(np.mean(known / scale)) * scale, float(np.std(known / scale, ddof=1)) * scale

@@ -11,7 +11,7 @@ from algorithms.evaluation.result import Evaluation
 
 def summary_exhibits(evaluation: Evaluation) -> list[Exhibit]:
     predictions = evaluation.predictions
-    folds = [tables.fold_table(evaluation)] if len(evaluation.fold_scores) else []
+    folds = [tables.fold_table(evaluation)] if len(evaluation.scores_by_fold()) else []
     if predictions.classes:
         return [Confusion.of(predictions, evaluation.measures.confusion), tables.class_table(evaluation), *folds]
     return [fit_chart({"rows": evaluation}), error_table(evaluation), *folds]
@@ -23,6 +23,8 @@ def error_table(evaluation: Evaluation) -> Table:
         "Root mean squared error": (ours.rmse, base.rmse),
         "Mean absolute error": (ours.mae, base.mae),
         "Mean squared error": (ours.mse, base.mse),
+        "R²": (evaluation.score("r2"), evaluation.baseline_score("r2")),
+        "Mean absolute percentage error (%)": (100 * evaluation.score("mape"), 100 * evaluation.baseline_score("mape")),
         "Correlation": (ours.correlation, None),
         "Relative absolute error": (evaluation.relative_absolute_error, 1.0),
         "Root relative squared error": (evaluation.root_relative_squared_error, 1.0),

@@ -36,7 +36,7 @@ def rows_numbered(row_numbers: Callable[[], np.ndarray]) -> Picker:
 def class_table(evaluation: Evaluation) -> Table:
     """A row per class, and their mean weighted by size."""
     per_class = evaluation.measures.per_class or {}
-    sizes = np.array([figures.tp + figures.fn for figures in per_class.values()])
+    sizes = np.array([figures.size for figures in per_class.values()])
     columns = [Column("Class", [*per_class, "Weighted mean"])]
     for key, (title, meaning) in CLASS_FIGURES.items():
         values = np.array([getattr(figures, key) for figures in per_class.values()], dtype=np.float64)
@@ -50,14 +50,14 @@ def class_table(evaluation: Evaluation) -> Table:
 
 
 def fold_table(evaluation: Evaluation) -> Table:
-    scores, predictions = evaluation.fold_scores, evaluation.predictions
+    scores, predictions, criterion = evaluation.scores_by_fold(), evaluation.predictions, evaluation.criterion
     folds = np.zeros(0, np.int32) if predictions.folds is None else predictions.folds
     return Table(
         "Folds",
         [
             Column("Fold", np.arange(1, len(scores) + 1), "whole"),
             Column("Rows", np.bincount(folds, minlength=len(scores))[: len(scores)], "whole"),
-            Column("Accuracy", scores, "percent") if predictions.classes else Column("RMSE", scores, "number"),
+            Column(criterion.title, scores, criterion.style, criterion.meaning),
         ],
         pick=lambda fold: rows_numbered(lambda: predictions.row_numbers[folds == fold]),
     )

@@ -7,10 +7,12 @@ from itertools import compress
 
 import numpy as np
 
-from algorithms.core import Axis, Bools, Chart, Column, Exhibit, Floats, Ints, Series, Table, wording
+from algorithms.core import Axis, Bools, Chart, Column, Exhibit, Floats, Ints, Run, Series, Table, Task, wording
+from algorithms.core.kinds import settle_target
 from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
-from algorithms.experiments.experiment import Cell, Experiment
-from algorithms.experiments.measures import CRITERIA, Criterion, criterion_for
+from algorithms.experiments.experiment import Cell, Experiment, Subject
+from algorithms.experiments.measures import CRITERIA
+from algorithms.evaluation.criteria import Criterion, criterion_for
 
 MARKS = {1: "▲", -1: "▼"}
 LEGEND = f"▲ better, ▼ worse than the baseline (corrected resampled t-test, {LEVEL})."
@@ -30,6 +32,8 @@ class Entry:
     @staticmethod
     def of(cell: Cell | None, criterion: Criterion) -> "Entry":
         scores = cell.scores(criterion.key) if cell else np.empty(0)
+        if criterion.key == "mape" and np.isnan(scores).any():  # the folds without a 0 would flatter
+            scores = np.full(len(scores), np.nan)
         known = scores[np.isfinite(scores)]
         if not len(known):
             return Entry(cell, criterion, scores)
@@ -55,7 +59,7 @@ class Entry:
     def figure(self) -> str:
         if self.cell is None or self.failure:
             return "failed" if self.failure else ""
-        return "?" if math.isnan(self.mean) else self.criterion.text(self.mean, self.deviation)
+        return "?" if math.isnan(self.mean) else _mean_text(self.criterion, self.mean, self.deviation)
 
     def finding(self) -> str:
         """Against the baseline, in words."""
@@ -63,7 +67,7 @@ class Entry:
             return ""
         words = {1: "Better than", 0: "No clear difference from", -1: "Worse than"}[self.verdict or 0]
         p_value = "p < 0.001" if self.test.p_value < 0.001 else f"p = {self.test.p_value:.3f}"
-        difference = "+" * (self.test.difference >= 0) + self.criterion.text(self.test.difference, self.test.margin)
+        difference = "+" * (self.test.difference >= 0) + _mean_text(self.criterion, self.test.difference, self.test.margin)
         unit = " points" * (self.criterion.style == "percent")
         return f"{words} the baseline: {difference}{unit} (95% interval), {p_value}."
 
@@ -71,7 +75,7 @@ class Entry:
 class Standings:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self.criteria = [criterion_for(experiment.measure, task) for task in experiment.tasks]
+        self.criteria = [_criterion(experiment.measure, subject, task) for subject, task in zip(experiment.subjects, experiment.tasks, strict=True)]
         self.learners = [learner.notation().removesuffix("()") for learner in experiment.learners]
         self.entries = [self._row(row) for row in range(len(experiment.subjects))]
 
@@ -84,10 +88,10 @@ class Standings:
     def row_names(self) -> list[str]:
         """With their tests and measures, where those differ."""
         rows, mixed = zip(self.experiment.subjects, self.criteria, strict=True), len(set(self.criteria)) > 1
-        return [subject.name + subject.test_label() + f", {criterion.heading}" * mixed for subject, criterion in rows]
+        return [subject.name + subject.test_label() + f", {_heading(criterion)}" * mixed for subject, criterion in rows]
 
     def caption(self) -> str:
-        experiment, measures = self.experiment, " or ".join(dict.fromkeys(each.heading for each in self.criteria))
+        experiment, measures = self.experiment, " or ".join(dict.fromkeys(_heading(each) for each in self.criteria))
         sizes = [f"{each.folds:,} folds × {wording.count(each.repeats, 'repeat')}" for each in experiment.designs]
         design = " or ".join(dict.fromkeys(sizes))
         return f"{measures}: mean ± standard deviation over {design}, seed {experiment.seed}."
@@ -187,6 +191,30 @@ class Standings:
             if column != experiment.baseline and len(entry.scores) and len(reference):
                 entries[column] = replace(entry, test=corrected_t_test(entry.scores, reference, share))
         return entries
+
+
+def _criterion(key: str, subject: Subject, task: Task | None) -> Criterion:
+    """The chosen measure where it applies, and elsewhere the one that suits the target."""
+    if key in CRITERIA and (task is None or task in CRITERIA[key].tasks):
+        return CRITERIA[key]
+    if task is None:
+        return CRITERIA["accuracy"]
+    return criterion_for(settle_target(subject.data, [task], "", Run(on_warning=None)))
+
+
+def _heading(criterion: Criterion) -> str:
+    return f"{criterion.title} (%)" if criterion.style == "percent" else criterion.title
+
+
+def _mean_text(criterion: Criterion, mean: float, deviation: float) -> str:
+    """A digit finer than a single result, and with the unit left to the heading."""
+    if criterion.style == "percent":
+        figures = [f"{100 * value:.2f}" for value in (mean, deviation)]
+    elif criterion.style == "probability":
+        figures = [f"{value:.3f}" for value in (mean, deviation)]
+    else:
+        figures = [wording.number(mean), wording.number(deviation, 3)]
+    return figures[0] if math.isnan(deviation) else " ± ".join(figures)
 
 
 def _padded(scores: list[Floats]) -> tuple[float, float] | None:

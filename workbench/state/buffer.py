@@ -1,5 +1,6 @@
 """The result buffer: a run as plain text, in the order of Weka's sections."""
 
+import math
 import string
 from dataclasses import replace
 
@@ -7,8 +8,10 @@ from algorithms.checks.finding import unlisted
 from algorithms.core import Floats, Model, wording
 from algorithms.core.version import VERSION
 from algorithms.evaluation import tables
-from algorithms.evaluation.costing import bill_of
-from algorithms.evaluation.result import Evaluation
+from algorithms.evaluation.cautions import score_cautions
+from algorithms.evaluation.costing import bill_of, headline_bill
+from algorithms.evaluation.criteria import CRITERIA
+from algorithms.evaluation.result import Evaluation, spread_of
 from workbench.state.help import short_notation
 
 MOST_ATTRIBUTES_LISTED = 100
@@ -23,12 +26,12 @@ def evaluation_buffer(evaluation: Evaluation) -> str:
     sections = _model_sections(evaluation.model, warnings, evaluation.seconds, [("Test mode", mode)])
     if evaluation.findings:
         sections["Check of the data"] = "\n".join(finding.text for finding in evaluation.findings)
-    sections[f"Summary: {evaluation.test_text()}"] = _summary(evaluation)
+    sections[f"Summary: {evaluation.test_text()}"] = "\n\n".join(filter(None, [_summary(evaluation), _verdict(evaluation)]))
     if evaluation.measures.confusion is not None:
         sections["Detailed accuracy by class"] = tables.class_table(evaluation).grid()
         sections["Confusion matrix"] = _confusion(evaluation.measures.confusion, evaluation.predictions.classes)
-    if spread := evaluation.fold_spread:
-        show = wording.percent if evaluation.predictions.classes else wording.number
+    if spread := spread_of(evaluation.scores_by_fold()):
+        show = evaluation.criterion.text
         folds = replace(tables.fold_table(evaluation), title="").grid(MOST_FOLDS_LISTED)
         sections["Folds"] = f"{folds}\n\nMean {show(spread[0])}, deviation {show(spread[1])}"
     return _joined(sections)
@@ -65,6 +68,14 @@ def _model_sections(
     }
 
 
+def _verdict(evaluation: Evaluation) -> str:
+    lines, criterion = score_cautions(evaluation), evaluation.criterion
+    if not headline_bill(evaluation):
+        ours, base = criterion.text(evaluation.score()), criterion.text(evaluation.baseline_score())
+        lines.insert(0, f"Headline measure: {criterion.name} {ours}, against {base} for the baseline.")
+    return "\n".join(lines)
+
+
 def _summary(evaluation: Evaluation) -> str:
     ours, base = evaluation.measures, evaluation.baseline
     is_class = ours.accuracy is not None
@@ -73,12 +84,14 @@ def _summary(evaluation: Evaluation) -> str:
 
     def share(title: str, model: float | None, baseline: float | None, counted: bool = False) -> None:
         amount = wording.half_up((model or 0) * ours.weight).removesuffix(".0") if counted else ""
-        rows.append([title, amount, *("?" if v is None else f"{100 * v:.4f} %" for v in (model, baseline))])
+        rows.append([title, amount, *(_percent(value) for value in (model, baseline))])
 
     def figure(title: str, key: str) -> None:
-        values = getattr(ours, key), getattr(base, key)
-        texts = ("?" if v is None else f"{v + 0.0:.4f}" if is_class else wording.number(v, 6) for v in values)
-        rows.append([title, "", *texts])
+        values = both(key) if key in CRITERIA else (getattr(ours, key), getattr(base, key))
+        rows.append([title, "", *(_decimals(value) if is_class else wording.number(value, 6) for value in values)])
+
+    def both(key: str) -> tuple[float, float]:
+        return evaluation.score(key), evaluation.baseline_score(key)
 
     if is_class:
         share("Correctly classified instances", ours.accuracy, base.accuracy, counted=True)
@@ -87,9 +100,13 @@ def _summary(evaluation: Evaluation) -> str:
             share("Unclassified instances", ours.unanswered, base.unanswered, counted=True)
         figure("Kappa statistic", "kappa")
         figure("Mean AUC", "auc")
+        share("Balanced accuracy", *both("balanced_accuracy"))
+        figure("Log loss", "log_loss")
         figure("Mean squared rank error", "rank_error")
     else:
         figure("Correlation coefficient", "correlation")
+        figure("R squared", "r2")
+        share("Mean absolute percentage error", *both("mape"))
         figure("Mean squared error", "mse")
     figure("Mean absolute error", "mae")
     figure("Root mean squared error", "rmse")
@@ -106,8 +123,15 @@ def _summary(evaluation: Evaluation) -> str:
         ["Total cost", *(wording.number(cost, 6) for cost in (bill.total, bill.constant))],
         ["Cost per instance", *(wording.number(cost / bill.weight) for cost in (bill.total, bill.constant))],
     ]
-    dearer = "\nThe model costs more than this constant answer." * bill.is_dearer
-    return f"{wording.aligned(rows)}\n\n{wording.aligned(costs)}{dearer}"
+    return f"{wording.aligned(rows)}\n\n{wording.aligned(costs)}"
+
+
+def _percent(share: float | None) -> str:
+    return "?" if share is None or math.isnan(share) else f"{100 * share:.4f} %"
+
+
+def _decimals(value: float | None) -> str:
+    return "?" if value is None or math.isnan(value) else f"{value + 0.0:.4f}"
 
 
 def _confusion(confusion: Floats, classes: tuple[str, ...]) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Model, Table, wording
 from algorithms.core.summaries import summarise
+from algorithms.evaluation.cautions import score_cautions
 from algorithms.evaluation.costing import bill_of
 from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.result import Evaluation
@@ -50,6 +51,14 @@ def evaluation_record(evaluation: Evaluation) -> Record:
         "root_relative_squared_error": evaluation.root_relative_squared_error,
         "baseline": {"answer": evaluation.baseline_answer}
         | {k: v for k, v in _measures_record(evaluation.baseline).items() if k in ("accuracy", "mae", "rmse")},
+        "headline": {
+            "measure": evaluation.criterion.key,
+            "score": evaluation.score(),
+            "baseline": evaluation.baseline_score(),
+            "folds": evaluation.scores_by_fold(),
+            "std": evaluation.deviation(),
+        },
+        "cautions": score_cautions(evaluation),
         "model": model_record(evaluation.model),
         "findings": finding_records(evaluation.findings),
         "optimistic": "(optimistic)" in evaluation.test_text(),
@@ -83,8 +92,8 @@ def table_record(table: Table) -> Record:
 def _measures_record(measures: Measures) -> Record:
     record: Record = {"instances": measures.instances, "mae": measures.mae, "rmse": measures.rmse}
     if measures.per_class is None:
-        return record | {"mse": measures.mse, "correlation": measures.correlation}
-    keys = ("accuracy", "error_rate", "unanswered", "kappa", "auc", "rank_error", "confusion")
+        return record | {key: getattr(measures, key) for key in ("mse", "correlation", "r2", "mape")}
+    keys = ("accuracy", "error_rate", "unanswered", "balanced_accuracy", "kappa", "auc", "log_loss", "rank_error", "confusion")
     return record | {
         "classes": list(measures.per_class),
         **{key: getattr(measures, key) for key in keys},

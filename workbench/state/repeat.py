@@ -35,6 +35,7 @@ def as_python(result: Result) -> str:
         if new:
             inner = {name: value for name, value in blocks.items() if name != "duplicates"}
             lines.append(f"model = learner.fit({_arguments(['data'], inner | {'seed': seed})})")
+    judged = _judging(result)
     absent = {"allow_absent": new.allow_absent} if new and new.allow_absent else {}
     if new:
         readers.add("read")
@@ -43,17 +44,19 @@ def as_python(result: Result) -> str:
     if result.evaluation:
         names.add("evaluate")
         if new is None:
-            call = _arguments(["learner", "data"], _testing(result.evaluation.protocol) | {"seed": seed})
+            call = _arguments(["learner", "data"], _testing(result.evaluation.protocol) | {"seed": seed} | judged)
         elif "duplicates" in blocks:
-            call = _arguments(["learner", "data", "test=new"], blocks | absent | {"seed": seed})
+            call = _arguments(["learner", "data", "test=new"], blocks | absent | {"seed": seed} | judged)
         else:
-            call = _arguments(["model", "new"], absent)
+            call = _arguments(["model", "new"], absent | judged)
         shown = (
             'f"accuracy {result.measures.accuracy:.4f}"'
             if result.model.schema.classes
             else 'f"RMSE {result.measures.rmse:.6g}"'
         )
         lines += [f"result = evaluate({call})", "print(result.model)", f"print({shown})"]
+        if (criterion := result.evaluation.criterion).key not in ("accuracy", "rmse"):
+            lines.append(f'print(f"{criterion.key} {{result.score():.4f}}")')
         lines += ['print(f"cost {result.cost:.10g}")'] * (result.evaluation.cost is not None)
     elif new:
         lines += [f"predictions = model.predict({_arguments(['new'], absent)})", "print(predictions.to_frame())"]
@@ -68,6 +71,14 @@ def as_python(result: Result) -> str:
 
 
 def as_command(result: Result) -> str:
+    return " ".join([_command(result), *_flags(_judging(result))])
+
+
+def _judging(result: Result) -> dict[str, object]:
+    return {"measure": result.evaluation.measure} if result.evaluation and result.evaluation.measure else {}
+
+
+def _command(result: Result) -> str:
     new, evaluation = result.new_file, result.evaluation
     if result.recipe is None:
         if new is None:

@@ -25,7 +25,7 @@ from algorithms.core import (
 from algorithms.costs.cost_sensitive import CostSensitive
 from algorithms.costs.policy import Policy
 from algorithms.evaluation.checked import evaluate_checked
-from algorithms.evaluation.costing import PICKED, amount, bill_of, redecided
+from algorithms.evaluation.costing import PICKED, amount, headline_bill, redecided
 from algorithms.evaluation.evaluate import evaluate_beside, evaluate_model
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
@@ -137,12 +137,18 @@ class Result(Stored, tag="result"):
     def score(self) -> str:
         if self.evaluation is None:
             return ""
-        if bill := bill_of(self.evaluation):
+        if bill := headline_bill(self.evaluation):
             return f"cost {amount(bill.total)}"
-        measures = self.evaluation.measures
-        return (
-            f"RMSE {wording.number(measures.rmse)}" if measures.accuracy is None else wording.percent(measures.accuracy)
-        )
+        criterion = self.evaluation.criterion
+        figure = criterion.text(self.evaluation.score())
+        return figure if criterion.key == "accuracy" else f"{criterion.name.replace('accuracy', 'acc.')} {figure}"
+
+    def judged_by(self, measures: Mapping[str, str]) -> "Result":
+        """A copy to show, under the headline measure that is chosen for its kind of target."""
+        if self.evaluation is None:
+            return self
+        judged = self.evaluation.judged_by(measures.get(self.evaluation.task))
+        return self if judged is self.evaluation else replace(self, evaluation=judged)
 
     def buffer(self) -> str:
         return evaluation_buffer(self.evaluation) if self.evaluation else model_buffer(self.model, self.warnings)

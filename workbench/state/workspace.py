@@ -1,9 +1,11 @@
 """Data, edits, steps and results in one file, which holds data only and needs none of the files it came from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from algorithms.core import Dataset, Run, Stored, require
 from algorithms.core.filter import Filter
+from algorithms.evaluation.criteria import USUAL
 from algorithms.experiments.experiment import Experiment
 from kauri_io.archive import Archive
 from kauri_io.codec import Encoder
@@ -46,9 +48,11 @@ class Workspace(Stored, tag="workspace"):
     testing: Testing
     experiment: Experiment = field(default_factory=Experiment)
     earlier: tuple[SavedDocument, ...] = ()  # only in a copy for recovery: changed data that was open before
+    measures: Mapping[str, str] = field(default_factory=dict)  # the headline measure chosen for a class or a number
 
     def check(self) -> None:
         require(len({result.number for result in self.results}) == len(self.results), "the list of results")
+        require([key in USUAL.get(task, ()) for task, key in self.measures.items()], "the headline measure")
 
 
 def save_workspace(workspace: Workspace, file: PathLike, run: Run) -> None:

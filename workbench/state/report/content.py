@@ -9,8 +9,11 @@ from algorithms.core.schema import distinct_names
 from algorithms.core.version import VERSION
 from algorithms.costs.cost_sensitive import policy_of
 from algorithms.ensembles.model import EnsembleModel
-from algorithms.evaluation.comparison import comparison, shared_costs
+from algorithms.evaluation.comparison import comparison, headline_costs, shared_criterion
+from algorithms.evaluation.cautions import missed_classes, score_cautions
+from algorithms.checks.finding import Finding, worst_first
 from algorithms.evaluation.costing import Bill, amount
+from algorithms.evaluation.criteria import Criterion
 from algorithms.evaluation.result import Evaluation
 from algorithms.model_trees.cubist_model import CubistModel
 from algorithms.rules.model import RuleModel
@@ -22,12 +25,13 @@ from workbench.state.headline import cautions
 from workbench.state.report import quality
 from workbench.state.report.blocks import Block, Box, Grid, Heading, Paragraph, Report
 from workbench.state.report.examples import examples
-from workbench.state.report.finding import data_name, finding, size_text
+from workbench.state.report.finding import beats, data_name, finding, meaning_text, merit_text, score_text, score_title
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
 
 FEW_ROWS = 100
 MOST_WARNINGS = 20
+MOST_FINDINGS = 6  # more would not fit on the first page
 CLOSE = "too close to call"
 _VERDICTS = {"no clear difference": CLOSE, "▼ worse": "clearly worse", "▲ better": "better fold by fold"}
 _KINDS: list[tuple[type | tuple[type, ...], str]] = [
@@ -45,10 +49,11 @@ def report_on(results: Sequence[Result], run: Run) -> Report:
     made = f"{methods}, learnt from {sources} · {date.today()} · Kauri {VERSION}"
     blocks: list[Block] = [Heading(title, 1), Paragraph(made, "aside")]
     if len(results) == 1:
-        blocks += _chapter(results[0], run, 2, with_gains=True)
+        blocks += _chapter(results[0], run, 2, _findings(results), with_gains=True)
     else:
         results = _plainly_named(results)
         groups = _groups(results)
+        blocks += _checked(_findings(results))
         for group in groups:
             blocks += _compared(group, run.part(0)) if len(group.members) > 1 else []
         grouped = [group.members[name] for group in groups for name in _ranked(group)]
@@ -60,7 +65,7 @@ def report_on(results: Sequence[Result], run: Run) -> Report:
             )
         for result in dict.fromkeys([*grouped, *alone]):
             blocks.append(Heading(_method(result), 2))
-            blocks += _chapter(result, run.part(1 / len(results)), 3, with_gains=result in alone)
+            blocks += _chapter(result, run.part(1 / len(results)), 3, (), with_gains=result in alone)
     return Report(title, blocks)
 
 
@@ -85,8 +90,11 @@ def _method(result: Result) -> str:
     return wording.shorten(_plain_name(result), 100) + f" ({kind})" * bool(kind)
 
 
-def _chapter(result: Result, run: Run, level: int, *, with_gains: bool) -> list[Block]:
-    blocks, warnings = finding(result), _warnings(result)
+def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], *, with_gains: bool) -> list[Block]:
+    """What bears on the score stands beside it, and the other warnings wait near the end."""
+    doubts = score_cautions(result.evaluation) if result.evaluation else []
+    blocks = [*finding(result), *_checked(findings), *(Box(line, "warning") for line in doubts)]
+    warnings = _warnings(result, [*doubts, *(each.text for each in findings[:MOST_FINDINGS])])
     if warnings:
         blocks.append(Paragraph(f"Before relying on this, read the {wording.count(len(warnings), 'warning')} below."))
     if evaluation := result.evaluation:
@@ -100,8 +108,25 @@ def _chapter(result: Result, run: Run, level: int, *, with_gains: bool) -> list[
     return [*blocks, Heading("How to repeat it", level), *_repeating(result)]
 
 
-def _warnings(result: Result) -> list[str]:
-    lines = cautions(result)
+def _findings(results: Sequence[Result]) -> tuple[Finding, ...]:
+    return worst_first(dict.fromkeys(each for r in results if r.evaluation for each in r.evaluation.findings))
+
+
+def _checked(findings: Sequence[Finding]) -> list[Block]:
+    """Only what has not been allowed for is set off as a warning."""
+    if not findings:
+        return []
+    blocks: list[Block] = [Paragraph("What the check of the data found", "strong")]
+    for each in findings[:MOST_FINDINGS]:
+        is_settled = each.heeded or each.kind == "aside"
+        blocks.append(Paragraph(each.text) if is_settled else Box(each.text, "warning"))
+    if len(findings) > MOST_FINDINGS:
+        blocks.append(Paragraph(f"It found {len(findings) - MOST_FINDINGS:,} more: see the warnings below.", "aside"))
+    return blocks
+
+
+def _warnings(result: Result, shown: Sequence[str]) -> list[str]:
+    lines = [line for line in cautions(result) if line not in shown]
     if len(lines) > MOST_WARNINGS:
         lines[MOST_WARNINGS - 2 : -2] = [f"There are {len(lines) - MOST_WARNINGS:,} more in the result's text."]
     if result.evaluation and (rows := len(result.evaluation.tested)) < FEW_ROWS:
@@ -127,10 +152,10 @@ def _groups(results: Sequence[Result]) -> list[Group]:
 
 def _loss(evaluation: Evaluation, group: Group) -> float:
     """The measure that `comparison` tests."""
-    if policy := shared_costs(group.evaluations):
+    if policy := headline_costs(group.evaluations):
         return Bill.of(evaluation.predictions, policy).total
-    accuracy = evaluation.measures.accuracy
-    return evaluation.measures.rmse if accuracy is None else -accuracy
+    criterion = shared_criterion(group.evaluations)
+    return criterion.loss(evaluation.score(criterion.key))
 
 
 def _ranked(group: Group) -> list[str]:
@@ -138,37 +163,45 @@ def _ranked(group: Group) -> list[str]:
 
 
 def _compared(group: Group, run: Run) -> list[Block]:
-    names, policy = _ranked(group), shared_costs(group.evaluations)
+    names, policy, criterion = _ranked(group), headline_costs(group.evaluations), shared_criterion(group.evaluations)
     ranked = {name: group.evaluations[name] for name in names}
     best, target = ranked[names[0]], ranked[names[0]].predictions.target
     if policy:
         bill = Bill.of(best.predictions, policy)
         measure, scores = "Cost", [amount(_loss(each, group)) for each in ranked.values()]
-        baseline, merit = [f"Call everyone {bill.constant_answer}", amount(bill.constant)], "it costs {}"
-    elif target.values:
-        measure, scores = "Right", [wording.percent(each.measures.accuracy) for each in ranked.values()]
-        baseline = [f"Always {best.baseline_answer}", wording.percent(best.baseline.accuracy)]
-        merit = "it is right for {} of the rows"
+        baseline, merit = [f"Call everyone {bill.constant_answer}", amount(bill.constant)], f"it costs {scores[0]}"
+        is_useful, aside = bill.total < bill.constant, "All are charged the same costs, whether or not they decide by them."
     else:
-        measure, scores = "Typical error (RMSE)", [size_text(each.measures.rmse, target) for each in ranked.values()]
-        baseline, merit = ["Always the average", size_text(best.baseline.rmse, target)], "its typical error is {}"
+        measure, merit = score_title(best, criterion), merit_text(best, criterion)
+        scores = [score_text(each.score(criterion.key), each, criterion) for each in ranked.values()]
+        base = best.baseline_score(criterion.key)
+        baseline = [_baseline_name(best, criterion), score_text(base, best, criterion)]
+        is_useful, aside = beats(criterion, best.score(criterion.key), base), meaning_text(criterion)
     columns = {column.title: column for column in comparison(ranked, policy)[0].table().columns}
     tested = columns["Verdict"].values[1:] if "Verdict" in columns else [""] * (len(names) - 1)
     verdicts = ["best", *(_VERDICTS.get(verdict, "not tested against it") for verdict in tested)]
     lead = (
         f"Of {len(names)} models for {wording.quoted(target.name)}, {wording.shorten(names[0])} does best: "
-        f"{merit.format(scores[0])}, against {baseline[1]} without a model."
+        f"{merit}, against {baseline[1]} without a model."
     )
-    base = bill.constant if policy else -(best.baseline.accuracy or 0) if target.values else best.baseline.rmse
-    lead += " So none of them beats the baseline." * bool(_loss(best, group) >= base)
+    if not is_useful:
+        lead += " So none of them beats the baseline."
     if close := [name for name, verdict in zip(names, verdicts, strict=True) if verdict == CLOSE]:
         lead += f" Its lead over {wording.listing(close, 3)} is small enough to be chance."
+    if "(optimistic)" in best.test_text():
+        lead += " Its score is optimistic, so expect it to do worse on new rows."
     rows = [
-        [name, score, verdict, ranked[name].protocol.text()]
+        [name, score, verdict, ranked[name].test_text()]
         for name, score, verdict in zip(names, scores, verdicts, strict=True)
     ]
     grid = Grid(
         ["Model", measure, "Against the best", "Tested by"], [*rows, [*baseline, "the baseline", ""]], (0, 2, 3)
     )
-    charged = [Paragraph("All are charged the same costs, whether or not they decide by them.", "aside")] * bool(policy)
-    return [Paragraph(lead, "lead"), grid, *charged, *quality.gains(ranked, run, 2)]
+    missed = [Box(f"{name}: {line}", "warning") for name, each in ranked.items() if (line := missed_classes(each))]
+    return [Paragraph(lead, "lead"), grid, Paragraph(aside, "aside"), *missed, *quality.gains(ranked, run, 2)]
+
+
+def _baseline_name(evaluation: Evaluation, criterion: Criterion) -> str:
+    if evaluation.task == "number":
+        return "Always the average"
+    return "Always the class shares" if criterion.of_probabilities else f"Always {evaluation.baseline_answer}"

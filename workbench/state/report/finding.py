@@ -6,25 +6,70 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.core import Attribute, wording
-from algorithms.evaluation.costing import Bill, amount, bill_of
+from algorithms.evaluation.costing import PICKED, Bill, amount, headline_bill
+from algorithms.evaluation.criteria import Criterion
+from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from workbench.state.report.blocks import Block, Grid, Paragraph, Tiles
 from workbench.state.results import Result
 
 MOST_CLASSES_LISTED = 12
+# What a score says about a model, to follow its name.
+_MERITS = {
+    "accuracy": "it is right for {} of the rows",
+    "balanced_accuracy": "it finds {} of the rows of each outcome on average (balanced accuracy)",
+    "auc": "it ranks the rows with an AUC of {}",
+}
+_ERRORS = {"rmse": "typical error", "mae": "average error"}
 
 
 def finding(result: Result) -> list[Block]:
     evaluation = result.evaluation
     if evaluation is None:
         return _untested(result)
-    if not evaluation.predictions.classes:
-        lead, tiles = _about_errors(evaluation)
-    elif bill := bill_of(evaluation):
+    if bill := headline_bill(evaluation):
         lead, tiles = _about_costs(evaluation, bill)
-    else:
+    elif evaluation.criterion.key == "accuracy":
         lead, tiles = _about_accuracy(evaluation)
+    elif _is_error(evaluation, evaluation.criterion):
+        lead, tiles = _about_errors(evaluation)
+    else:
+        lead, tiles = _about_measure(evaluation)
     return [Paragraph(lead, "lead"), Tiles(tiles), Paragraph(testing_text(evaluation))]
+
+
+def score_text(value: float, evaluation: Evaluation, criterion: Criterion) -> str:
+    return size_text(value, evaluation.predictions.target) if _is_error(evaluation, criterion) else criterion.text(value)
+
+
+def score_title(evaluation: Evaluation, criterion: Criterion) -> str:
+    if _is_error(evaluation, criterion):
+        return f"{_ERRORS[criterion.key].capitalize()} ({criterion.name})"
+    return "Right" if criterion.key == "accuracy" else criterion.title
+
+
+def merit_text(evaluation: Evaluation, criterion: Criterion) -> str:
+    name = _ERRORS[criterion.key] if _is_error(evaluation, criterion) else criterion.name
+    score = score_text(evaluation.score(criterion.key), evaluation, criterion)
+    return _MERITS.get(criterion.key, f"its {name} is {{}}").format(score)
+
+
+def meaning_text(criterion: Criterion) -> str:
+    return f"{criterion.title} is {criterion.meaning[0].lower()}{criterion.meaning[1:]}"
+
+
+def beats(criterion: Criterion, ours: float, base: float) -> bool:
+    """By more than a reader could see in the figures."""
+    return criterion.loss(ours) < criterion.loss(base) and not _is_level(criterion, ours, base)
+
+
+def _is_level(criterion: Criterion, ours: float, base: float) -> bool:
+    return criterion.text(ours) == criterion.text(base) or (criterion.key == "auc" and abs(ours - base) < 0.01)
+
+
+def _is_error(evaluation: Evaluation, criterion: Criterion) -> bool:
+    """Whether the measure is in the target's own units."""
+    return evaluation.task == "number" and criterion.key in _ERRORS
 
 
 def size_text(error: float, target: Attribute) -> str:
@@ -45,20 +90,57 @@ def data_name(name: str) -> str:
 
 
 def testing_text(evaluation: Evaluation) -> str:
+    protocol = evaluation.protocol
+    sentences = [f"How this was tested: {_by_time(evaluation) if protocol.time and protocol.resamples else _how(evaluation)}"]
+    if protocol.resamples and protocol.group:
+        sentences.append(f"Rows with the same {wording.quoted(protocol.group)} were never both learnt from and tested.")
+    elif protocol.resamples and protocol.duplicates:
+        sentences.append("A row and its copies were never both learnt from and tested.")
+    if evaluation.is_flattered:
+        sentences.append(
+            "The figures are optimistic, because this test does not allow for what the check of the data found. "
+            "Expect the model to do worse on new rows."
+        )
+    elif protocol.filters_on_all and protocol.resamples:
+        sentences.append("The figures are optimistic, because the steps were fitted on the tested rows too.")
+    elif protocol.mode in ("cv", "loo") and PICKED not in evaluation.warnings:
+        is_in_doubt = any(not each.heeded and each.kind != "aside" for each in evaluation.findings)
+        proviso = ", but only if what the check of the data found is harmless" if is_in_doubt else ""
+        sentences.append(f"So the figures estimate how it will do on {_new_rows(protocol)}{proviso}.")
+    return " ".join(sentences)
+
+
+def _how(evaluation: Evaluation) -> str:
     protocol, rows = evaluation.protocol, wording.count(len(evaluation.predictions), "row")
-    share = wording.number(protocol.amount, 6)
-    how = {
-        "cv": f"The rows were split into {share} parts, and each part was predicted by a model that had learnt only "
-        "from the others (cross-validation). So the figures estimate how it will do on new rows like these.",
-        "loo": "Each row was predicted by a model that had learnt from all the others (leave-one-out). So the figures "
-        "estimate how it will do on new rows like these.",
-        "split": f"A model learnt from {share}% of the rows, and was tested on the other {rows}.",
-        "bootstrap": f"In each of {wording.count(protocol.amount, 'round')}, a model learnt from a random draw of the "
+    share, unit = wording.number(protocol.amount, 6), "group of rows" if protocol.has_blocks else "row"
+    return {
+        "cv": f"the rows were split into {share} parts, and each part was predicted by a model that had learnt only "
+        "from the others (cross-validation).",
+        "loo": f"each {unit} was predicted by a model that had learnt from all the others (leave-one-out).",
+        "split": f"a model learnt from {'about ' if protocol.has_blocks else ''}{share}% of the rows, and was tested "
+        f"on the other {rows}.",
+        "bootstrap": f"in each of {wording.count(protocol.amount, 'round')}, a model learnt from a random draw of the "
         "rows and was tested on those left out (the bootstrap). A row can thus be counted more than once.",
-        "test": f"The model was tested on {rows} of {wording.quoted(data_name(evaluation.tested.name))}.",
-        "training": "The model was tested on the very rows that it learnt from. Expect it to do worse on new ones.",
-    }
-    return f"How this was tested: {how[protocol.mode][0].lower()}{how[protocol.mode][1:]}"
+        "test": f"the model was tested on {rows} of {wording.quoted(data_name(evaluation.tested.name))}.",
+        "training": "the model was tested on the very rows that it learnt from. Expect it to do worse on new ones.",
+    }[protocol.mode]
+
+
+def _by_time(evaluation: Evaluation) -> str:
+    protocol, rows = evaluation.protocol, wording.count(len(evaluation.predictions), "row")
+    ordered, share = f"the rows were put in order of {wording.quoted(protocol.time)}.", wording.number(protocol.amount, 6)
+    if protocol.mode == "split":
+        return f"{ordered} A model learnt from about the first {share}%, and was tested on the {rows} after them."
+    return (
+        f"{ordered} Each of {share} periods was predicted by a model that had learnt only from earlier rows. "
+        "The earliest rows were never tested."
+    )
+
+
+def _new_rows(protocol: Protocol) -> str:
+    if protocol.time:
+        return "the next period"
+    return f"rows with a new {wording.quoted(protocol.group)}" if protocol.group else "new rows like these"
 
 
 def _against(ours: float, base: float, less: str, more: str) -> str:
@@ -100,13 +182,32 @@ def _about_costs(evaluation: Evaluation, bill: Bill) -> tuple[str, list[tuple[st
 
 
 def _about_errors(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]:
-    target, ours, base = evaluation.predictions.target, evaluation.measures.mae, evaluation.baseline.mae
+    target, criterion = evaluation.predictions.target, evaluation.criterion
+    ours, base = evaluation.score(), evaluation.baseline_score()
     verdict = _against(ours, base, "the model's errors are {} smaller", "the model's errors are {} larger")
+    size, name = size_text(ours, target), _ERRORS[criterion.key]
+    off = f"off by {size} on average" if criterion.key == "mae" else f"typically off by {size} (RMSE)"
     lead = (
-        f"The model's predictions of {wording.quoted(target.name)} are off by {size_text(ours, target)} on average. "
+        f"The model's predictions of {wording.quoted(target.name)} are {off}. "
         f"Always answering the average is off by {size_text(base, target)}, so {verdict}."
     )
-    tiles = [(size_text(ours, target), "average error"), (size_text(base, target), "average error without a model")]
+    return lead, [(size, name), (size_text(base, target), f"{name} without a model"), _rows_tested(evaluation)]
+
+
+def _about_measure(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]:
+    criterion, ours, base = evaluation.criterion, evaluation.score(), evaluation.baseline_score()
+    verdict = "does better" if beats(criterion, ours, base) else "does worse"
+    if _is_level(criterion, ours, base):
+        verdict = "is no better"
+    lead = (
+        f"The model predicts {wording.quoted(evaluation.predictions.target.name)}, and "
+        f"{merit_text(evaluation, criterion)}. Giving every row the same answer scores {criterion.text(base)}, so the "
+        f"model {verdict} than that. {meaning_text(criterion)}"
+    )
+    tiles = [(criterion.text(ours), f"{criterion.name} with the model"), (criterion.text(base), "without a model")]
+    if evaluation.task == "class":
+        always = f"{wording.percent(evaluation.baseline.accuracy)} by always {wording.quoted(evaluation.baseline_answer)}"
+        tiles.append((wording.percent(evaluation.measures.accuracy), f"right, against {always}"))
     return lead, [*tiles, _rows_tested(evaluation)]
 
 
