@@ -7,7 +7,10 @@ from algorithms.checks.check import check_data
 from algorithms.checks.finding import DECIDES_FOLDS, Finding, worst_first
 from algorithms.core import Dataset, KauriError, Learner, Model, Run, wording
 from algorithms.core.frames import Data, as_dataset
+from algorithms.core.kinds import choose_task
 from algorithms.core.run import resolve
+from algorithms.evaluation.cautions import missed_classes
+from algorithms.evaluation.criteria import criterion_named
 from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
@@ -36,6 +39,7 @@ def evaluate(
     group: str | None = None,
     time: str | None = None,
     duplicates: bool = False,
+    measure: str | None = None,
     target: str | None = None,
     seed: int | None = None,
     filters_on_all: bool = False,
@@ -45,6 +49,7 @@ def evaluate(
 
     The rows of one `group` stay in one fold, and so do `duplicates`. By `time`, each fold tests on rows later than
     those it trains on. If no test is named, the data is tested in the way that it needs.
+    `measure` names the headline measure, such as "auc"; by default it suits the target.
     Given a trained model instead of a learner, it tests that model on the data.
     """
     if not isinstance(learner, Learner | Model):
@@ -54,10 +59,18 @@ def evaluate(
     if isinstance(learner, Model):
         if not protocol.automatic or filters_on_all or target is not None:
             raise KauriError("A trained model is tested on the data as it is, so it takes no test options.")
-        return evaluate_model(learner, as_dataset(data, run), run, allow_absent)
+        return evaluate_model(learner, as_dataset(data, run), run, allow_absent).judged_by(measure)
     protocol = replace(protocol, filters_on_all=filters_on_all)
     read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
-    return evaluate_checked(protocol, learner, as_dataset(data, run, target), run, read_test, allow_absent)
+    dataset = as_dataset(data, run, target)
+    require_measure(measure, learner, dataset)
+    return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent).judged_by(measure)
+
+
+def require_measure(measure: str | None, learner: Learner, data: Dataset) -> None:
+    """Call it before the work, so that a wrong name costs no training."""
+    if measure:
+        criterion_named(measure, choose_task(data, learner.tasks(), learner.limited_by))
 
 
 def evaluate_checked(
@@ -81,6 +94,8 @@ def evaluate_checked(
         findings += _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))
     findings = worst_first([*findings, *evaluation.findings])
     report(findings, run)
+    if missed := missed_classes(evaluation):
+        run.warn(str(missed))
     return replace(evaluation, findings=findings)
 
 

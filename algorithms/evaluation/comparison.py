@@ -73,8 +73,9 @@ def comparison(results: Results, costs: Policy | None = None) -> list[Exhibit]:
         Column("p", [_p_text(test) for test in tests], help="Of the corrected resampled t-test, two-sided."),
         Column("Verdict", verdicts),
     ]
+    folds = np.count_nonzero(np.isfinite(by_fold[0]))
     note = (
-        f"The {measure} on the same {np.isfinite(by_fold[0]).sum():,} folds is tested against {wording.shorten(names[0], 40)} "
+        f"The {measure} on the same {folds:,} folds is tested against {wording.shorten(names[0], 40)} "
         f"(corrected paired t-test, {LEVEL})."
     )
     series = [

@@ -143,7 +143,7 @@ USUAL: dict[str, tuple[str, ...]] = {
 def default_criterion(sizes: Floats | None) -> Criterion:
     """For classes of these sizes, or with None for a number.
 
-    Accuracy misleads where always answering one class is nearly always right. One tiny class among many does not do that.
+    Accuracy misleads where one answer is nearly always right. One tiny class among many does not cause that.
     """
     if sizes is None:
         return CRITERIA["rmse"]
@@ -165,5 +165,7 @@ def criterion_named(key: str, task: Task) -> Criterion:
     criterion = CRITERIA.get(key.lower()) if isinstance(key, str) else None
     if criterion is None or task not in criterion.tasks:
         suited = ", ".join(each.key for each in CRITERIA.values() if task in each.tasks)
-        raise KauriError(f"{wording.quoted(str(key))} is no measure for a target that is a {task}. Choose from {suited}.")
+        raise KauriError(
+            f"{wording.quoted(str(key))} is no measure for a target that is a {task}. Choose from {suited}."
+        )
     return criterion

@@ -9,10 +9,10 @@ import numpy as np
 
 from algorithms.core import Axis, Bools, Chart, Column, Exhibit, Floats, Ints, Run, Series, Table, Task, wording
 from algorithms.core.kinds import settle_target
+from algorithms.evaluation.criteria import Criterion, criterion_for
 from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
 from algorithms.experiments.experiment import Cell, Experiment, Subject
 from algorithms.experiments.measures import CRITERIA
-from algorithms.evaluation.criteria import Criterion, criterion_for
 
 MARKS = {1: "▲", -1: "▼"}
 LEGEND = f"▲ better, ▼ worse than the baseline (corrected resampled t-test, {LEVEL})."
@@ -67,7 +67,9 @@ class Entry:
             return ""
         words = {1: "Better than", 0: "No clear difference from", -1: "Worse than"}[self.verdict or 0]
         p_value = "p < 0.001" if self.test.p_value < 0.001 else f"p = {self.test.p_value:.3f}"
-        difference = "+" * (self.test.difference >= 0) + _mean_text(self.criterion, self.test.difference, self.test.margin)
+        difference = "+" * (self.test.difference >= 0) + _mean_text(
+            self.criterion, self.test.difference, self.test.margin
+        )
         unit = " points" * (self.criterion.style == "percent")
         return f"{words} the baseline: {difference}{unit} (95% interval), {p_value}."
 
@@ -75,7 +77,10 @@ class Entry:
 class Standings:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
-        self.criteria = [_criterion(experiment.measure, subject, task) for subject, task in zip(experiment.subjects, experiment.tasks, strict=True)]
+        self.criteria = [
+            _criterion(experiment.measure, subject, task)
+            for subject, task in zip(experiment.subjects, experiment.tasks, strict=True)
+        ]
         self.learners = [learner.notation().removesuffix("()") for learner in experiment.learners]
         self.entries = [self._row(row) for row in range(len(experiment.subjects))]
 

@@ -55,8 +55,10 @@ def test_the_finding_stands_beside_the_baseline():
 
 
 def test_the_finding_for_a_number():
-    text = said(result_of(ZeroR(), table(x=[1, 2, 3, 4], y=[0.5, 1.5, 2.5, 7.5]), training=True))
-    assert "off by 2.25 on average" in text
+    result = result_of(ZeroR(), table(x=[1, 2, 3, 4], y=[0.5, 1.5, 2.5, 7.5]), training=True)
+    text = said(result)
+    assert "typically off by 2.69 (RMSE)" in text  # the root of 29 / 4
+    assert "off by 2.25 on average" in said(result.judged_by({"number": "mae"}))
     assert "Warnings" in text and "optimistic" in text and "only 4 rows" in text
 
 

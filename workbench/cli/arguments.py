@@ -9,10 +9,13 @@ from typing import Any, NoReturn
 from algorithms import registry
 from algorithms.core import Dataset, FileError, KauriError, Learner, Model, Run, wording
 from algorithms.core.filter import Edit
+from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.protocols import Protocol
 from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
 from kauri_io.type_names import TYPES
+
+USUAL_MEASURE = "accuracy, or auc where a class is rare; rmse for a number"
 
 
 class Parser(argparse.ArgumentParser):
@@ -75,6 +78,11 @@ def add_blocks(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGr
 
 def add_export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--export", metavar="FILE.csv", help="also write the numbers")
+
+
+def add_measure(parser: argparse.ArgumentParser) -> None:
+    measures = f"judge by {', '.join(CRITERIA)} (default: {USUAL_MEASURE})"
+    parser.add_argument("--measure", type=str.lower, choices=CRITERIA, metavar="NAME", help=measures)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

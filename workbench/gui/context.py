@@ -1,7 +1,7 @@
 """What all the tabs share: the document, the results, the selection, jobs and undo."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import TypeVar
 
@@ -30,6 +30,7 @@ class Context(QObject):
     chosen_changed = Signal()
     selection_changed = Signal(object)  # with the widget that made it, which need not follow
     testing_changed = Signal()
+    measures_changed = Signal()
     experiment_changed = Signal()
     learner_offered = Signal(object)  # for the chooser of Classify/Regress
     place_wanted = Signal(str, str)  # the title of a tab, and of a page in it
@@ -48,6 +49,7 @@ class Context(QObject):
         self.chosen: tuple[Result, ...] = ()  # selected in the list; the first is the one on show
         self.selection: Selection | None = None
         self.testing = Testing()
+        self.measures: Mapping[str, str] = {}  # the headline measure chosen for a "class" or a "number"
         self.experiment = Experiment()
         self.unsaved = False  # whether saving a workspace would keep anything that is not kept yet
         self.saved_documents: dict[str, Document | None] = {}  # by the workspace's file
@@ -80,7 +82,7 @@ class Context(QObject):
 
     def workspace(self) -> Workspace:
         document = SavedDocument.of(self.document) if self.document else None
-        return Workspace(document, self.results, self.testing, self.experiment)
+        return Workspace(document, self.results, self.testing, self.experiment, measures=self.measures)
 
     def submit(
         self, title: str, work: Callable[[Run], Answer], done: Callable[[Answer], object], queue: Queue = "files"
@@ -266,6 +268,20 @@ class Context(QObject):
         if testing != self.testing:
             self.testing = testing
             self.testing_changed.emit()
+
+    def set_measures(self, measures: Mapping[str, str]) -> None:
+        if measures != self.measures:
+            self.measures = measures
+            self.measures_changed.emit()
+
+    def choose_measure(self, task: str, key: str) -> None:
+        """For results, sweeps and the experiment. Without a key, each target gets the measure that suits it."""
+        self.set_measures({kind: chosen for kind, chosen in {**self.measures, task: key}.items() if chosen})
+        self.set_experiment(replace(self.experiment, measure=key))
+
+    def judged(self, result: Result) -> Result:
+        """A copy to show or to save as text, under the headline measure."""
+        return result.judged_by(self.measures)
 
     def set_experiment(self, experiment: Experiment) -> None:
         if any(getattr(experiment, each.name) != getattr(self.experiment, each.name) for each in fields(Experiment)):

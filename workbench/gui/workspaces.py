@@ -97,6 +97,7 @@ class Workspaces(QObject):
 
         context.banner.hide()
         context.set_testing(workspace.testing)
+        context.set_measures(workspace.measures)
         context.replace_all(documents[0] if documents else None, workspace.results, workspace.experiment, moved)
         for later in documents[1:]:
             context.replace_document(later)

@@ -26,7 +26,9 @@ def evaluation_buffer(evaluation: Evaluation) -> str:
     sections = _model_sections(evaluation.model, warnings, evaluation.seconds, [("Test mode", mode)])
     if evaluation.findings:
         sections["Check of the data"] = "\n".join(finding.text for finding in evaluation.findings)
-    sections[f"Summary: {evaluation.test_text()}"] = "\n\n".join(filter(None, [_summary(evaluation), _verdict(evaluation)]))
+    sections[f"Summary: {evaluation.test_text()}"] = "\n\n".join(
+        filter(None, [_summary(evaluation), _verdict(evaluation)])
+    )
     if evaluation.measures.confusion is not None:
         sections["Detailed accuracy by class"] = tables.class_table(evaluation).grid()
         sections["Confusion matrix"] = _confusion(evaluation.measures.confusion, evaluation.predictions.classes)

@@ -93,7 +93,17 @@ def _measures_record(measures: Measures) -> Record:
     record: Record = {"instances": measures.instances, "mae": measures.mae, "rmse": measures.rmse}
     if measures.per_class is None:
         return record | {key: getattr(measures, key) for key in ("mse", "correlation", "r2", "mape")}
-    keys = ("accuracy", "error_rate", "unanswered", "balanced_accuracy", "kappa", "auc", "log_loss", "rank_error", "confusion")
+    keys = (
+        "accuracy",
+        "error_rate",
+        "unanswered",
+        "balanced_accuracy",
+        "kappa",
+        "auc",
+        "log_loss",
+        "rank_error",
+        "confusion",
+    )
     return record | {
         "classes": list(measures.per_class),
         **{key: getattr(measures, key) for key in keys},

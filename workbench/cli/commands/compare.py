@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--repeats", type=int, default=10, metavar="N", help="each with the next seed (default: 10)")
     arguments.add_blocks(parser)
     arguments.add_training(parser)
-    measures = f"{', '.join(CRITERIA)} (default: accuracy for a class, rmse for a number)"
+    measures = f"{', '.join(CRITERIA)} (default: {arguments.USUAL_MEASURE})"
     parser.add_argument("--measure", type=str.lower, choices=CRITERIA, metavar="NAME", help=measures)
     parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster, which you trust")
     parser.add_argument("--resume", metavar="FILE", help="keep finished cells in this file, and skip those it has")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms import registry
 from algorithms.core import KauriError, Learner
 from algorithms.core.filter import Edit
-from algorithms.evaluation.checked import evaluate_checked
+from algorithms.evaluation.checked import evaluate_checked, require_measure
 from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.viewing import evaluation_viewer, evaluation_views
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     which.add_argument("--model", metavar="MODEL", help="instead, test this saved model on DATA")
     arguments.add_training(parser)
     arguments.add_testing(parser)
+    arguments.add_measure(parser)
     weka_way = "fit a Filtered learner's filters on all rows first, as Weka's Preprocess does (optimistic)"
     parser.add_argument("--filters-on-all", action="store_true", help=weka_way)
     parser.add_argument("--predictions", metavar="FILE.csv", help="write each tested row's prediction")
@@ -47,7 +48,8 @@ def execute(options: argparse.Namespace) -> None:
     if options.against and not wants_view and not options.report:
         raise KauriError("--against goes with --report or --view, as in --view ROC or --view Comparison.")
     report = reporting.reporter(options, options.data, options.test, options.model)
-    evaluation, *others = [_test_model(options)] if options.model else _train_and_test(options)
+    tested = [_test_model(options)] if options.model else _train_and_test(options)
+    evaluation, *others = (each.judged_by(options.measure) for each in tested)
     with watched(options, "writing") as run:
         if options.predictions:
             write_predictions(evaluation.predictions, options.predictions, run)
@@ -78,6 +80,7 @@ def _train_and_test(options: argparse.Namespace) -> list[Evaluation]:
     learners = [registry.parse(text, Learner) for text in (options.learner, *options.against)]
     protocol = replace(arguments.protocol_of(options), filters_on_all=options.filters_on_all)
     data, seconds, warnings = prepare(learners[0], options)
+    require_measure(options.measure, learners[0], data)
     read_test = arguments.test_reader(options)
 
     def tested(learner: Learner) -> Evaluation:

@@ -29,7 +29,7 @@ from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, row, split, tip
 from workbench.state import experiments
 
-MEASURES = {"": "Accuracy, or RMSE for a number", **{key: criterion.title for key, criterion in CRITERIA.items()}}
+MEASURES = {"": "Automatic", **{key: criterion.title for key, criterion in CRITERIA.items()}}
 SCHEDULER_HELP = (
     "Leave it empty to use this machine's cores. With the address of a Dask scheduler, such as tcp://host:8786, "
     "the data is sent to that cluster, which you must trust."

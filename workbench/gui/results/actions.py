@@ -81,6 +81,8 @@ def mend_result(context: Context, result: Result, remedy: Remedy) -> None:
     document, evaluation, learner = context.document, result.evaluation, result.learner
     if remedy.option == "rows":
         show_rows(context, result, remedy)
+    elif remedy.option == "view":
+        context.place_wanted.emit("", str(remedy.value))
     elif document is None or document.source != result.source or evaluation is None or learner is None:
         context.banner.say("This result was made from other data. Open that data, and run it again.", "problem")
     else:
@@ -94,7 +96,8 @@ def mend_result(context: Context, result: Result, remedy: Remedy) -> None:
 
 def save_buffer(context: Context, parent: QWidget, result: Result) -> None:
     if file := ask_save(parent, context.settings, "Save the result buffer", result.stem, {"Text": [".txt"]}):
-        _save(context, lambda _: write_text(file, result.buffer()), f"Saved the result buffer to {file}.")
+        judged = context.judged(result)
+        _save(context, lambda _: write_text(file, judged.buffer()), f"Saved the result buffer to {file}.")
 
 
 def save_model(context: Context, parent: QWidget, result: Result) -> None:
@@ -134,7 +137,7 @@ def _export(
 def report(context: Context, parent: QWidget, result: Result) -> None:
     from workbench.gui.report.writing import ask_and_write
 
-    ask_and_write(context, parent, context.chosen)
+    ask_and_write(context, parent, [context.judged(each) for each in context.chosen])
 
 
 def _save(context: Context, write: Callable[[Run], object], message: str) -> None:
@@ -176,11 +179,11 @@ def _apply(
 
 
 def copy_as_python(context: Context, parent: QWidget, result: Result) -> None:
-    _copy(context, "Python", lambda _: repeat.as_python(result))
+    _copy(context, "Python", lambda _: repeat.as_python(context.judged(result)))
 
 
 def copy_as_command(context: Context, parent: QWidget, result: Result) -> None:
-    _copy(context, "a command", lambda _: repeat.as_command(result))
+    _copy(context, "a command", lambda _: repeat.as_command(context.judged(result)))
 
 
 def _copy(context: Context, form: str, write: Callable[[Run], str]) -> None:

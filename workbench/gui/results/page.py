@@ -13,6 +13,7 @@ class Page(QWidget):
     """It is made when it is first opened, and told of results only while it is the page on show."""
 
     title = ""
+    follows_measure = False  # it is shown again when the headline measure changes
     only_on_request = False  # it is slow, so it never stands in for a page that does not suit
 
     def __init__(self, context: Context) -> None:

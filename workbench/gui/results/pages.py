@@ -41,6 +41,7 @@ class ResultPages(QWidget):
         self._stack.addWidget(self.empty)
         self._export = export_button(self._stack)
         self.names.chosen.connect(self.open_page)
+        context.measures_changed.connect(self._follow_measure)
         context.results_changed.connect(self._say_if_working)
         self.setLayout(column(row(self.names, (self._whose, 1), self._export), (self._stack, 1), gap=6))
         self._refresh()
@@ -73,6 +74,10 @@ class ResultPages(QWidget):
         """What it says while there is no result."""
         self._prompt = text
         self._say_if_working()
+
+    def _follow_measure(self) -> None:
+        self._shown = {title: shown for title, shown in self._shown.items() if not self._kinds[title].follows_measure}
+        self._refresh()
 
     def _say_if_working(self) -> None:
         self.empty.setText(WORKING if self._context.pending else self._prompt)

@@ -17,6 +17,7 @@ from algorithms.core import wording
 from workbench.gui.context import Context
 from workbench.gui.exhibits.cells import Index
 from workbench.gui.results import actions, menu
+from workbench.gui.results.measure_choice import MeasureChoice
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import button, column, icon_button, label, named, row, tip
 from workbench.state.help import short_notation
@@ -47,10 +48,13 @@ class ResultList(QWidget):
         self.score_button = button(
             "Score a file", self._score, role="flat", help="Predict a file's rows with this model"
         )
-        self.setLayout(column(row(label("Results", "heading"), None, self.score_button, more, gap=0), self.list, gap=3))
+        self.measure = MeasureChoice(context, self)
+        heading = row(label("Results", "heading"), None, self.score_button, more, gap=0)
+        self.setLayout(column(heading, self.list, self.measure, gap=3))
         self._clock = QTimer(self, interval=250)
         self._clock.timeout.connect(self._show_progress)
         context.results_changed.connect(self._fill)
+        context.measures_changed.connect(self._fill)
         context.chosen_changed.connect(self._show_chosen)
         self._fill()
 
@@ -72,7 +76,7 @@ class ResultList(QWidget):
         for number in sorted([*results, *pending]):
             item = QListWidgetItem(self.list)
             if result := results.get(number):
-                _set_lines(item, number, result.brief_name, result.score(), result.details())
+                _set_lines(item, number, result.brief_name, self._context.judged(result).score(), result.details())
                 item.setToolTip(tip(f"{short_notation(result.model.origin.learner)}\n{result.details()}"))
             else:
                 _set_lines(item, number, pending[number].title, "", "")

@@ -1,7 +1,7 @@
 """The headline beside its baseline, and the confusion matrix or the fit; or several results compared."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -26,13 +26,14 @@ from workbench.state.results import Result
 @dataclass(frozen=True)
 class _Summary:
     result: Result
-    figures: list[tuple[str, str]]
+    figures: list[headline.Figure]
     cautions: list[str]
     exhibits: Sequence[Exhibit]
 
 
 class SummaryPage(Page):
     title = "Summary"
+    follows_measure = True
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -45,8 +46,10 @@ class SummaryPage(Page):
         self.setLayout(column(self.warnings, self.tiles, (self.panel, 1)))
 
     def show_results(self, results: Sequence[Result]) -> None:
+        judged = [self.context.judged(result) for result in results]
+
         def summarise(run: Run) -> _Summary:
-            summary = _summary_of(results)
+            summary = replace(_summary_of(judged), result=results[0])
             preload(summary.exhibits)
             return summary
 

@@ -13,6 +13,7 @@ from workbench.state.results import Result
 
 class TextPage(Page):
     title = "Text"
+    follows_measure = True
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -20,9 +21,10 @@ class TextPage(Page):
         self.setLayout(column(self.slot))
 
     def show_results(self, results: Sequence[Result]) -> None:
-        scope = Scope(self.context, stem=results[0].stem)
+        result = self.context.judged(results[0])
+        scope = Scope(self.context, stem=result.stem)
         self.slot.say("")
         self.loading.ask(
-            lambda _: Note("Result buffer", results[0].buffer(), fixed=True),
+            lambda _: Note("Result buffer", result.buffer(), fixed=True),
             lambda note: self.slot.show_exhibit(note, scope),
         )

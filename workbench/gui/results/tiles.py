@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from workbench.gui.widgets.basic import Elided, clear, column, label, row
+from workbench.gui.widgets.basic import Elided, clear, column, label, row, tip
 
 
 class Tiles(QFrame):
@@ -17,12 +17,14 @@ class Tiles(QFrame):
         layout.setContentsMargins(14, 7, 14, 8)
         self.setLayout(layout)
 
-    def show_figures(self, figures: Sequence[tuple[str, str]]) -> None:
+    def show_figures(self, figures: Sequence[tuple[str, ...]]) -> None:
+        """Each is a figure and its caption, and perhaps what it means."""
         if len(figures) != len(self._tiles):
             clear(self._row)
             self._tiles = [(label(role="figure"), Elided(role="muted")) for _ in figures]
             for tile in self._tiles:
                 self._row.addLayout(column(*tile, gap=0))
-        for tile, texts in zip(self._tiles, figures, strict=True):
-            for part, text in zip(tile, texts, strict=True):
-                part.setText(text)
+        for (large, small), (figure, caption, *meaning) in zip(self._tiles, figures, strict=True):
+            large.setText(figure)
+            large.setToolTip(tip(meaning[0]) if any(meaning) else "")
+            small.setText(caption)

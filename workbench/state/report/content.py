@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from algorithms.checks.finding import Finding, worst_first
 from algorithms.core import KauriError, Run, wording
 from algorithms.core.schema import distinct_names
 from algorithms.core.version import VERSION
 from algorithms.costs.cost_sensitive import policy_of
 from algorithms.ensembles.model import EnsembleModel
-from algorithms.evaluation.comparison import comparison, headline_costs, shared_criterion
 from algorithms.evaluation.cautions import missed_classes, score_cautions
-from algorithms.checks.finding import Finding, worst_first
+from algorithms.evaluation.comparison import comparison, headline_costs, shared_criterion
 from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import Criterion
 from algorithms.evaluation.result import Evaluation
@@ -170,7 +170,8 @@ def _compared(group: Group, run: Run) -> list[Block]:
         bill = Bill.of(best.predictions, policy)
         measure, scores = "Cost", [amount(_loss(each, group)) for each in ranked.values()]
         baseline, merit = [f"Call everyone {bill.constant_answer}", amount(bill.constant)], f"it costs {scores[0]}"
-        is_useful, aside = bill.total < bill.constant, "All are charged the same costs, whether or not they decide by them."
+        is_useful = bill.total < bill.constant
+        aside = "All are charged the same costs, whether or not they decide by them."
     else:
         measure, merit = score_title(best, criterion), merit_text(best, criterion)
         scores = [score_text(each.score(criterion.key), each, criterion) for each in ranked.values()]

@@ -39,7 +39,9 @@ def finding(result: Result) -> list[Block]:
 
 
 def score_text(value: float, evaluation: Evaluation, criterion: Criterion) -> str:
-    return size_text(value, evaluation.predictions.target) if _is_error(evaluation, criterion) else criterion.text(value)
+    return (
+        size_text(value, evaluation.predictions.target) if _is_error(evaluation, criterion) else criterion.text(value)
+    )
 
 
 def score_title(evaluation: Evaluation, criterion: Criterion) -> str:
@@ -91,11 +93,15 @@ def data_name(name: str) -> str:
 
 def testing_text(evaluation: Evaluation) -> str:
     protocol = evaluation.protocol
-    sentences = [f"How this was tested: {_by_time(evaluation) if protocol.time and protocol.resamples else _how(evaluation)}"]
+    sentences = [
+        f"How this was tested: {_by_time(evaluation) if protocol.time and protocol.resamples else _how(evaluation)}"
+    ]
     if protocol.resamples and protocol.group:
         sentences.append(f"Rows with the same {wording.quoted(protocol.group)} were never both learnt from and tested.")
     elif protocol.resamples and protocol.duplicates:
         sentences.append("A row and its copies were never both learnt from and tested.")
+    elif protocol.mode == "test" and protocol.duplicates:
+        sentences.append("Rows that it had also learnt from were left out.")
     if evaluation.is_flattered:
         sentences.append(
             "The figures are optimistic, because this test does not allow for what the check of the data found. "
@@ -128,7 +134,10 @@ def _how(evaluation: Evaluation) -> str:
 
 def _by_time(evaluation: Evaluation) -> str:
     protocol, rows = evaluation.protocol, wording.count(len(evaluation.predictions), "row")
-    ordered, share = f"the rows were put in order of {wording.quoted(protocol.time)}.", wording.number(protocol.amount, 6)
+    ordered, share = (
+        f"the rows were put in order of {wording.quoted(protocol.time)}.",
+        wording.number(protocol.amount, 6),
+    )
     if protocol.mode == "split":
         return f"{ordered} A model learnt from about the first {share}%, and was tested on the {rows} after them."
     return (
@@ -206,7 +215,9 @@ def _about_measure(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]:
     )
     tiles = [(criterion.text(ours), f"{criterion.name} with the model"), (criterion.text(base), "without a model")]
     if evaluation.task == "class":
-        always = f"{wording.percent(evaluation.baseline.accuracy)} by always {wording.quoted(evaluation.baseline_answer)}"
+        always = (
+            f"{wording.percent(evaluation.baseline.accuracy)} by always {wording.quoted(evaluation.baseline_answer)}"
+        )
         tiles.append((wording.percent(evaluation.measures.accuracy), f"right, against {always}"))
     return lead, [*tiles, _rows_tested(evaluation)]
 

@@ -1,0 +1,46 @@
+"""The choice of the headline measure."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from algorithms.evaluation.costing import headline_bill
+from algorithms.evaluation.criteria import CRITERIA, USUAL
+from workbench.gui.context import Context
+from workbench.gui.widgets.basic import Combo, label, row, tip
+
+AUTOMATIC = "Accuracy for a class, or AUC where a class is rare. RMSE for a number. The cost, for a model with costs."
+
+
+class MeasureChoice(QWidget):
+    """It offers the measures for the chosen result's kind of target, and hides until a result has been tested."""
+
+    def __init__(self, context: Context, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._context, self._task = context, ""
+        self.combo = Combo("Headline measure")
+        self.combo.setWhatsThis(
+            "Measure\n\nThe score by which results are listed, compared and reported. Nothing needs to be run again."
+        )
+        self.combo.activated.connect(self._choose)
+        self.setLayout(row(label("Measure", "muted"), (self.combo, 1)))
+        context.chosen_changed.connect(self._show)
+        context.measures_changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        tested = [result.evaluation for result in self._context.chosen if result.evaluation]
+        self.setHidden(not tested)
+        if not tested:
+            return
+        first, self._task = tested[0], tested[0].task
+        criteria, chosen = [CRITERIA[key] for key in USUAL[self._task]], self._context.measures.get(self._task)
+        automatic = f"Automatic ({'cost' if headline_bill(first) else first.criterion.name})"
+        place = USUAL[self._task].index(chosen) + 1 if chosen else 0
+        self.combo.fill([automatic, *(criterion.title for criterion in criteria)], place)
+        meanings = [AUTOMATIC, *(criterion.meaning for criterion in criteria)]
+        for item, meaning in enumerate(meanings):
+            self.combo.setItemData(item, tip(meaning), Qt.ItemDataRole.ToolTipRole)
+        self.combo.setToolTip(tip(meanings[place]))
+
+    def _choose(self, place: int) -> None:
+        self._context.choose_measure(self._task, USUAL[self._task][place - 1] if place else "")
