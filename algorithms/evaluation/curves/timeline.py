@@ -102,9 +102,11 @@ def timeline_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     ]
     table = _table(evaluation, spans, attribute.brief)
     x = Axis(attribute.name, style="date" if attribute.kind == "date" else "number")
+    labels = scale.labels(text)
+    y = Axis("", labels, limits=(-0.6, len(labels) - 0.6))
     note = "Each fold trains on the earlier rows and tests on the next ones. The earliest rows are never tested."
     patches = _bars(spans, attribute.brief)
-    return [Chart(TITLE, x, Axis("", scale.labels(text)), series, note=note, patches=patches, figures=lambda: table)]
+    return [Chart(TITLE, x, y, series, note=note, patches=patches, figures=lambda: table)]
 
 
 def _means(starts: Floats, times: Floats, values: Array, weights: Floats) -> tuple[Floats, Floats]:
