@@ -8,6 +8,7 @@ from algorithms.association.post_bagging import PostBagging as PostBagging
 from algorithms.association.rba import RBA as RBA
 from algorithms.bayes.naive import NaiveBayes as NaiveBayes
 from algorithms.bayes.network import BayesNet as BayesNet
+from algorithms.costs.calibrated import Calibrated as Calibrated
 from algorithms.costs.cost_sensitive import CostSensitive as CostSensitive
 from algorithms.edits.cells import SetCell as SetCell
 from algorithms.edits.columns import Identify as Identify

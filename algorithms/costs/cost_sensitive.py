@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from algorithms.core import (
     Accepts,
     Array,
+    Codes,
     Column,
     Dataset,
     Explanation,
@@ -20,9 +21,11 @@ from algorithms.core import (
     Table,
     View,
     Viewer,
+    first_highest,
     require,
     wording,
 )
+from algorithms.costs.calibrated_model import CalibratedModel, calibrated_part, final_scores
 from algorithms.costs.policy import LARGEST_COST, Policy
 from algorithms.filters.filtered import FilteredModel
 from algorithms.trees.model import TreeModel
@@ -147,9 +150,11 @@ class CostSensitiveModel(Model, tag="cost-sensitive"):
         """A tree, also behind filters, whose leaves name the class that the policy chooses."""
 
         def deciding(model: Model) -> Model | None:
-            if isinstance(model, FilteredModel) and (inner := deciding(model.base)):
+            if isinstance(model, FilteredModel | CalibratedModel) and (inner := deciding(model.base)):
                 return replace(model, base=inner)
-            return replace(model, drawn=self.policy.decide(model.answers)) if isinstance(model, TreeModel) else None
+            if not isinstance(model, TreeModel):
+                return None
+            return replace(model, drawn=self.policy.decide(final_scores(self, model.answers)))
 
         return deciding(self.base)
 
@@ -157,6 +162,14 @@ class CostSensitiveModel(Model, tag="cost-sensitive"):
         classes = self.schema.classes
         columns = [Column(f"Predicted {name}", self.policy.costs[:, i], "exact") for i, name in enumerate(classes)]
         return Table("Costs", [Column("Actual", classes), *columns], self.policy.text(classes))
+
+
+def overruling(model: Model, scores: Floats) -> Codes | None:
+    """What costs or a calibration decide for these scores of the inner model; None if its own decisions stand."""
+    policy, calibrated = policy_of(model), calibrated_part(model)
+    if policy:
+        return policy.decide(final_scores(model, scores))
+    return first_highest(final_scores(model, scores)) if calibrated and not calibrated.balanced else None
 
 
 def policy_of(model: Model) -> Policy | None:

@@ -48,7 +48,7 @@ class AdaBoostM1(Ensemble):
     def bases(self, task: Task) -> Sequence[Learner]:
         return [self.base]
 
-    def _fit(self, data: Dataset, run: Run) -> "BoostedModel":
+    def _combine(self, data: Dataset, run: Run) -> "BoostedModel":
         refitter = Refitter(self.base, data, run.part(0))
         resampled = self.resample or not refitter.takes_weights
         members: list[Model] = []

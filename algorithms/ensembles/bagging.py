@@ -1,7 +1,7 @@
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypeVar
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from algorithms.core import (
     wording,
 )
 from algorithms.ensembles.learner import MOST_MEMBERS, Ensemble, Refitter, blaming
+from algorithms.ensembles.out_of_bag import flaw_of, without_bag_errors
 from algorithms.ensembles.rounds import Joined, RoundsModel
 from algorithms.ensembles.sampling import Sampling
 from algorithms.ensembles.tally import Tally, ballot, in_order
@@ -51,7 +52,7 @@ class Bagging(Ensemble):
     def bases(self, task: Task) -> Sequence[Learner]:
         return [self.base or (C45() if task == "class" else M5())]
 
-    def _fit(self, data: Dataset, run: Run) -> "BaggingModel":
+    def _combine(self, data: Dataset, run: Run) -> "BaggingModel":
         if self.fraction == 1 and not self.replace:
             run.warn("Without replacement, every member learns from all the rows. Set fraction below 1.")
         (base,) = self.bases(data.schema.task)
@@ -64,6 +65,7 @@ class BaggingModel(RoundsModel, tag="bagging"):
     sampling: Sampling
     member_errors: Floats  # each on the rows that it did not draw; NaN if it drew all
     bag_errors: Floats  # after each member: every row scored by those so far that did not draw it
+    bag_flaw: str = field(default="", kw_only=True)  # why those errors would be optimistic; they are then NaN
 
     def check(self) -> None:
         super().check()
@@ -72,16 +74,24 @@ class BaggingModel(RoundsModel, tag="bagging"):
 
     def facts(self) -> dict[str, Any]:
         error = float(self.bag_errors[-1])
-        return super().facts() | {f"out_of_bag_{error_name(self.schema).lower()}": None if math.isnan(error) else error}
+        facts = super().facts()
+        facts[f"out_of_bag_{error_name(self.schema).lower()}"] = None if math.isnan(error) else error
+        return facts
+
+    @property
+    def bag_remark(self) -> str:
+        return f"The out-of-bag error could mislead, so it is not shown: {self.bag_flaw}." if self.bag_flaw else ""
 
     def headline(self) -> str:
         how = "averaged" if self.averaged or not self.schema.classes else "with one vote each"
         error = f"Out-of-bag {error_name(self.schema)}: {error_text(self.bag_errors[-1], self.schema.task)}"
         if math.isnan(self.bag_errors[-1]):
-            error = "No row was left out of a sample, so there is no out-of-bag error."
+            error = self.bag_remark or "No row was left out of a sample, so there is no out-of-bag error."
         return f"{wording.count(len(self.members), 'member')} from random samples, {how}.\n{error}"
 
     def member_columns(self) -> list[Column]:
+        if self.bag_flaw:
+            return []
         meaning = "On the training rows that its sample left out."
         return [Column(f"Out-of-bag {error_name(self.schema)}", self.member_errors, error_style(self.schema), meaning)]
 
@@ -89,7 +99,7 @@ class BaggingModel(RoundsModel, tag="bagging"):
         return self.sampling.weights(data.weights, self.members[place].origin.seed)[rows]
 
     def own_curves(self) -> dict[str, Floats]:
-        return {"out of bag": self.bag_errors}
+        return {} if self.bag_flaw else {"out of bag": self.bag_errors}
 
 
 def bag(
@@ -129,4 +139,5 @@ def bag(
 
     in_order(train, count, join, run.part(0.98), "member")
     found = np.array(errors), np.array(tally.errors)
-    return kind(data.schema.for_model, tuple(members), np.ones(count), averaged, sampling, *found)
+    model = kind(data.schema.for_model, tuple(members), np.ones(count), averaged, sampling, *found)
+    return cast(Bagged, without_bag_errors(model, flaw)) if (flaw := flaw_of(data)) else model

@@ -24,7 +24,7 @@ class RandomForest(Ensemble):
     def bases(self, task: Task) -> Sequence[Learner]:
         return [RandomTree(tried=self.tried, min_leaf=self.min_leaf, max_depth=self.max_depth)]
 
-    def _fit(self, data: Dataset, run: Run) -> "ForestModel":
+    def _combine(self, data: Dataset, run: Run) -> "ForestModel":
         return bag(ForestModel, self, self.bases(data.schema.task)[0], self.members, data, run)
 
 

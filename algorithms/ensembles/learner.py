@@ -12,6 +12,7 @@ from algorithms.core.learner import prior
 from algorithms.core.model import Origin
 from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.filters.own_labels import without_own_labels
+from algorithms.filters.resample import restores_shares
 
 MOST_MEMBERS = 10_000
 TARGETS = {"class": "a class", "number": "a number"}
@@ -19,12 +20,21 @@ TARGETS = {"class": "a class", "number": "a number"}
 
 @dataclass(frozen=True, kw_only=True)
 class Ensemble(Learner):
-    """Subclasses write `bases` and `_fit`."""
+    """Subclasses write `bases` and `_combine`."""
 
     family = "Ensembles"
 
     def bases(self, task: Task) -> Sequence[Learner]:
         """The learners that it combines, as each would be used alone."""
+        raise NotImplementedError
+
+    def _fit(self, data: Dataset, run: Run) -> Model:
+        """Balanced members vote as they are, and only the outcome is brought back to the real class shares."""
+        from algorithms.costs.calibrated import fit_calibrated
+
+        return fit_calibrated(self, data, run) if restores_shares(self) else self._combine(data, run)
+
+    def _combine(self, data: Dataset, run: Run) -> Model:
         raise NotImplementedError
 
     def tasks(self) -> frozenset[Task]:

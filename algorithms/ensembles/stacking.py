@@ -47,7 +47,7 @@ class Stacking(Ensemble):
     def bases(self, task: Task) -> Sequence[Learner]:
         return self.members
 
-    def _fit(self, data: Dataset, run: Run) -> "StackedModel":
+    def _combine(self, data: Dataset, run: Run) -> "StackedModel":
         members = fit_each(self.members, data, run.part(0.1))
         said = out_of_fold(self.members, data, self.folds, run.part(0.8))
         run.announce("meta model")

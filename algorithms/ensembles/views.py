@@ -47,6 +47,8 @@ def _rounds(model: RoundsModel, viewer: Viewer) -> list[Exhibit]:
         error, vote = model.errors[number - 1], model.votes[number - 1]
         own = f"This member: ε = {error:.3f}" + f", vote {vote:.3f}" * bool(error < TOO_WEAK)
         note = f"{note} {own}.".strip()
+    if isinstance(model, BaggingModel):
+        note = f"{note} {model.bag_remark}".strip()
     chart = curves.chart(number, note=note)
     picture = replay(model, number, viewer) if viewer.has_training else None
     return [chart] if picture is None else [chart, picture]

@@ -44,7 +44,7 @@ class Vote(Ensemble):
     def bases(self, task: Task) -> Sequence[Learner]:
         return self.members
 
-    def _fit(self, data: Dataset, run: Run) -> "VoteModel":
+    def _combine(self, data: Dataset, run: Run) -> "VoteModel":
         earned = self.combine == "weighted" and not self.weights
         if earned:
             votes = self._earned_votes(data, run.part(0.8))

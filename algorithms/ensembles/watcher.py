@@ -13,6 +13,7 @@ from algorithms.ensembles.tally import Tally, ballot
 from algorithms.evaluation.evaluate import FoldTrained
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.viewing import fold_viewer
+from algorithms.filters.resample import unrestored
 
 
 class Watcher:
@@ -20,7 +21,7 @@ class Watcher:
 
     def __init__(self, ensemble: Learner, run: Run) -> None:
         self.changes = 0
-        self._ensemble, self._run = unwrapped(ensemble), run
+        self._ensemble, self._run = unrestored(unwrapped(ensemble)), run
         self._lock = threading.Lock()
         self._joined: Joined | None = None
         self._tally: Tally | None = None
@@ -47,7 +48,7 @@ class Watcher:
             evaluation.memory[model, "trials"] = [self._trials[place] for place in sorted(self._trials)]
 
     def _hear(self, news: object) -> None:
-        if isinstance(news, Joined) and news.ensemble is self._ensemble:
+        if isinstance(news, Joined) and news.ensemble == self._ensemble:
             tally = self._tally or Tally(news.data)
             tally.add(ballot(news.member, news.data, news.averaged, self._run.part(0, quiet=True)), news.vote)
             with self._lock:

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms import registry
 from algorithms.core import Array, Floats, Learner, Model, Predictions, Run, first_highest, wording
+from algorithms.costs.calibrated import Calibrated
 from algorithms.costs.cost_sensitive import CostSensitive, CostSensitiveModel, policy_of
 from algorithms.costs.policy import Policy
 from algorithms.evaluation.evaluate import estimate_632
@@ -99,6 +100,8 @@ def with_policy(model: Model, policy: Policy) -> Model:
         return with_policy(model.base, policy)
     learner, classes = registry.parse(model.origin.learner, Learner), model.schema.classes
     if isinstance(model, FilteredModel):
+        while isinstance(learner, Calibrated):  # its model lies inside the filters
+            learner = learner.base
         assert isinstance(learner, Filtered)
         model = replace(model, base=(base := with_policy(model.base, policy)))
         learner = replace(learner, base=registry.parse(base.origin.learner, Learner))

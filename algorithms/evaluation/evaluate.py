@@ -27,6 +27,7 @@ from algorithms.evaluation.measures import Measures, headline, measure
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.filtered import Filtered, FilteredModel
+from algorithms.filters.resample import restores_shares
 
 FOLD_MODEL_BYTES = 100_000_000  # past this, a fold's model is trained again when someone asks for it
 
@@ -92,9 +93,12 @@ def _evaluate_filtered_first(protocol: Protocol, learner: Filtered, data: Datase
     stages, filtered = learner.fit_filters(data, run.part(0.1))
     inner = evaluate_by(Protocol(protocol.mode, protocol.amount), learner.base, filtered, run.part(0.9))
     origin = replace(inner.model.origin, learner=learner.notation(full=True), ranges=ranges_of(data))
+    model: Model = FilteredModel(data.schema.for_model, stages, inner.model, origin=origin)
+    if any(map(restores_shares, learner.filters)):  # the tested rows were balanced too, but new rows will not be
+        model = learner.fit(data, run.part(0, quiet=True))
     return replace(
         inner,
-        model=FilteredModel(data.schema.for_model, stages, inner.model, origin=origin),
+        model=model,
         protocol=protocol,
         data=data,
         learner=learner,

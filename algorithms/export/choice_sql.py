@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core import Floats
+from algorithms.costs.calibration import Calibration
 from algorithms.costs.policy import Policy
 from algorithms.export import syntax
 from algorithms.export.query import Query
@@ -14,11 +15,18 @@ TIE = "1e-12"  # as in `first_highest`
 
 
 def choice(
-    query: Query, scores: Sequence[Lines], labels: Sequence[str], policy: Policy | None, default: str | None = None
+    query: Query,
+    scores: Sequence[Lines],
+    labels: Sequence[str],
+    policy: Policy | None,
+    calibrations: Sequence[Calibration],
+    default: str | None = None,
 ) -> Lines:
     """With a `default`, the scores are votes: their shares count, and a row with no vote gets the default."""
     codes = range(len(labels))
     names = [f"score_{code}" for code in codes]
+    for place, calibration in enumerate(calibrations, 1):
+        scores = _calibrated(query, scores, calibration, f"calibration_{place}")
     query.add_stage(dict(zip(names, scores, strict=True)))
     derived, branches, tie = {}, [], TIE
     if default is not None:
@@ -39,6 +47,22 @@ def choice(
         leads = syntax.all_of(f"{names[code]} >= {names[other]} - {tie}" for other in rivals[place:])
         branches.append((leads, labels[code]))
     return syntax.case(branches, labels[rivals[-1]])
+
+
+def _calibrated(query: Query, scores: Sequence[Lines], calibration: Calibration, prefix: str) -> list[Lines]:
+    """As `Calibration.apply` on the scores' shares. Scores that are all 0 stay so."""
+    before, after = ([f"{prefix}_{side}_{code}" for code in range(len(scores))] for side in ("in", "out"))
+    total, new_total = f"{prefix}_in", f"{prefix}_out"
+    floor, power = syntax.real(calibration.floor), syntax.real(calibration.power)
+    query.add_stage(dict(zip(before, scores, strict=True)))
+    query.add_stage({total: syntax.total(before)})
+    raised = [
+        [f"{syntax.real(factor)} * POWER({name} / NULLIF({total}, 0) + {floor}, {power})"]
+        for name, factor in zip(before, calibration.factors.tolist(), strict=True)
+    ]
+    query.add_stage(dict(zip(after, raised, strict=True)))
+    query.add_stage({new_total: syntax.total(after)})
+    return [[syntax.either(f"{total} > 0", f"{name} / {new_total}")] for name in after]
 
 
 def _mixture(factors: Floats) -> Lines:

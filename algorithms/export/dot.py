@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from algorithms.core import KauriError, Model, Run, wording
 from algorithms.core.run import resolve
-from algorithms.costs.cost_sensitive import policy_of
+from algorithms.costs.calibrated_model import calibrated_part
+from algorithms.costs.cost_sensitive import overruling, policy_of
 from algorithms.export.syntax import printable
 from algorithms.filters.filtered import FilteredModel
 from algorithms.rules.tree_rules import PlainTreeRules
@@ -23,9 +24,11 @@ def tree_of(model: Model) -> AnyTree | None:
 
 
 def deciding_tree(model: Model) -> AnyTree | None:
-    """For showing: its leaves name the class that any costs around it choose."""
-    tree, policy = tree_of(model), policy_of(model)
-    return replace(tree, drawn=policy.decide(tree.answers)) if policy and isinstance(tree, TreeModel) else tree
+    """For showing: its leaves name the class that any costs or calibration around it choose."""
+    tree = tree_of(model)
+    if isinstance(tree, TreeModel) and (decisions := overruling(model, tree.answers)) is not None:
+        return replace(tree, drawn=decisions)
+    return tree
 
 
 def to_dot(model: Model, run: Run | None = None) -> str:
@@ -40,6 +43,8 @@ def to_dot(model: Model, run: Run | None = None) -> str:
         title += [f"after {stage.notation}" for stage in model.steps]
     if policy := policy_of(model):
         title += [policy.text(model.schema.classes)]
+    if (calibrated := calibrated_part(model)) and calibrated.balanced:
+        title += [calibrated.caveat()]
     title.append("Leaves: rows · share right" if picture.classes else "Tests: rows · mean")
     lines = [
         "digraph tree {",

@@ -7,8 +7,10 @@ import numpy as np
 from algorithms.association.model import AssociationModel
 from algorithms.core import Array, Floats, KauriError, Model, Run, first_highest, one_hot, wording
 from algorithms.core.run import resolve
+from algorithms.costs.calibrated_model import CalibratedModel
+from algorithms.costs.calibration import Calibration
 from algorithms.costs.cost_sensitive import CostSensitiveModel
-from algorithms.costs.policy import Policy
+from algorithms.costs.policy import Policy, plain_costs
 from algorithms.export import syntax
 from algorithms.export.choice_sql import choice
 from algorithms.export.columns import behind, conjunction, raw_sources
@@ -74,17 +76,28 @@ class _Writer:
         self.notes: list[str] = []
         self._query, self._run, self._sources = query, run, raw_sources(model.schema, query)
         self._policy: Policy | None = None
-        while isinstance(model, FilteredModel | CostSensitiveModel):
+        self._calibrations: list[Calibration] = []  # those that bear on the decision, innermost first
+        while isinstance(model, FilteredModel | CostSensitiveModel | CalibratedModel):
             if isinstance(model, FilteredModel):
                 for stage in model.steps:
                     self._sources = behind(stage.fitted, stage.notation, self._sources)
                     self.notes.append(f"It takes raw rows: {wording.shorten(stage.notation, 80)} is built in.")
+            elif isinstance(model, CalibratedModel):
+                self._calibrate(model)
             elif self._policy is None:
                 self._policy = model.policy
                 self.notes.append(model.policy.text(model.schema.classes))
             model = model.base
         self._model = model.tree if isinstance(model, PlainTreeRules) else model
         self._schema = model.schema
+
+    def _calibrate(self, model: CalibratedModel) -> None:
+        if self._policy is None and model.balanced:
+            self.notes.append("Its answers favour the rare classes, since it learnt from balanced classes.")
+            return
+        self._policy = self._policy or Policy(plain_costs(len(model.outputs)))
+        self._calibrations.insert(0, model.calibration)
+        self.notes.append("It decides by calibrated probabilities.")
 
     def expression(self) -> Lines:
         model = self._model
@@ -109,6 +122,8 @@ class _Writer:
                 return [syntax.moment(round(value)) for value in scores[:, 0].tolist()]
             return [syntax.real(value) for value in scores[:, 0].tolist()]
         if self._policy is not None:
+            for calibration in self._calibrations:
+                scores = calibration.apply(scores)
             decisions = self._policy.decide(scores)
         return self._labels(first_highest(scores) if decisions is None else decisions)
 
@@ -154,7 +169,7 @@ class _Writer:
             return forks.mixture(model.answers[:, 0])
         merits = model.answers if self._policy is not None else _own_merits(model)
         scores = [["CASE WHEN spread = 1 THEN", *syntax.indented(forks.mixture(each)), "END"] for each in merits.T]
-        return choice(self._query, scores, self._labels(range(len(scores))), self._policy)
+        return choice(self._query, scores, self._labels(range(len(scores))), self._policy, self._calibrations)
 
     def _rules(self, model: RuleModel) -> Lines:
         rules, schema, sources = model.rules, self._schema, self._sources
@@ -179,7 +194,7 @@ class _Writer:
             return syntax.case(zip(tests, answers, strict=True), default)
         self.notes.append("The rules vote. Each score adds up the votes for one class.")
         votes = [added_up(tests, amounts) for amounts in model.amounts.T]
-        return choice(self._query, votes, self._labels(range(len(votes))), self._policy, default)
+        return choice(self._query, votes, self._labels(range(len(votes))), self._policy, self._calibrations, default)
 
     def _one_rule(self, model: OneRModel) -> Lines:
         attribute = self._schema[model.attribute]

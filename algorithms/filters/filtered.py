@@ -18,6 +18,7 @@ from algorithms.core import (
     Model,
     Note,
     Option,
+    OptionError,
     Run,
     Schema,
     Stored,
@@ -30,7 +31,9 @@ from algorithms.core.dataset import blank_column
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import choose_task
 from algorithms.core.matching import conform
+from algorithms.ensembles.out_of_bag import without_bag_errors
 from algorithms.filters.aside import Aside
+from algorithms.filters.resample import restores_shares
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +83,18 @@ class Filtered(Learner):
         named = {schema.find(name) for part in learners for name in part.further_targets}
         return [schema[index].name for index in schema.numeric_inputs if index in named]
 
-    def _fit(self, data: Dataset, run: Run) -> "FilteredModel":
+    @property
+    def calibrates(self) -> bool:
+        """Whether its probabilities are corrected, for which the filters are fitted again in inner folds."""
+        from algorithms.costs.calibrated import asks_for_calibration
+
+        return asks_for_calibration(self) or any(map(restores_shares, self.filters))
+
+    def _fit(self, data: Dataset, run: Run) -> Model:
+        from algorithms.costs.calibrated import fit_calibrated
+
+        if self.calibrates:
+            return fit_calibrated(self, data, run)
         stages, filtered = self.fit_filters(data, run.part(0.2))
         return FilteredModel(data.schema, stages, self.base.fit(filtered, run.part(0.8)))
 
@@ -89,6 +103,17 @@ class Filtered(Learner):
 class Stage(Stored, tag="filter-stage"):
     notation: str  # empty where it is no step of the user's
     fitted: FittedFilter
+
+    @property
+    def leak(self) -> str:
+        """Why the rows that it gives are unfit for testing on; empty if they are fit."""
+        from algorithms import registry
+
+        try:
+            step = registry.parse(self.notation, Filter)
+        except OptionError:
+            return ""
+        return f"the step {step.name} {step.leak}" if step.leak else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,9 +136,15 @@ class FilteredModel(Model, tag="filtered"):
         """The stages that the user asked for."""
         return [stage for stage in self.stages if stage.notation]
 
+    @cached_property
+    def _shown(self) -> Model:
+        """The base, without the out-of-bag errors that a step has made optimistic."""
+        leak = next(filter(None, (stage.leak for stage in self.steps)), "")
+        return without_bag_errors(self.base, leak) if leak else self.base
+
     @property
     def inner(self) -> Model:
-        return self.base.inner
+        return self._shown.inner
 
     def inner_viewer(self, viewer: Viewer) -> Viewer:
         return self.base.inner_viewer(self._base_viewer(viewer))
@@ -160,17 +191,21 @@ class FilteredModel(Model, tag="filtered"):
         return self.base.explain(self.filtered(case, run), 0, run)
 
     def describe(self) -> str:
-        return "\n\n".join(filter(None, [self._stages_text(), self.base.describe()]))
+        return "\n\n".join(filter(None, [self._stages_text(), self._shown.describe()]))
 
     def facts(self) -> dict[str, Any]:
-        return self.base.facts()
+        return self._shown.facts()
 
     def views(self) -> list[View]:
+        from algorithms.costs.calibration_views import real_segments
+
         def through(view: View, viewer: Viewer) -> Sequence[Exhibit]:
+            if view.name == "Segments" and (segments := real_segments(self, viewer)):
+                return segments
             return view.build(self._base_viewer(viewer))
 
         own = [View("Filters", lambda _: [Note("Filters", self._stages_text(), fixed=True)])] if self.steps else []
-        return [replace(view, build=partial(through, view)) for view in self.base.views()] + own
+        return [replace(view, build=partial(through, view)) for view in self._shown.views()] + own
 
     def _stages_text(self) -> str:
         lines = []

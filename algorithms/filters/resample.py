@@ -1,18 +1,20 @@
 """Draw or reweigh training rows. Test rows and new rows pass through untouched."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 
 from algorithms.core import Dataset, Floats, KauriError, Option, OptionError, Run, Task, require, wording
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import MOST_CELLS
+from algorithms.core.options import Configurable
 
 MOST_PERCENT = 10_000
 
 Method = Literal["with", "without", "weights", "under", "over"]
+Part = TypeVar("Part", bound=Configurable)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +51,10 @@ class Resample(_OnRows):
 
 @dataclass(frozen=True, kw_only=True)
 class Balance(_OnRows):
-    """Give every class the same weight, or the same number of rows, in training."""
+    """Give every class the same weight, or the same number of rows, in training.
+
+    The model then predicts the rare classes more often. Its probabilities are brought back to the real class shares.
+    """
 
     aliases = ("ClassBalancer", "SpreadSubsample")
 
@@ -57,6 +62,14 @@ class Balance(_OnRows):
         Literal["weights", "under", "over"],
         Option("Reweigh the rows; draw fewer from the larger classes; or repeat rows of the smaller ones."),
     ] = "weights"
+    restore: Annotated[
+        bool,
+        Option(
+            "Bring the probabilities back to the real class shares, by an inner cross-validation. "
+            "Without it, training is about five times as fast, but a rare class's probability is far too high.",
+            advanced=True,
+        ),
+    ] = True
 
     @property
     def supervised(self) -> bool:
@@ -70,6 +83,25 @@ class Balance(_OnRows):
         sizes = sizes[sizes > 0] if sizes.any() else np.zeros(1, np.int64)
         each = int(sizes.min() if self.method == "under" else sizes.max())
         return Sampling.of(data, self.method, len(data) if self.method == "weights" else each * len(sizes), run)
+
+
+def restores_shares(whole: Configurable) -> bool:
+    """Whether it balances the classes anywhere, and wants the real class shares back."""
+    return any(isinstance(part, Balance) and part.restore for part in whole.walk())
+
+
+def unrestored(whole: Part) -> Part:
+    """The same with restore=False throughout, for whoever restores the shares once for all its parts."""
+    if not restores_shares(whole):
+        return whole
+    changes: dict[str, Any] = {"restore": False} if isinstance(whole, Balance) else {}
+    for spec in whole.options():
+        value = getattr(whole, spec.name)
+        if isinstance(value, Configurable):
+            changes[spec.name] = unrestored(value)
+        elif isinstance(value, tuple):
+            changes[spec.name] = tuple(unrestored(item) if isinstance(item, Configurable) else item for item in value)
+    return replace(whole, **changes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -235,3 +235,21 @@ def test_sql_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(syntax, "MOST_CHARACTERS", 5000)
     with pytest.raises(KauriError, match="limit of 5,000 characters"):
         to_sql(C45().fit(sample("credit-g"), quiet()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Calibrated(base=C45())",
+        "Calibrated(base=CMAR())",
+        "Calibrated(base=OneR())",
+        "Filtered(filters=[Balance()], base=C45())",
+        "Filtered(filters=[Balance()], base=CostSensitive(base=C45(), positive={rare}, threshold=0.2))",
+        "Filtered(filters=[Balance()], base=CostSensitive(base=CN2(), positive={rare}, threshold=0.2))",
+    ],
+)
+def test_calibrated_probabilities_decide_as_in_the_model(database, text):
+    data = without_date(mixed("class", 200))
+    data = data.take((data.target != 1) | (np.arange(len(data)) % 3 == 0))
+    model = registry.parse(text.format(rare=repr(data.schema.classes[1])), Learner).fit(data, quiet())
+    assert_agrees(database, model, rows_with_nulls("class", 1))

@@ -222,3 +222,15 @@ def test_decide_with_more_classes_fits_a_projector(user, name):
         user.click("Decide")
     with presenting(user):
         assert user.window.size().toTuple() == (1280, 720)
+
+
+def test_calibrate_adds_a_result_that_is_tested_on_the_same_folds(credit):
+    credit.click("Curves")
+    credit.click("Calibration")
+    credit.click("Calibrate")
+    after, before = (result.evaluation for result in credit.window.context.chosen)
+    assert str(after.learner) == "Calibrated(base=NaiveBayes())"
+    assert np.array_equal(after.predictions.folds, before.predictions.folds)
+    gap_before, gap_after = map(float, credit.column("Errors", "Mean gap"))
+    assert gap_after < gap_before / 1.5
+    assert credit.sees("calibrated already")

@@ -22,6 +22,7 @@ from algorithms.core import (
     require,
     wording,
 )
+from algorithms.costs.calibrated import Calibrated
 from algorithms.costs.cost_sensitive import CostSensitive
 from algorithms.costs.policy import Policy
 from algorithms.evaluation.checked import evaluate_checked
@@ -180,6 +181,8 @@ def title_of(learner: Learner, brief: bool = False) -> str:
     if brief and isinstance(learner, CostSensitive):
         way = "by costs" if learner.threshold is None else f"from {wording.number(learner.threshold)}"
         return f"{title_of(learner.base, brief)} {way}"
+    if brief and isinstance(learner, Calibrated):
+        return f"{title_of(learner.base, brief)}, calibrated"
     if brief and isinstance(learner, Vote | Stacking):
         return f"{learner.name} of {len(learner.members)}"
     if isinstance(learner, Filtered) and learner.filters:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from algorithms.core import Exhibit, KauriError, Run, Table, View, Viewer
@@ -21,6 +21,8 @@ MakeViewer = Callable[[Run, Mapping[str, Any]], Viewer]
 
 
 class ViewPanel(QWidget):
+    turned = Signal(str)  # to the view of this name
+
     def __init__(
         self, context: Context, shares: tuple[int, int] = (3, 2), titled: bool = False, *, shared_settings: bool = False
     ) -> None:
@@ -89,6 +91,7 @@ class ViewPanel(QWidget):
         self._guest = chosen if chosen in minor else self._guest
         main = [name for name in self._views if name not in minor]
         self.names.fill(main + [self._guest] * (self._guest in minor), chosen)
+        self.turned.emit(chosen)
 
     def _settings_of(self, view: str) -> dict[str, Any]:
         return self._settings.setdefault("" if self._shared_settings else view, {})

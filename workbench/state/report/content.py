@@ -8,6 +8,7 @@ from algorithms.checks.finding import Finding, worst_first
 from algorithms.core import KauriError, Run, wording
 from algorithms.core.schema import distinct_names
 from algorithms.core.version import VERSION
+from algorithms.costs.calibrated import asks_for_calibration
 from algorithms.costs.cost_sensitive import policy_of
 from algorithms.ensembles.model import EnsembleModel
 from algorithms.evaluation.cautions import missed_classes, score_cautions
@@ -81,6 +82,8 @@ def _plainly_named(results: Sequence[Result]) -> list[Result]:
 def _plain_name(result: Result) -> str:
     policy = policy_of(result.model)
     deciding = "" if policy is None else " with costs" if policy.positive is None else " with a threshold"
+    if result.learner and asks_for_calibration(result.learner):
+        deciding = f", calibrated{deciding}"
     return result.given_name or result.model.inner.origin.learner.partition("(")[0] + deciding
 
 

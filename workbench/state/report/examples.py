@@ -1,11 +1,13 @@
 """A few rows, each with the reasons for its prediction."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.core import Dataset, Explanation, Floats, Model, Predictions, Run, wording
 from algorithms.core.matching import conform
+from algorithms.costs.calibrated_model import calibrated_part
 from algorithms.rules.model import RuleModel
 from algorithms.simple.one_r import OneRModel
 from algorithms.trees.model import AnyTree
@@ -35,6 +37,8 @@ def examples(result: Result, run: Run, level: int) -> list[Block]:
         if not by_rules:
             blocks.append(_values(result, model, place, part))
         elif explanation := result.explain_row(model, number, part):
+            if calibrated_part(model) and len(explanation.terms) == 2:  # one rule, and the calibration
+                explanation = replace(explanation, terms=explanation.terms[:1])
             blocks.append(_rules(explanation, _said(predictions, place)))
     return blocks
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from algorithms.core import Array, Column, Model, Run, Table, Viewer, wording
-from algorithms.costs.cost_sensitive import policy_of
-from algorithms.costs.policy import Policy
+from algorithms.core import Array, Column, Dataset, Model, Run, Table, Viewer, wording
+from algorithms.costs.calibrated_model import calibrated_part
+from algorithms.costs.cost_sensitive import overruling, policy_of
+from algorithms.costs.real_rows import in_inner_columns, is_balanced, recounted
 from algorithms.ensembles.importance import impurity_falls
 from algorithms.ensembles.rounds import RoundsModel
 from algorithms.evaluation.costing import amount
@@ -15,7 +16,7 @@ from algorithms.model_trees.cubist_model import CubistModel
 from algorithms.model_trees.m5_model import ModelTree
 from algorithms.rules.model import RuleModel
 from algorithms.simple.one_r import OneRModel
-from algorithms.trees.model import AnyTree, NumberTree
+from algorithms.trees.model import AnyTree, NumberTree, TreeModel
 from algorithms.trees.picture import TreePicture
 from algorithms.trees.tree import LEAF
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
@@ -32,7 +33,15 @@ def workings(result: Result, run: Run, level: int) -> list[Block]:
     if isinstance(model, FilteredModel) and model.steps:
         steps = "; ".join(f"{stage.notation.partition('(')[0]} ({stage.fitted.summary()})" for stage in model.steps)
         blocks.append(Paragraph(f"The data is first prepared: {steps}. Values below are as these steps leave them."))
-    if (tree := deciding_tree(model)) and len(tree.tree) > 1:
+    tree, real, viewer = deciding_tree(model), None, result.viewer(run, {})
+    if is_balanced(model) and viewer.has_training:
+        real = in_inner_columns(model, viewer.training(), run)
+        tree = recounted(tree, real, run) if isinstance(tree, TreeModel) else tree
+    if calibrated := calibrated_part(model):
+        blocks.append(Paragraph(calibrated.text()))
+        if calibrated.balanced and real is None:
+            blocks.append(Paragraph("Any counts and shares below are those of the balanced classes."))
+    if tree and len(tree.tree) > 1:
         caption = "Start at the first box, and follow the branch that fits a row until it ends in an answer."
         caption += ' A box such as "+2 leaves" stands for a part that did not fit.' * (tree.tree.leaves > 6)
         means = isinstance(tree, ModelTree) and NumberTree(tree.schema, tree.tree, "", tree.means, tree.deviations)
@@ -40,7 +49,7 @@ def workings(result: Result, run: Run, level: int) -> list[Block]:
     view = next((view for view in (tree or inner).views() if view.name == "Rules"), None)
     if view and (tree is None or len(tree.tree) > 1):
         heading = [Heading("The main rules", level)] * isinstance(blocks[-1], Picture)
-        return [*blocks, *heading, *_rules(model, view.build(Viewer(run))[0].table())]
+        return [*blocks, *heading, *_rules(model, tree or inner, view.build(Viewer(run))[0].table(), real)]
     return blocks + (_columns(result, run) if inner.uses() else [Paragraph("It gives every row the same answer.")])
 
 
@@ -48,13 +57,10 @@ def has_formulas(model: Model) -> bool:
     return isinstance(model, CubistModel) or (isinstance(model, ModelTree) and model.linear)
 
 
-def _rules(model: Model, table: Table) -> list[Block]:
-    inner, columns, target = (
-        deciding_tree(model) or model.inner,
-        {c.title: c for c in table.columns},
-        model.schema.target,
-    )
-    sizes = np.asarray(columns["Rows"].values)
+def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> list[Block]:
+    """`real` has the training rows as they were before any balancing."""
+    columns, target = {c.title: c for c in table.columns}, model.schema.target
+    sizes = np.array(columns["Rows"].values, np.float64)
     chosen = np.argsort(-sizes, kind="stable")[:MOST_RULES]
     which = f"The {len(chosen)} of its {len(sizes):,} rules that cover the most rows. " * (len(chosen) < len(sizes))
     if isinstance(inner, RuleModel) and inner.strategy == "first":
@@ -68,7 +74,10 @@ def _rules(model: Model, table: Table) -> list[Block]:
     titles = ["If", "Then", "Rows"]
     if target.values:
         counts, policy = np.asarray(columns["Classes"].values)[chosen], policy_of(model)
-        answers = _answers(inner, columns["Then"], policy)[chosen]
+        if real is not None and table.pick and not isinstance(inner, AnyTree):  # a tree has been counted again
+            counts = np.array([real.take(table.pick(rule)(real)).class_counts() for rule in chosen.tolist()])
+            sizes[chosen] = counts.sum(axis=1)
+        answers = _answers(inner, columns["Then"], model)[chosen]
         how += " To keep costs down, it may choose an outcome that is not the likeliest." * bool(policy)
         titles.append("Really so")
         outcomes = [target.values[code] for code in answers]
@@ -92,14 +101,17 @@ def _rows(weight: float) -> str:
     return amount(round(weight) or weight)
 
 
-def _answers(model: Model, then: Column, policy: Policy | None) -> Array:
-    """By line of the table of rules. Costs change a rule's answer where it decides alone."""
+def _answers(model: Model, then: Column, whole: Model) -> Array:
+    """By line of the table of rules. Costs or a calibration change a rule's answer where it decides alone."""
     if isinstance(model, AnyTree):
         tree = model.tree
         return model.verdicts[[node for node, _ in tree.walk() if tree.attribute[node] == LEAF and tree.weight[node]]]
-    if policy and isinstance(model, RuleModel) and model.strategy == "first":
-        return policy.decide(np.vstack([model.amounts, model.default]))
-    return policy.decide(model.branch_scores) if policy and isinstance(model, OneRModel) else np.asarray(then.values)
+    decisions = None
+    if isinstance(model, RuleModel) and model.strategy == "first":
+        decisions = overruling(whole, np.vstack([model.amounts, model.default]))
+    elif isinstance(model, OneRModel):
+        decisions = overruling(whole, model.branch_scores)
+    return np.asarray(then.values) if decisions is None else decisions
 
 
 def _columns(result: Result, run: Run) -> list[Block]:
