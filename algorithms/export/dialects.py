@@ -10,6 +10,7 @@ from algorithms.export.syntax import Lines
 NUMBER_PATTERN = "^[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[+-]?[0-9]+)?$"
 ZONE_PATTERN = "^[0-9]{4}-[0-9]{2}-[0-9]{2}[t ][0-9:.]+ ?[+-][0-9:]+$"
 DIGITS = "0123456789"
+IS_SQLITE = "CAST(1 = 1 AS TEXT) = '1'"  # the others print true
 SPACES = "\t\n\r \xa0\u3000"
 
 
@@ -69,13 +70,16 @@ class Dialect:
             f"{ends_well} AND LTRIM({cell}, '+-.') NOT LIKE 'e%' AND RTRIM({cell}, '.') <> RTRIM({cell}, '.{DIGITS}')"
         )
 
+    def is_text(self, column: str) -> str:
+        """Whether a number is stored as text. SQLite sorts numbers before all text, once COALESCE hides the type."""
+        return syntax.either(IS_SQLITE, f"COALESCE({column}, {column}) >= '\t0'", _keeps_a_space(column))
+
     def parsed(self, cell: str) -> str:
         return f"CAST({cell} AS DOUBLE PRECISION)"
 
     def number(self, column: str, cell: str) -> str:
-        """By way of its text, a single-precision 0.6 is 0.6. But SQLite, whose true is 1, prints too few digits."""
-        is_sqlite = "CAST(1 = 1 AS TEXT) = '1'"
-        direct = f"{is_sqlite} AND {cell} = LOWER({self.whole_text(column)})"
+        """By way of its text, a single-precision 0.6 is 0.6. But SQLite prints too few digits."""
+        direct = f"{IS_SQLITE} AND {cell} = LOWER({self.whole_text(column)})"
         return syntax.either(direct, self.parsed(column), self.parsed(cell))
 
     def zoned_date(self, cell: str) -> list[tuple[str, str]]:
@@ -108,6 +112,11 @@ class Dialect:
         ]
 
 
+def _keeps_a_space(column: str) -> str:
+    """The literal takes the type of the column, and only text keeps its space."""
+    return f"LENGTH(CAST(COALESCE(NULLIF({column}, {column}), ' 1') AS TEXT)) = 2"
+
+
 class SQLite(Dialect):
     title = "SQLite"
     absent_column_is_text = False
@@ -122,6 +131,9 @@ class SQLite(Dialect):
         """Text that is compared with a number is converted only if all of it is a number."""
         return f"CAST({cell} AS REAL) = {cell}"
 
+    def is_text(self, column: str) -> str:
+        return f"TYPEOF({column}) = 'text'"
+
     def number(self, column: str, cell: str) -> str:
         return f"CAST(CASE TYPEOF({column}) WHEN 'text' THEN {cell} ELSE {column} END AS REAL)"
 
@@ -133,10 +145,25 @@ class SQLite(Dialect):
         return f"JSON_EXTRACT('0', {message})"
 
 
-class PostgreSQL(Dialect):
+class _LikePostgreSQL(Dialect):
+    absent_column_is_text = False
+
+    def _spaces(self) -> str:
+        return "E' \\t\\n\\r\xa0\u3000'"
+
+    def is_number(self, cell: str) -> str:
+        return f"{cell} ~ '{NUMBER_PATTERN}'"
+
+    def number(self, column: str, cell: str) -> str:
+        return self.parsed(cell)
+
+    def is_text(self, column: str) -> str:
+        return _keeps_a_space(column)
+
+
+class PostgreSQL(_LikePostgreSQL):
     title = "PostgreSQL"
     names_have_case = True
-    absent_column_is_text = False
 
     def text(self, label: str) -> str:
         """The form with E means the same under every setting."""
@@ -147,15 +174,6 @@ class PostgreSQL(Dialect):
     def whole_text(self, column: str) -> str:
         return f'CAST({column} AS TEXT) COLLATE "default"'
 
-    def _spaces(self) -> str:
-        return "E' \\t\\n\\r\xa0\u3000'"
-
-    def is_number(self, cell: str) -> str:
-        return f"{cell} ~ '{NUMBER_PATTERN}'"
-
-    def number(self, column: str, cell: str) -> str:
-        return self.parsed(cell)
-
     def zoned_date(self, cell: str) -> list[tuple[str, str]]:
         moment = f"CAST(UPPER({cell}) AS TIMESTAMPTZ) AT TIME ZONE 'UTC'"
         return [(f"{cell} ~ '{ZONE_PATTERN}'", f"TO_CHAR({moment}, 'YYYY-MM-DD HH24:MI:SS.MS')")]
@@ -164,22 +182,12 @@ class PostgreSQL(Dialect):
         return f"CAST({message} AS INTEGER)"
 
 
-class DuckDB(Dialect):
+class DuckDB(_LikePostgreSQL):
     title = "DuckDB"
-    absent_column_is_text = False
     stage_ending = ()
 
     def whole_text(self, column: str) -> str:
         return f'CAST({column} AS TEXT) COLLATE "C"'
-
-    def _spaces(self) -> str:
-        return "E' \\t\\n\\r\xa0\u3000'"
-
-    def is_number(self, cell: str) -> str:
-        return f"{cell} ~ '{NUMBER_PATTERN}'"
-
-    def number(self, column: str, cell: str) -> str:
-        return self.parsed(cell)
 
     def zoned_date(self, cell: str) -> list[tuple[str, str]]:
         moment = f"MAKE_TIMESTAMP(EPOCH_US(CAST(UPPER({cell}) AS TIMESTAMPTZ)))"
@@ -218,6 +226,9 @@ class MariaDB(Dialect):
     def is_number(self, cell: str) -> str:
         return f"{cell} REGEXP '{NUMBER_PATTERN}'"
 
+    def is_text(self, column: str) -> str:
+        return f"CHARSET({column}) <> 'binary'"
+
     def parsed(self, cell: str) -> str:
         return f"CAST({cell} AS DOUBLE)"
 
@@ -226,8 +237,8 @@ class MariaDB(Dialect):
         stored, printed = self.parsed(column), self.parsed(cell)
         longer = [f"ROUND({stored}, {digits} - 1 - FLOOR(LOG10(ABS({stored}))))" for digits in (7, 8, 9)]
         fitting = [(f"CAST({each} AS FLOAT) = {stored}", each) for each in (printed, *longer)]
-        is_text = f"CHARSET({column}) <> 'binary'"
-        return syntax.inline(syntax.case([(f"{is_text} OR {stored} = {printed}", printed), *fitting], stored))
+        is_exact = f"{self.is_text(column)} OR {stored} = {printed}"
+        return syntax.inline(syntax.case([(is_exact, printed), *fitting], stored))
 
     def zoned_date(self, cell: str) -> list[tuple[str, str]]:
         moment = f"CONVERT_TZ(UPPER(LEFT({cell}, LENGTH({cell}) - 6)), RIGHT({cell}, 6), '+00:00')"

@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from algorithms.core import Attribute, KauriError, Schema, wording
+from algorithms.core import Attribute, KauriError, Run, Schema, wording
 from algorithms.core.kinds import parse_number, spelling_key
-from algorithms.export import syntax
+from algorithms.export import styles, syntax
 from algorithms.export.dialects import Dialect, Stage, Value
 from algorithms.export.syntax import Lines
 
@@ -18,12 +18,14 @@ FULL_DATE = "0000-00-00 00:00:00.000"
 
 
 class Query:
-    def __init__(self, schema: Schema, dialect: Dialect) -> None:
-        self.dialect = dialect
+    def __init__(self, schema: Schema, dialect: Dialect, run: Run) -> None:
+        self.dialect, self._run = dialect, run
+        self.expectations: list[str] = []
         self._spellings = Counter(name.lower() for name in schema.names)
         self._names: dict[str, str] = {}
         self._cells: list[Value] = []
         self._inputs: list[Value] = []
+        self._checked: list[Value] = []
         self._stages: list[Stage] = []
 
     def column(self, attribute: Attribute) -> str:
@@ -37,7 +39,7 @@ class Query:
 
     def giving(self, answer: Lines) -> Lines:
         inputs = [*self._inputs, Value(syntax.ZERO, [self.dialect.zero])]
-        stages = [stage for stage in (self._cells, inputs, *self._stages) if stage]
+        stages = [stage for stage in (self._cells, inputs, self._checked, *self._stages) if stage]
         if sum(map(len, stages)) > MOST_VALUES:
             raise KauriError(
                 "This model has too many columns and classes for SQL. "
@@ -54,17 +56,38 @@ class Query:
         words = re.findall("[a-z0-9]+", attribute.name.lower())
         name = f"x{len(self._names) + 1}_{'_'.join(words)[:30]}"
         # A value must not hide a column of the same name.
-        while name in self._spellings or {f"{name}_text", f"{name}_text_key"} & self._spellings.keys():
+        while any(name + ending in self._spellings for ending in ("", "_text", "_text_key", "_plain")):
             name += "_"
         column, cell = self.dialect.name(attribute.name), f"{name}_text"
         self._cells.append(Value(cell, [self.dialect.cell(column)], is_text=True))
         read = {"numeric": self._number, "date": self._date}.get(attribute.kind, self._label)
-        self._inputs.append(Value(name, read(attribute, column, cell), is_text=attribute.kind != "numeric"))
+        lines, is_text, plain = read(attribute, column, cell), attribute.kind != "numeric", f"{name}_plain"
+        if checks := self._checks(attribute, cell, plain):
+            self._inputs.append(Value(plain, lines, is_text))
+            self._checked.append(Value(name, syntax.case(checks, plain), is_text))
+        else:
+            self._inputs.append(Value(name, lines, is_text))
+        if expectation := styles.expectation(attribute):
+            self.expectations.append(expectation)
         return name
+
+    def _checks(self, attribute: Attribute, cell: str, plain: str) -> list[tuple[str, str]]:
+        """The branches for values that the column's style gives another meaning."""
+        if attribute.is_coded:
+            return []
+        checks = []
+        if codes := styles.missing_codes(attribute, self._run):
+            checks.append((syntax.among(plain, codes), "NULL"))
+        for guard in styles.guards(attribute, self.dialect, cell, plain):
+            checks.append((guard.test, self._failure(attribute, guard.wanted, cell)))
+        return checks
 
     def _number(self, attribute: Attribute, column: str, cell: str) -> Lines:
         dialect = self.dialect
-        branches = [(_is_missing(cell), "NULL"), (dialect.is_number(cell), dialect.number(column, cell))]
+        branches = [
+            (self._is_missing(attribute, cell), "NULL"),
+            (dialect.is_number(cell), dialect.number(column, cell)),
+        ]
         branches += [(f"{cell} = 'true'", "1"), (f"{cell} = 'false'", "0")]
         return syntax.case(branches, self._failure(attribute, "should hold plain numbers", cell))
 
@@ -76,9 +99,10 @@ class Query:
             plain = f"REPLACE({plain}, '{utc}', '')"
         is_plain = f"{cell} LIKE '____-__-__%' AND {dialect.holds_only(f'SUBSTR({plain}, 11)', '0123456789:. ')}"
         padded = dialect.joined(plain, f"SUBSTR('{FULL_DATE}', LENGTH({plain}) + 1)")
-        branches = [(_is_missing(cell), "NULL"), (is_plain, f"SUBSTR({padded}, 1, {len(FULL_DATE)})")]
+        in_full = f"SUBSTR({padded}, 1, {len(FULL_DATE)})"
+        branches = [(self._is_missing(attribute, cell), "NULL"), (is_plain, in_full)]
         failure = self._failure(attribute, "should hold dates such as 2024-03-31 14:30:00", cell)
-        return syntax.case([*branches, *dialect.zoned_date(cell)], dialect.as_text(failure))
+        return syntax.case([*branches, *dialect.zoned_date(cell)], failure)
 
     def _label(self, attribute: Attribute, column: str, cell: str) -> Lines:
         """In the order of `label_places`: exactly, without case and outer spaces, by spelling, and as a number."""
@@ -100,9 +124,10 @@ class Query:
                 spelt.append((syntax.among(key, list(dict.fromkeys(options))), dialect.text(label)))
             elif folds[_folded(label)] == 1:
                 folded.append((syntax.among(cell, self._cases(label.strip())), dialect.text(label)))
-        branches = [*exact, *folded, *spelt, *self._by_number(labels, cell)]
+        marked = [(dialect.is_exactly(column, mark), "NULL") for mark in attribute.style.missing]
+        branches = [*marked, *exact, *folded, *spelt, *self._by_number(labels, cell)]
         if dialect.absent_column_is_text:
-            failure = dialect.as_text(self._failure(attribute, "should hold labels", cell))
+            failure = self._failure(attribute, "should hold labels", cell)
             branches.append((dialect.is_exactly(column, attribute.name), failure))
         return syntax.case(branches, dialect.as_text("NULL"))
 
@@ -142,11 +167,12 @@ class Query:
 
     def _failure(self, attribute: Attribute, wanted: str, cell: str) -> str:
         message = self.dialect.text(syntax.printable(f"The column {attribute.name} {wanted}, but has: "))
-        return self.dialect.failure(self.dialect.joined(message, cell))
+        failure = self.dialect.failure(self.dialect.joined(message, cell))
+        return failure if attribute.kind == "numeric" else self.dialect.as_text(failure)
 
-
-def _is_missing(cell: str) -> str:
-    return f"COALESCE({cell}, '') IN ({MISSING})"
+    def _is_missing(self, attribute: Attribute, cell: str) -> str:
+        marks = [option for mark in attribute.style.missing for option in self._cases(mark)]
+        return f"COALESCE({cell}, '') IN ({', '.join([MISSING, *marks])})"
 
 
 def _folded(label: str) -> str:

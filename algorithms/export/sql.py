@@ -32,7 +32,7 @@ from algorithms.simple.zero_r import ConstantModel
 from algorithms.trees.model import TOLERANCE, AnyTree, TreeModel
 
 READING = (
-    "The first two steps read the columns as Kauri does. A label that training never saw counts as missing. "
+    "The first steps read the columns as Kauri does. A label that training never saw counts as missing. "
     "A cell that should be a number or a date, but is not, stops the query with an error."
 )
 STANDARD = (
@@ -44,8 +44,9 @@ FORKS = "A missing value spreads a row over all the branches of a test. The answ
 
 def to_sql(model: Model, run: Run | None = None, *, dialect: str = DEFAULT_DIALECT) -> str:
     """A tree or a set of rules, with its filters and costs, as an expression that scores rows in a database."""
-    query = Query(model.schema, dialect_named(dialect))
-    writer = _Writer(model, query, resolve(run))
+    run = resolve(run)
+    query = Query(model.schema, dialect_named(dialect), run)
+    writer = _Writer(model, query, run)
     body = "\n".join(query.giving(writer.expression()))
     syntax.Budget().spend(body)
     schema, origin = model.schema, model.origin
@@ -54,6 +55,7 @@ def to_sql(model: Model, run: Run | None = None, *, dialect: str = DEFAULT_DIALE
         f"{wording.count(origin.rows, 'row')} of {wording.quoted(origin.data or 'data')}.",
         f"Use it in {query.dialect.title} as: SELECT <this expression> AS prediction FROM <your table>",
         f"{READING} {STANDARD}" if dialect == DEFAULT_DIALECT else READING,
+        *query.expectations,
         *writer.notes,
     ]
     return "\n".join([*(line for note in notes for line in syntax.comment(note)), body, ""])

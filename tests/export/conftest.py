@@ -2,6 +2,7 @@ from contextlib import nullcontext
 
 import pytest
 
+from algorithms.export import to_sql
 from tests.export import databases
 
 OPENERS = {
@@ -16,3 +17,15 @@ OPENERS = {
 def database(request):
     with OPENERS[request.param]() as opened:
         yield opened
+
+
+@pytest.fixture(params=["own", "standard"])
+def dialect(request, database):
+    if (request.param, database.dialect) == ("standard", "mariadb"):
+        pytest.skip("MariaDB refuses the standard dialect")
+    return database.dialect if request.param == "own" else "standard"
+
+
+@pytest.fixture
+def answers(database, dialect):
+    return lambda model, kind, values: database.answers(to_sql(model, dialect=dialect), {"x": (kind, values)})

@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
+from itertools import cycle, product
 
 import numpy as np
 import pytest
@@ -10,11 +11,16 @@ import pytest
 from algorithms import C45, CART, CBA, CHAID, CMAR, ID3, M5, CostSensitive, Cubist, Filtered, KauriError, OneR, registry
 from algorithms.core import Attribute, Dataset, Learner, wording
 from algorithms.export import query, syntax, to_dot, to_sql, tree_sql
-from kauri_io import save_model
+from kauri_io import load_model, save_model
 from tests.export.databases import DatabaseError, SQLite
-from tests.support import cells, mixed, quiet, sample, table
+from tests.support import DATA, cells, mixed, quiet, sample, table
 from tests.test_contract import ALL, DEFAULTS
 
+EXPORTING = {
+    *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree", "ZeroR"),
+    *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
+}
+WRAPPERS = {"CostSensitive", "Filtered"}  # they export if their base does
 NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? `:x"]
 
 
@@ -68,23 +74,22 @@ def rows_with_nulls(task, seed):
 
 def test_every_learner_agrees_on_rows_with_random_nulls(database):
     for seed, (learner, task) in enumerate(DEFAULTS):
-        if model := exporting(learner, task):
-            assert_agrees(database, model, rows_with_nulls(task, seed))
+        if learner.name in EXPORTING:
+            assert_agrees(database, exporting(learner, task), rows_with_nulls(task, seed))
 
 
 def test_so_does_every_choice_of_its_options():
-    names = {learner.name for learner, task in DEFAULTS if exporting(learner, task)}
     for seed, (learner, task) in enumerate(ALL):
-        if learner.name in names and (model := exporting(learner, task)):
+        if learner.name in EXPORTING | WRAPPERS and (model := exporting(learner, task)):
             assert_agrees(SQLite(), model, rows_with_nulls(task, seed), dialect="standard")
 
 
-def test_trees_and_rules_are_not_refused():
-    exported = {learner.name for learner, task in DEFAULTS if exporting(learner, task)}
-    assert exported >= {
-        *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree", "ZeroR"),
-        *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
-    }
+def test_every_other_learner_is_refused():
+    """By its stored model, which spares training it."""
+    for learner, task in DEFAULTS:
+        if learner.name not in EXPORTING | WRAPPERS:
+            with pytest.raises(KauriError, match="cannot be written as SQL"):
+                to_sql(load_model(DATA / "models" / "v1" / f"{learner.name}-{task}.kauri"))
 
 
 @pytest.mark.parametrize(("learner", "task"), [(C45(), "class"), (CMAR(), "class"), (M5(), "number")], ids=str)
@@ -98,36 +103,41 @@ def test_soybean_with_its_nulls(database):
     assert_agrees(database, C45().fit(sample("soybean"), quiet()), sample("soybean"))
 
 
-@pytest.mark.parametrize(
-    "filters",
-    [
-        "Impute()",
-        'Impute(method="category"), Indicators()',
-        'Discretize(method="frequency", bins=6)',
-        "Normalize()",
-        "Standardize(), Impute(), Normalize()",
-        'Indicators(), Standardize(), Discretize(method="width", bins=4), MergeRare(min_count=25)',
-        "MergeRare(max_labels=1), Impute()",
-        'NumericToNominal(attributes=["size", "day"]), Impute()',
-        'Normalize(), NumericToNominal(attributes=["size"]), Impute(method="category")',
-        'Remove(attributes=["noise"]), SelectBest(k=3), Resample()',
-    ],
-)
-@pytest.mark.parametrize(("base", "task"), [('C45(pruning="none")', "class"), ("CART()", "class"), ("M5()", "number")])
-def test_filters_are_built_in(database, filters, base, task):
-    filters = 'Discretize(attributes=["day"], method="width"), ' * (base == "M5()") + filters
-    filters = filters.replace('"size", "day"', '"size"') if base == "M5()" else filters
-    model = registry.parse(f"Filtered(filters=[{filters}], base={base})", Learner).fit(mixed(task, 200), quiet())
-    assert model.facts()["leaves"] > 1 or base == "M5()"
-    assert_agrees(database, model, mixed(task, 150, seed=2, nulls=0.2))
+FILTERS = [
+    "Impute()",
+    'Impute(method="category"), Indicators()',
+    'Discretize(method="frequency", bins=6)',
+    "Normalize()",
+    "Standardize(), Impute(), Normalize()",
+    'Indicators(), Standardize(), Discretize(method="width", bins=4), MergeRare(min_count=25)',
+    "MergeRare(max_labels=1), Impute()",
+    'NumericToNominal(attributes=["size", "day"]), Impute()',
+    'Normalize(), NumericToNominal(attributes=["size"]), Impute(method="category")',
+    'Remove(attributes=["noise"]), SelectBest(k=3), Resample()',
+]
+BASES = ['C45(pruning="none")', "CART()", "M5()"]
+POLICIES = [{"costs": {("middle", "low"): 6, ("middle", "high"): 4}}, {"positive": "middle", "threshold": 0.15}]
 
 
-@pytest.mark.parametrize("base", [C45(), CART(), OneR(), CBA(), CMAR(), Filtered(base=CHAID())], ids=str)
-@pytest.mark.parametrize(
-    "policy", [{"costs": {("middle", "low"): 6, ("middle", "high"): 4}}, {"positive": "middle", "threshold": 0.15}]
-)
-def test_costs_and_thresholds_decide(database, base, policy):
-    assert_agrees(database, CostSensitive(base=base, **policy).fit(mixed(rows=200), quiet()), mixed(rows=300, seed=3))
+def pairs_for(database, firsts, seconds):
+    """SQLite takes every pair. The others differ only in syntax, so they take each of the firsts once."""
+    return product(firsts, seconds) if database.dialect == "sqlite" else zip(firsts, cycle(seconds))
+
+
+def test_filters_are_built_in(database):
+    for filters, base in pairs_for(database, FILTERS, BASES):
+        task = "number" if base == "M5()" else "class"
+        if task == "number":  # an equation takes no date
+            filters = 'Discretize(attributes=["day"], method="width"), ' + filters.replace('"size", "day"', '"size"')
+        model = registry.parse(f"Filtered(filters=[{filters}], base={base})", Learner).fit(mixed(task, 200), quiet())
+        assert model.facts()["leaves"] > 1 or task == "number"
+        assert_agrees(database, model, mixed(task, 150, seed=2, nulls=0.2))
+
+
+def test_costs_and_thresholds_decide(database):
+    for base, policy in pairs_for(database, [C45(), CART(), OneR(), CBA(), CMAR(), Filtered(base=CHAID())], POLICIES):
+        model = CostSensitive(base=base, **policy).fit(mixed(rows=200), quiet())
+        assert_agrees(database, model, mixed(rows=300, seed=3))
 
 
 @pytest.mark.parametrize("learner", [M5(), Cubist(committees=3)], ids=str)
@@ -154,11 +164,14 @@ def test_a_tree_hundreds_of_levels_deep(database):
 
 
 def test_a_bushy_tree_stops_nesting(database, monkeypatch):
+    data, too_deep = sample("credit-g").take(np.arange(250)), "\n" + " " * 12 + "CASE\n"
+    model = C45(pruning="none").fit(data, quiet())
+    assert too_deep in to_sql(model)
     monkeypatch.setattr(tree_sql, "MOST_NESTED", 2)
-    model = C45(pruning="none").fit(sample("credit-g"), quiet())
-    assert "\n" + " " * 8 + "CASE\n" in to_sql(model)
-    assert "\n" + " " * 12 + "CASE\n" not in to_sql(model)
-    assert_agrees(database, model, sample("credit-g"))
+    flattened = to_sql(model)
+    assert "\n" + " " * 8 + "CASE\n" in flattened
+    assert too_deep not in flattened
+    assert_agrees(database, model, data)
 
 
 def test_thousands_of_terms_stay_within_the_limit_on_nesting(database):

@@ -10,18 +10,6 @@ from tests.export.databases import DatabaseError
 from tests.support import quiet, table
 
 
-@pytest.fixture(params=["own", "standard"])
-def dialect(request, database):
-    if (request.param, database.dialect) == ("standard", "mariadb"):
-        pytest.skip("MariaDB refuses the standard dialect")
-    return database.dialect if request.param == "own" else "standard"
-
-
-@pytest.fixture
-def answers(database, dialect):
-    return lambda model, kind, values: database.answers(to_sql(model, dialect=dialect), {"x": (kind, values)})
-
-
 def echoing(*labels):
     """A model that answers with the label that it sees, and with "missing" for no label."""
     x = [label for label in labels for _ in range(3)]
