@@ -77,12 +77,25 @@ class ReadOptionsDialog(QDialog):
         form, scroller = QFormLayout(), QScrollArea(widgetResizable=True)
         for attribute in reading.data.schema.attributes[:MOST_COLUMNS_LISTED]:
             forced = self.options.types.get(attribute.name)
-            box = Combo(attribute.name, ["automatic" if forced else f"automatic ({attribute.kind})", *TYPES.values()])
-            box.setCurrentIndex(list(TYPES).index(forced) + 1 if forced in TYPES else 0)
+            offered = self._offered_types(attribute.name)
+            box = Combo(attribute.name, ["automatic" if forced else f"automatic ({attribute.kind})", *offered.values()])
+            box.setCurrentIndex(list(offered).index(forced) + 1 if forced else 0)
             self.types[attribute.name] = box
             form.addRow(label(wording.shorten(attribute.name, 34)), box)
         scroller.setWidget(boxed(form))
         return scroller
+
+    def _offered_types(self, name: str) -> dict[str, str]:
+        """With the column's present type, which remedies may have joined from several, as in date:dmy:19xx."""
+        forced = self.options.types.get(name)
+        return TYPES | {forced: forced} if forced and forced not in TYPES else TYPES
+
+    def _chosen_types(self) -> dict[str, str]:
+        types = {name: text for name, text in self.options.types.items() if name not in self.types}
+        for name, box in self.types.items():
+            if box.currentIndex():
+                types[name] = list(self._offered_types(name))[box.currentIndex() - 1]
+        return types if self.types else {}  # a type may be why the file could not be read
 
     def _check(self) -> None:
         try:
@@ -97,12 +110,14 @@ class ReadOptionsDialog(QDialog):
         except KauriError as error:
             self._complaint.setText(str(error))
             return
-        # With another layout the columns have other names, so their types no longer apply.
+        # With another layout the columns have other names, so what was said of them no longer applies.
         same_columns = (
             replace(changed, encoding=self.options.encoding, keep_rows=self.options.keep_rows) == self.options
         )
-        types = {name: list(TYPES)[box.currentIndex() - 1] for name, box in self.types.items() if box.currentIndex()}
-        self.options = replace(changed, types=types if same_columns else {})
+        if same_columns:
+            self.options = replace(changed, types=self._chosen_types())
+        else:
+            self.options = replace(changed, types={}, missing={}, swap_dates=())
         self.accept()
 
 
