@@ -105,6 +105,19 @@ def test_cut_off_foreign_and_newer_models_get_their_own_message(tmp_path):
             load_model(file)
 
 
+@pytest.mark.parametrize("change", [{"tag": "novel"}, {"fields": {"novel": 1}}], ids=["tag", "field"])
+def test_a_part_from_a_newer_kauri_is_named_though_the_format_has_the_same_version(tmp_path, change):
+    def newer(parts):
+        document = json.loads(parts["model.json"])
+        document["objects"][0] |= change
+        parts["model.json"] = json.dumps(document)
+
+    save_model(model(), file := tmp_path / "m.kauri")
+    rewrite(file, newer)
+    with pytest.raises(KauriError, match=r'newer Kauri.*"novel"'):
+        load_model(file)
+
+
 def test_a_far_away_cell_is_named_as_the_cause_and_spoils_no_other_sheet(tmp_path):
     book = openpyxl.Workbook()
     for row in [["x", "y"], [1, "a"], [2, "b"]]:
