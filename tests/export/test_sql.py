@@ -20,7 +20,6 @@ EXPORTING = {
     *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree", "ZeroR"),
     *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
 }
-WRAPPERS = {"CostSensitive", "Filtered"}  # they export if their base does
 NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? `:x"]
 
 
@@ -80,14 +79,14 @@ def test_every_learner_agrees_on_rows_with_random_nulls(database):
 
 def test_so_does_every_choice_of_its_options():
     for seed, (learner, task) in enumerate(ALL):
-        if learner.name in EXPORTING | WRAPPERS and (model := exporting(learner, task)):
+        if learner.name in EXPORTING and (model := exporting(learner, task)):
             assert_agrees(SQLite(), model, rows_with_nulls(task, seed), dialect="standard")
 
 
 def test_every_other_learner_is_refused():
     """By its stored model, which spares training it."""
     for learner, task in DEFAULTS:
-        if learner.name not in EXPORTING | WRAPPERS:
+        if learner.name not in EXPORTING:
             with pytest.raises(KauriError, match="cannot be written as SQL"):
                 to_sql(load_model(DATA / "models" / "v1" / f"{learner.name}-{task}.kauri"))
 
