@@ -70,6 +70,14 @@ def mixed(task="class", rows=90, seed=0, nulls=0.08):
     )
 
 
+def loans(rows=1200):
+    """About 5% go bad. Two inputs tell the risk, but hardly any loan is more likely bad than good."""
+    random = np.random.default_rng(0)
+    rate, debt = random.normal(size=(2, rows))
+    is_bad = random.random(rows) < 1 / (1 + np.exp(3.4 - 0.8 * rate - 0.5 * debt))
+    return table(rate=rate.tolist(), debt=debt.tolist(), outcome=np.where(is_bad, "bad", "good").tolist())
+
+
 def contents(data):
     """All that a file should keep, in a form that can be compared."""
     described = [(a.name, a.kind, a.values * a.is_nominal, a.identifier) for a in data.schema.attributes]

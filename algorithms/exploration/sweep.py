@@ -3,18 +3,20 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import Finding
-from algorithms.core import Dataset, Ints, KauriError, Learner, Model, Predictions, Run, wording
+from algorithms.core import Dataset, Floats, Ints, KauriError, Learner, Model, Predictions, Run, wording
 from algorithms.core.kinds import parse_number
 from algorithms.evaluation.checked import heeding
+from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_for
 from algorithms.evaluation.evaluate import evaluate_by
-from algorithms.evaluation.measures import headline
+from algorithms.evaluation.measures import constant_answers, headline
 from algorithms.evaluation.protocols import Protocol
+from algorithms.evaluation.result import spread_of
 from algorithms.exploration.dials import changed, dial_named, dials
 
 TREE_SIZE, TRAINING_SIZE = "tree size", "training size"
@@ -22,24 +24,24 @@ STEPS = 14
 PERCENTAGES = (5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100)
 # What lets a tree grow to its full size, among the options that it has.
 _UNPRUNED = {"pruning": "none", "complexity": 0.0, "min_gain": 0.0, "alpha": 1.0, "max_leaves": 2**31 - 1}
+# Accuracy is drawn as an error, as in the textbooks. A row without an answer counts as wrong.
+_ERROR_RATE = replace(CRITERIA["error_rate"], shortcut=lambda predictions: 1 - headline(predictions))
 
 
 @dataclass(frozen=True)
 class Point:
-    """Errors are error rates, or RMSE for a number."""
-
     x: float
     learner: Learner
     training: float
     held_out: float
-    standard_error: float  # of the held-out error, over the folds; NaN without them
+    standard_error: float  # of the held-out score, over the folds; NaN without them
     baseline: float
-    is_rate: bool
+    criterion: Criterion
     leaves: int | None = None
     as_set: bool = False  # beside the trees of each size: the learner with its own pruning
 
-    def figure(self, error: float) -> str:
-        return wording.percent(error) if self.is_rate else wording.number(error)
+    def figure(self, score: float) -> str:
+        return self.criterion.text(score)
 
 
 def parse_values(text: str) -> list[float]:
@@ -68,6 +70,7 @@ class Sweep:
     read_test: Callable[[Model, Run], Dataset] | None = None
     allow_absent: Sequence[str] = ()
     findings: Sequence[Finding] = ()  # each with what the test does about it
+    measure: str = ""  # by default, the one that suits the target
 
     def __post_init__(self) -> None:
         if self.protocol.mode == "training":
@@ -79,6 +82,14 @@ class Sweep:
             found = check_data(self.wrap(self.learner).settle(self.data, run.part(0, quiet=True)), run.part(0))
         protocol, findings = heeding(self.protocol, found, self.data)
         return replace(self, protocol=protocol, findings=[each for each in findings if each.kind != "aside"])
+
+    @cached_property
+    def criterion(self) -> Criterion:
+        data = self.wrap(self.learner).settle(self.data, Run(on_warning=None))
+        criterion = criterion_for(data, self.measure)
+        if criterion.key == "mape" and (data.schema.target.kind == "date" or not data.target[data.usable()].all()):
+            raise KauriError(f"MAPE cannot be given, because {criterion.undefined}. Choose another measure.")
+        return _ERROR_RATE if criterion.key in ("accuracy", "error_rate") else criterion
 
     def test_text(self, short: bool = False) -> str:
         text = self.protocol.short_text() if short else self.protocol.text()
@@ -140,15 +151,18 @@ class Sweep:
         )
         assert found.data is not None
         own = found.model.predict(found.data.take(found.data.labelled()), run.part(0.1))
-        baseline, spread, facts = found.baseline, found.fold_spread, found.model.facts()
+        criterion, facts = self.criterion, found.model.facts()
+        baseline = (
+            1 - found.baseline_score("accuracy") if criterion is _ERROR_RATE else found.baseline_score(criterion.key)
+        )
         return Point(
             facts["size"] if value is None else value,
             learner,
-            _error(own),
-            _error(found.predictions),
-            spread[1] / math.sqrt(len(found.fold_scores)) if spread else math.nan,
-            baseline.rmse if baseline.accuracy is None else 1 - baseline.accuracy,
-            bool(own.classes),
+            criterion.of(own),
+            criterion.of(found.predictions),
+            _standard_error(found.scores_by_fold("accuracy" if criterion is _ERROR_RATE else criterion.key)),
+            baseline,
+            criterion,
             facts.get("leaves"),
         )
 
@@ -168,20 +182,18 @@ class Sweep:
                 model.predict(each, part.part(0.1), allow_absent=self.allow_absent) for each in (rows, test)
             )
             own, held_out = own.take(own.labelled()), held_out.take(held_out.labelled())
-            prior = np.array(model.origin.prior)
-            guess = np.full(len(held_out), prior.argmax() if held_out.classes else prior[0])
-            return own, held_out, replace(held_out, decisions=guess)
+            return own, held_out, constant_answers(held_out, model.origin.prior)
 
         own, held_out, guessed = zip(*run.map(one, range(len(folds) if folds else 1)), strict=True)
-        errors = np.array([_error(each) for each in held_out if len(each) > 1])
+        criterion = self.criterion
         return Point(
             round(np.mean([len(each) for each in own])),
             self.learner,
-            float(np.mean([_error(each) for each in own])),
-            _error(Predictions.pooled(held_out)),
-            float(errors.std(ddof=1) / math.sqrt(len(errors))) if len(errors) > 1 else math.nan,
-            _error(Predictions.pooled(guessed)),
-            bool(own[0].classes),
+            float(np.mean([criterion.of(each) for each in own])),
+            criterion.of(Predictions.pooled(held_out)),
+            _standard_error(np.array([criterion.of(each) for each in held_out if len(each) > 1])),
+            criterion.of(Predictions.pooled(guessed)) if criterion.chance is None else criterion.chance,
+            criterion,
         )
 
     def _test_file(self, model: Model, run: Run) -> Dataset:
@@ -189,9 +201,9 @@ class Sweep:
         return self.read_test(model, run.part(0))
 
 
-def _error(predictions: Predictions) -> float:
-    score = headline(predictions)
-    return 1 - score if predictions.classes else score
+def _standard_error(scores: Floats) -> float:
+    spread = spread_of(scores)
+    return spread[1] / math.sqrt(np.count_nonzero(np.isfinite(scores))) if spread else math.nan
 
 
 def _first_share(data: Dataset, rows: Ints, share: float, run: Run) -> Ints:

@@ -1,5 +1,8 @@
 import csv
 import json
+import math
+
+import pytest
 
 COSTLY = 'CostSensitive(base=NaiveBayes(), costs={("bad", "good"): 5})'
 
@@ -10,7 +13,7 @@ def test_the_cost_is_in_the_json_and_the_buffer(kauri):
     total = alarms + 5 * misses
     assert found["cost"] == {"total": total, "mean": total / 1000, "baseline": {"answer": "bad", "total": 700}}
     dear = COSTLY.replace("})", '}, positive="bad", threshold=0.9)')
-    assert "costs more than this constant answer" in kauri("evaluate", "sample:credit-g", "--learner", dear)[1]
+    assert "costs more than the best constant answer" in kauri("evaluate", "sample:credit-g", "--learner", dear)[1]
     assert "call everyone bad: 700" in kauri("evaluate", "sample:credit-g", "--learner", COSTLY, "--view", "decide")[1]
 
 
@@ -26,3 +29,11 @@ def test_rivals_overlay_and_compare(kauri, tmp_path):
     assert [(row["Result"], row["TP"], row["FP"]) for row in rows[-2:]] == [("ZeroR", "0", "0"), ("ZeroR", "50", "100")]
     assert "▼ worse" in kauri(*both, "--view", "comparison")[1]
     assert kauri(*both)[0] == 2
+
+
+def test_the_headline_measure_is_chosen_by_name(kauri):
+    record = json.loads(kauri("evaluate", "sample:iris", "--learner", "ZeroR", "--measure", "log_loss", "--json")[1])
+    assert record["headline"]["measure"] == "log_loss"
+    assert record["headline"]["score"] == record["log_loss"] == pytest.approx(math.log(3))
+    status, _, said = kauri("evaluate", "sample:iris", "--learner", "ZeroR", "--measure", "r2")
+    assert status == 2 and "no measure for a target that is a class" in said

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from algorithms import C45, CHAID, M5, CostSensitive, LinearRegression, NaiveBayes, OneR, ZeroR, evaluate
+from algorithms.checks.finding import Finding
 from algorithms.evaluation.evaluate import evaluate_model
 from tests.support import mixed, quiet, sample, table
 from tests.test_contract import DEFAULTS, degenerate, trained
@@ -105,3 +106,30 @@ def test_two_results_of_one_model_keep_their_plain_name():
     tested = result_of(CostSensitive(base=OneR(), costs=COSTS), sample("credit-g"), split=66)
     text = said(tested, Result(model=tested.model, model_file="model.kauri", number=2))
     assert "OneR with costs" in text and "CostSensitive(" not in text
+
+
+def test_findings_stand_beside_the_score_with_the_worst_first():
+    findings = (
+        Finding("leak", "a", "It leaks."),
+        Finding("time", "day", "It drifts."),
+        Finding("aside", "id", "Set aside."),
+    )
+    result = Result.of(replace(evaluate(ZeroR(), sample("iris"), quiet(), cv=3), findings=findings), model_file="m")
+    for text in (said(result), said(replace(result, number=1), replace(result, number=2))):
+        assert text.index("It leaks.") < text.index("It drifts.") < text.index("Set aside.") < text.index("Where it is")
+        assert "The figures are optimistic" in text and "estimate how it will do" not in text
+
+
+@pytest.mark.parametrize(
+    ("how", "words"),
+    [
+        ({"group": "who", "cv": 3}, 'how it will do on rows with a new "who"'),
+        ({"group": "who", "loo": True}, "each group of rows was predicted"),
+        ({"time": "day", "cv": 3}, "had learnt only from earlier rows"),
+        ({"time": "day", "split": 50}, "tested on the 6 rows after them"),
+        ({"duplicates": True, "cv": 3}, "A row and its copies were never both"),
+    ],
+)
+def test_the_way_of_testing_is_told_truly(how, words):
+    data = table(who=list("abc") * 4, day=list(range(12)), y=[0.5 + row * 7 % 5 for row in range(12)])
+    assert words in said(result_of(ZeroR(), data, **how))

@@ -1,6 +1,7 @@
 """Training and held-out error along an option, tree size or training size."""
 
 import argparse
+from dataclasses import replace
 
 from algorithms.evaluation.checked import report
 from algorithms.exploration.sweep import Sweep, parse_values, sweeps_of
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     values = "such as 1,3,5; for tree size the most leaves, for training size percentages"
     parser.add_argument("--values", default="", metavar="LIST", help=values)
     arguments.add_testing(parser)
+    arguments.add_measure(parser)
     arguments.add_export(parser)
     arguments.add_allow_absent(parser)
     arguments.add_json(parser)
@@ -35,7 +37,7 @@ def execute(options: argparse.Namespace) -> None:
     data, along = prepare(learner, options)[0], options.along or sweeps_of(learner)[0]
     sweep = Sweep(learner, data, along, protocol, values, read_test=read_test, allow_absent=options.allow_absent)
     with watched(options, learner.name) as run:
-        sweep = sweep.checked(run)
+        sweep = replace(sweep, measure=options.measure or "").checked(run)
         report(sweep.findings, run)
         points = list(sweep.points(run))
         (chart, table), best = sweep_exhibits(sweep, points), points[best_place(points)]
@@ -43,7 +45,11 @@ def execute(options: argparse.Namespace) -> None:
             write_table(table, options.export, run)
     if options.json:
         listed = [{key: getattr(point, key) for key in FIGURES} | {"learner": str(point.learner)} for point in points]
-        test = {"test": sweep.test_text(), "findings": records.finding_records(sweep.findings)}
+        test = {
+            "measure": sweep.criterion.key,
+            "test": sweep.test_text(),
+            "findings": records.finding_records(sweep.findings),
+        }
         print(records.dumps({"along": along, "points": listed, "best": listed[points.index(best)]} | test))
     else:
         print(f"{chart.text()}\n\n{chart.note}\nBest: {best.learner}")

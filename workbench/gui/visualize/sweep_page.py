@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from algorithms.core import KauriError, Run, Series
+from algorithms.core.kinds import choose_task
 from algorithms.evaluation.protocols import Protocol
 from algorithms.exploration.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep, parse_values, sweeps_of
 from algorithms.exploration.sweep_chart import sweep_exhibits
@@ -23,7 +24,7 @@ _VALUES = {TREE_SIZE: "The most leaves", TRAINING_SIZE: "Percentages of the trai
 
 
 class SweepPage(DataPage):
-    loaded = Signal(object, str)  # a point's learner, and its held-out error in words
+    loaded = Signal(object, str)  # a point's learner, and its held-out score in words
 
     def __init__(self, context: Context, chooser: Chooser) -> None:
         super().__init__(context)
@@ -83,10 +84,11 @@ class SweepPage(DataPage):
         self._stop()
         context.banner.hide()
         self.panel.say("Working…")
-        checked, points = self._checked, self.points
+        checked, points, measures = self._checked, self.points, context.measures
 
         def work(run: Run) -> None:
-            checked.append(sweep.checked(run, document.findings))
+            task = choose_task(document.data, learner.tasks(), learner.limited_by)
+            checked.append(replace(sweep, measure=measures.get(task, "")).checked(run, document.findings))
             for point in checked[0].points(run):
                 points.append(point)
 
@@ -126,4 +128,4 @@ class SweepPage(DataPage):
         place = item if isinstance(item, int) else self._shown - 1 if item[0].mark == "points" else item[1]
         if self._sweep and self._sweep.along != TRAINING_SIZE:
             point = self.points[place]
-            self.loaded.emit(point.learner, point.figure(point.held_out))
+            self.loaded.emit(point.learner, f"{point.criterion.name} is {point.figure(point.held_out)}")
