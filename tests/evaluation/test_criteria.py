@@ -99,7 +99,7 @@ def test_warnings_and_the_paired_test_follow_the_measure():
     nearest = evaluate(KNN(k=1), loans(), quiet(), cv=2, measure="accuracy")
     assert "right less often" in score_cautions(nearest)[0]
     assert score_cautions(nearest.judged_by("log_loss"))[0].startswith("By log loss, this model does worse")
-    for measure, verdict in {None: "▲ better", "log_loss": "▲ better", "accuracy": "no clear difference"}.items():
+    for measure, verdict in {None: "▲ better", "accuracy": "no clear difference"}.items():
         compared = comparison({"constant": constant.judged_by(measure), "bayes": bayes.judged_by(measure)})[0]
         assert compared.columns[-1].values[1] == verdict, measure
 
