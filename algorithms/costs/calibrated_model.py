@@ -26,6 +26,10 @@ from algorithms.core.matching import conform
 from algorithms.costs.calibration import Calibration
 
 REAL_SHARES = "The probabilities are brought back to the real class shares."
+FAVOURS_RARE = (
+    "After balancing, the decisions favour the rare classes, but the probabilities follow the real class shares. "
+    "So the predicted class can have a low probability."
+)
 STILL_BALANCED = (
     "Unless costs or a threshold decide, the decisions still favour the rare classes, as after balancing. "
     "So the predicted class need not be the likeliest."

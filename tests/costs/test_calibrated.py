@@ -129,6 +129,7 @@ def test_the_report_counts_real_rows(base):
     evaluation = evaluate(learner(f"Filtered(filters=[Balance()], base={base})"), data, quiet(), cv=2)
     blocks = report_on([Result.of(evaluation, number=1, model_file="m.kauri")], quiet()).blocks
     rules = next(block.rows for block in blocks if isinstance(block, Grid) and block.titles[0] == "If")
+    assert any("decisions favour the rare classes" in getattr(block, "text", "") for block in blocks)
     assert ["yes", "100", "20%"] in [list(rule[1:]) for rule in rules]
 
 

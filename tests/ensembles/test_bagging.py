@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -24,7 +25,7 @@ def test_a_shared_sort_gives_the_member_that_its_sample_gives_alone(base):
         alone = base.fit(data.with_weights(weights), quiet(member.origin.seed))
         assert member.describe() == alone.describe()
         assert member.score(new, quiet()) == pytest.approx(alone.score(new, quiet()))
-        assert member.origin == alone.origin
+        assert member.origin == replace(alone.origin, ranges={})  # only a whole model keeps them
 
 
 def test_probabilities_are_vote_shares_or_means():

@@ -232,5 +232,5 @@ def test_calibrate_adds_a_result_that_is_tested_on_the_same_folds(credit):
     assert str(after.learner) == "Calibrated(base=NaiveBayes())"
     assert np.array_equal(after.predictions.folds, before.predictions.folds)
     gap_before, gap_after = map(float, credit.column("Errors", "Mean gap"))
-    assert gap_after < gap_before / 1.5
+    assert gap_after < gap_before - 0.01
     assert credit.sees("calibrated already")

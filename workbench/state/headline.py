@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from algorithms.checks.finding import unlisted
 from algorithms.core import wording
+from algorithms.costs.calibrated_model import FAVOURS_RARE
+from algorithms.costs.cost_sensitive import policy_of
+from algorithms.costs.real_rows import is_balanced
 from algorithms.ensembles.adaboost import BoostedModel
 from algorithms.evaluation.cautions import score_cautions
 from algorithms.evaluation.comparison import headline_costs, shared_criterion
@@ -102,6 +105,8 @@ def cautions(result: Result) -> list[str]:
     evaluation, lines = result.evaluation, list(result.warnings)
     if isinstance(inner := result.model.inner, BoostedModel):  # an early stop explains everything else on the page
         lines.sort(key=lambda line: line != inner.stop)
+    if is_balanced(result.model) and not policy_of(result.model):
+        lines.append(FAVOURS_RARE)
     if evaluation is None:
         return lines
     lines = [*(finding.notice() for finding in evaluation.findings), *unlisted(lines, evaluation.findings)]
