@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from algorithms.core import Remedy, Run, Stored
+from algorithms.core.identifiers import undoing
 from algorithms.core.options import write_value
 from algorithms.core.ranges import showing
 from algorithms.core.remedies import Notice
@@ -42,7 +43,7 @@ class Finding(Stored, tag="finding"):
         """If it was heeded, what undoes that."""
         column = write_value(self.column)
         if self.kind == "aside":
-            return (Remedy("learn from it", "edit", f"Identify(attribute={column}, identifier=False)"),)
+            return (undoing(self.column),)
         if self.kind == "far":
             return (showing(self.rows),)
         if self.kind == "overlap":

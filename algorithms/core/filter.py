@@ -10,7 +10,7 @@ from algorithms.core import wording
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
 from algorithms.core.exhibits import Exhibit
-from algorithms.core.frames import Data, as_dataset
+from algorithms.core.frames import Data, as_training_data
 from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import Configurable, Option
 from algorithms.core.run import Run, resolve
@@ -29,7 +29,7 @@ class Change(Configurable):
     ) -> Dataset:
         """The changed data. To test a learner after a filter, use Filtered, which fits it in each fold."""
         run = resolve(run, seed)
-        return self._change(as_dataset(data, run, target), run)
+        return self._change(as_training_data(data, run, target), run)
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         raise NotImplementedError

@@ -11,6 +11,7 @@ from algorithms.core import wording
 from algorithms.core.arrays import Array, Floats
 from algorithms.core.dataset import Dataset, Field
 from algorithms.core.errors import KauriError
+from algorithms.core.identifiers import default_target, with_identifiers_aside
 from algorithms.core.kinds import finite, labels_field
 from algorithms.core.precision import loses_digits, widened
 from algorithms.core.run import Run
@@ -25,6 +26,15 @@ Data: TypeAlias = "Dataset | pandas.DataFrame"
 def as_dataset(data: Data, run: Run, target: str | None = None) -> Dataset:
     table = data if isinstance(data, Dataset) else _from_frame(data, run)
     return table if target is None else table.with_target(str(target))
+
+
+def as_training_data(data: Data, run: Run, target: str | None = None) -> Dataset:
+    """A DataFrame is opened as a file is, with its identifiers set aside."""
+    if isinstance(data, Dataset):
+        return as_dataset(data, run, target)
+    asked = [] if target is None else [str(target)]
+    table = with_identifiers_aside(_from_frame(data, run), run, asked)
+    return table.with_target(default_target(table) if target is None else str(target))
 
 
 def to_frame(data: Dataset) -> "pandas.DataFrame":

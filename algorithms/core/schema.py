@@ -14,6 +14,8 @@ from algorithms.core.style import PLAIN, Style
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 Task = Literal["class", "number"]
+# Why a column was made an identifier on opening: it counts the rows, by its name, or by its ever different text.
+Aside = Literal["", "rows", "name", "text", "undone"]
 
 KINDS: tuple[Kind, ...] = ("numeric", "nominal", "string", "date")
 
@@ -29,6 +31,12 @@ class Attribute(Stored, tag="attribute"):
     settled: bool = False  # the kind was chosen, so whole numbers do not turn into classes
     day_first: bool | None = None  # how the source wrote 03/04/2024, for reading more of it
     style: Style = PLAIN
+    aside: Aside = ""
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is an identifier without the user having asked for that."""
+        return self.identifier and self.aside not in ("", "undone")
 
     @property
     def is_coded(self) -> bool:

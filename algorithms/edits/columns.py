@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core import Dataset, KauriError, Option, OptionError, Run, recode, wording
 from algorithms.core.errors import nearest
 from algorithms.core.filter import Edit, Filter, Names
-from algorithms.core.kinds import convert, spelling_key
+from algorithms.core.kinds import convert, require_few_labels, spelling_key
 from algorithms.core.schema import Kind
 
 Name = Annotated[str, Option("The attribute to change.", names_attributes=True)]
@@ -101,7 +101,15 @@ class Identify(Edit):
         index = data.schema.index(self.attribute)
         if self.identifier and index == data.schema.target_index:
             raise KauriError(f"{wording.quoted(self.attribute)} is the target. Choose another target first.")
-        return data.with_fields({index: (replace(data.schema[index], identifier=self.identifier), data.columns[index])})
+        attribute, column = data.schema[index], data.columns[index]
+        if attribute.is_aside and not self.identifier:
+            if attribute.kind == "string":  # or it would still be no input
+                attribute = replace(attribute, kind="nominal")
+                require_few_labels(attribute.name, len(attribute.values))
+            attribute = replace(attribute, aside="undone")
+        elif self.identifier:
+            attribute = replace(attribute, aside="")
+        return data.with_fields({index: (replace(attribute, identifier=self.identifier), column)})
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import DECIDES_FOLDS, Finding, worst_first
 from algorithms.core import Dataset, KauriError, Learner, Model, Run, wording
-from algorithms.core.frames import Data, as_dataset
+from algorithms.core.frames import Data, as_dataset, as_training_data
 from algorithms.core.kinds import choose_task
 from algorithms.core.run import resolve
 from algorithms.evaluation.cautions import missed_classes
@@ -62,7 +62,7 @@ def evaluate(
         return evaluate_model(learner, as_dataset(data, run), run, allow_absent).judged_by(measure)
     protocol = replace(protocol, filters_on_all=filters_on_all)
     read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
-    dataset = as_dataset(data, run, target)
+    dataset = as_training_data(data, run, target)
     require_measure(measure, learner, dataset)
     return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent).judged_by(measure)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core import Attribute, Dataset, Field, Run, wording
 from algorithms.core.cells.births import century_of, in_the_past
+from algorithms.core.identifiers import default_target, with_identifiers_aside
 from algorithms.core.kinds import convert
 from algorithms.core.new_values import values_like, without_marks
 from algorithms.core.schema import distinct_names
@@ -20,8 +21,9 @@ def finish(reading: Reading, name: str, options: ReadOptions, run: Run) -> Readi
     data = _with_cells_settled(replace(reading.data, name=name), options, run)
     if options.renames:
         data = _renamed(data, options.renames)
-    others = [i for i, attribute in enumerate(data.schema.attributes) if not attribute.identifier]
-    target = options.target if options.target is not None else max(others, default=len(data.schema) - 1)
+    if options.like is None and not reading.declares_inputs:
+        data = with_identifiers_aside(data, run, [] if options.target is None else [options.target])
+    target = options.target if options.target is not None else default_target(data)
     return replace(reading, data=data.with_target(target))
 
 

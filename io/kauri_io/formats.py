@@ -133,7 +133,7 @@ def _parse(raw: bytes, name: str, options: ReadOptions, run: Run) -> Reading:
     refuse_markup(text)
     run.progress(0.2)
     if _ARFF_START.match(text) or name.lower().endswith((".arff", ".arff.gz")):
-        return Reading(read_arff(text, run.part(0.8)), encoding)
+        return Reading(read_arff(text, run.part(0.8)), encoding, declares_inputs=True)
     from kauri_io.delimited import read_delimited
 
     return replace(read_delimited(text, options, run.part(0.8)), encoding=encoding)

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from algorithms.core import Dataset, FileError, Remedy, Run, wording
+from algorithms.core.identifiers import put_aside
 from algorithms.core.matching import match_names
 from algorithms.core.schema import distinct_names
 from kauri_io.cell_types import clean_text
@@ -66,7 +67,8 @@ def read_grid(grid: Grid, options: ReadOptions, run: Run) -> Reading:
     del sheet
     reading = read_columns(TextTable(names, columns, place_of, grid.separator, identifiers), options, run)
     if options.like is None:
-        _warn_of_unused(reading.data, [0] if has_row_names else [], "holds the names of the rows", options, run)
+        if has_row_names and reading.data.schema[0].identifier and names[0] not in options.ids:
+            reading = replace(reading, data=put_aside(reading.data, {0: "rows"}, run))
         _warn_of_unused(reading.data, hidden, "is hidden in the sheet", options, run)
     return replace(reading, header_row=grid.header_line if titles else 0)
 

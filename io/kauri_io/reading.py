@@ -62,6 +62,7 @@ class Reading(Stored, tag="reading"):
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     missing_marks: tuple[str, ...] = ()
+    declares_inputs: bool = False  # as ARFF does, so no column is set aside
 
     def guesses(self) -> str:
         """How a file that does not describe itself was read; empty for one that does."""
