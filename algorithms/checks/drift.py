@@ -16,6 +16,8 @@ STRETCHES = 10
 DRIFT_BY_DATE = 0.1  # of the target's spread
 DRIFT_BY_NUMBER = 0.2  # a year is less surely the time of the observation
 NEIGHBOURS_AGREE = 0.3
+ONLY_GROWS = 0.98  # rank correlation with time
+SAME_STEPS = 0.85
 
 _CALENDAR = frozenset({"year", "yr", "month", "quarter", "date", "time", "period", "week", "day", "yearmonth"})
 _OF_THE_ROW = frozenset({"fiscal", "calendar", "survey", "sale", "sold", "order", "report", "decimal", "obs"})
@@ -42,11 +44,25 @@ def drift(data: Dataset, rows: Ints, run: Run) -> list[Finding]:
     return [Finding("time", name, text)]
 
 
-def follows_the_clock(data: Dataset, time: str, rows: Ints) -> bool:
-    """Whether the target only rises or only falls. Whatever else grows with time then seems to give it away."""
+def beyond_the_trend(data: Dataset, time: str, rows: Ints, suspects: list[int]) -> list[int]:
+    """Whatever grows with time seems to give away a target that only grows. A leak shares its small steps too."""
+    if data.schema.target.is_coded or not suspects:
+        return suspects
     times = data.columns[data.schema.index(time)]
     rows = drawn(rows[~np.isnan(times[rows])], MOST_ROWS)
-    return abs(rank_correlation(times[rows], data.target[rows])) > 0.98
+    rows = rows[np.argsort(times[rows], kind="stable")]
+    if abs(rank_correlation(times[rows], data.target[rows])) < ONLY_GROWS:
+        return suspects
+
+    def shares_steps(index: int) -> bool:
+        known = rows[data.known(index)[rows]]
+        if len(known) < FEWEST_ROWS:
+            return False
+        steps = np.diff(data.columns[index][known]), np.diff(data.target[known])
+        # How the steps change, since their size also grows with time.
+        return abs(rank_correlation(*map(np.diff, steps))) >= SAME_STEPS
+
+    return list(filter(shares_steps, suspects[:MOST_EXAMINED]))
 
 
 def _tells_the_time(data: Dataset, index: int) -> bool:

@@ -1,9 +1,11 @@
 """Rows that are copies of each other, as against rows that agree by chance."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
+from algorithms.checks.association import drawn
 from algorithms.checks.finding import Finding
 from algorithms.core import Array, Dataset, Ints, Run, wording
 from algorithms.core.blocking import row_hashes
@@ -14,27 +16,28 @@ FIRST_LOOKS = (3, 24)  # columns; most tables show in their first few that the r
 MOST_JUDGED = 20_000  # rows
 
 
-def duplicates(data: Dataset, rows: Ints, run: Run) -> list[Finding]:
+def duplicates(data: Dataset, rows: Ints, run: Run) -> tuple[list[Finding], Ints]:
+    """The finding, if there is one, and the rows without their copies."""
     schema = data.schema
-    if not schema.inputs:
-        return []
     columns = (*schema.numeric_inputs, *schema.nominal_inputs, schema.target_index)
     for width in (*(width for width in FIRST_LOOKS if width < len(columns)), len(columns)):
         run.check()
         hashes = row_hashes(data, columns[:width])[rows]
         twins = _twins(hashes)
         if twins < FEWEST_TWINS * len(rows):
-            return []
-    distinct = rows[np.unique(hashes, return_index=True)[1]]
-    if not _has_a_fine_number(data, distinct[:MOST_JUDGED], run):
-        return []
+            return [], rows
+    _, first, copies = np.unique(hashes, return_index=True, return_counts=True)
+    distinct = rows[np.sort(first)]
+    fine = _fine_numbers(data, drawn(distinct, MOST_JUDGED), run)
+    if not fine or (fine == 1 and _are_heaps(copies)):
+        return [], rows
     if twins - _twins_by_chance(data, rows, columns, run) < BEYOND_CHANCE * len(rows):
-        return []
+        return [], rows
     text = (
         f"{twins:,} of the {len(rows):,} rows have an exact duplicate, "
         f"so the data holds only {wording.count(len(distinct), 'different row')}."
     )
-    return [Finding("duplicates", "", text)]
+    return [Finding("duplicates", "", text)], distinct
 
 
 def _twins(hashes: Ints) -> int:
@@ -43,17 +46,25 @@ def _twins(hashes: Ints) -> int:
     return int(np.count_nonzero(np.append(same, False) | np.append(False, same)))
 
 
-def _has_a_fine_number(data: Dataset, distinct: Ints, run: Run) -> bool:
-    """One that differs in most of these rows. Without it, different people can well have the same row."""
+def _fine_numbers(data: Dataset, distinct: Ints, run: Run) -> int:
+    """How many differ in most of these rows, up to 2. Without one, different people can well have the same row."""
 
     def is_fine(column: Array) -> bool:
         run.check()
         return len(np.unique(column[distinct])) > len(distinct) / 2
 
-    if any(is_fine(data.columns[index]) for index in data.schema.numeric_inputs):
-        return True
+    schema = data.schema
+    fine = len(list(islice((index for index in schema.numeric_inputs if is_fine(data.columns[index])), 2)))
     # Beside a few coarse inputs, a target repeats because people round it.
-    return not data.schema.target.is_coded and is_fine(data.target) and is_fine(row_hashes(data, data.schema.inputs))
+    if fine < 2 and not schema.target.is_coded and is_fine(data.target) and is_fine(row_hashes(data, schema.inputs)):
+        fine += 1
+    return fine
+
+
+def _are_heaps(copies: Ints) -> bool:
+    """Copied rows repeat about equally often, while a few round numbers, such as wages, repeat far more than others."""
+    repeated = copies[copies > 1]
+    return bool(np.average(repeated, weights=repeated) > 3 * np.median(repeated))
 
 
 def _twins_by_chance(data: Dataset, rows: Ints, columns: tuple[int, ...], run: Run) -> int:

@@ -48,10 +48,15 @@ def _gives_class(column: Array, classes: Ints, is_ordered: bool) -> str:
     allowed, missing = ERRORS_LEFT * baseline, np.isnan(column)
     if missing.any() and (errors := _errors_by_value(missing, classes)) <= allowed:
         return f"whether it is missing tells the class {_in_rows(errors)}"
-    errors = _errors_by_value(column, classes)
+    errors = _errors_by_value(column, classes) if _is_coarse(column, is_ordered) else len(classes)
     if is_ordered:
         errors = min(errors, _errors_by_range(column, classes))
     return f"it alone tells the class {_in_rows(errors)}" if errors <= allowed else ""
+
+
+def _is_coarse(column: Array, is_ordered: bool) -> bool:
+    """A number with many values fixes the target value by value only where both describe the same subject."""
+    return not is_ordered or len(np.unique(column)) <= MOST_CLASS_VALUES
 
 
 def _in_rows(errors: int) -> str:
@@ -86,6 +91,8 @@ def _gives_number(column: Array, target: Array, is_ordered: bool) -> str:
     column, target = column[known], target[known]
     if is_ordered and abs(correlation := rank_correlation(column, target)) >= SAME_ORDER:
         return "the two rise and fall together" if correlation > 0 else "one falls whenever the other rises"
+    if not _is_coarse(column, is_ordered):
+        return ""
     _, first, groups = np.unique(column, return_index=True, return_inverse=True)
     if len(first) <= len(column) / 2 and np.mean(target != target[first][groups]) <= ERRORS_LEFT / 2:
         return "rows with the same value have the same target"

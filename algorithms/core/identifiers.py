@@ -36,9 +36,9 @@ def with_identifiers_aside(data: Dataset, run: Run, asked: Collection[str] = ())
     reasons: dict[int, Aside] = {}
     for index in free:
         run.check()
-        if index not in spared and not data.schema[index].settled:
-            if reason := identifier_reason(data.schema[index], data.columns[index]):
-                reasons[index] = reason
+        is_open = index not in spared and not data.schema[index].settled
+        if is_open and (reason := identifier_reason(data.schema[index], data.columns[index])):
+            reasons[index] = reason
     if len(free) - len(reasons) < 2:  # such a column is then the axis of a series, or what is to be predicted
         reasons = {i: why for i, why in reasons.items() if data.schema[i].is_coded or hint_of(data.schema[i].name)}
     if free and len(reasons) == len(free):
