@@ -201,6 +201,8 @@ class _Column:
         if clock_form(head):
             form = clock_form(self.texts.filter(~self.marked).to_pylist()) or "h:mm"
             fitting = ~np.isnan([read_seconds(text, form) for text in self.filled.to_pylist()])
+            if form == "m:ss":  # under a minute, a stopwatch shows the seconds alone
+                fitting |= matches(self.filled, "^[0-5]?[0-9][.,][0-9]+$")
             stray = self._stray(fitting)
             if not stray or (self._share(fitting) >= MOSTLY and fitting.sum() > MOST_CODED_CLASSES):
                 return self._in_style(replace(self.wish.style, clock=form))

@@ -146,7 +146,11 @@ def _report_stray(
 def _report_twins(attribute: Attribute, run: Run) -> None:
     spellings = Counter(map(spelling_key, attribute.values))
     if twins := [label for label in attribute.values if spellings[spelling_key(label)] > 1]:
-        how = "case" if len(set(map(str.casefold, twins))) < len(twins) else "spacing or spelling"
+        without_case = len(set(map(str.casefold, twins)))
+        if without_case == len(set(map(spelling_key, twins))):
+            how = "case"
+        else:
+            how = "spacing or spelling" if without_case == len(twins) else "case, spacing or spelling"
         listed = wording.listing(sorted(twins, key=spelling_key))
         run.warn(
             f"{wording.quoted(attribute.name)} has labels that differ only in {how}: {listed}.",

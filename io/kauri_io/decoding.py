@@ -57,7 +57,10 @@ def _detected(sample: bytes) -> str:
     found = chardet.detect(sample, include_encodings=[*UNICODE, *DETECTED], max_bytes=SAMPLE)["encoding"]
     if found is None:
         raise FileError("it is not text in a known encoding.", remedies=[_NAME_IT])
-    return "utf-8" if found == "ascii" else codecs.lookup(found).name  # under the name that surprises nobody
+    encoding = codecs.lookup(found).name
+    # A stray control character makes chardet name a code page for text that has no letter of one.
+    is_plain = sample.isascii() and not encoding.startswith("utf-16")
+    return "utf-8" if is_plain else encoding
 
 
 def _recoded(raw: bytes, encoding: str) -> bytes:

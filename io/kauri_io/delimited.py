@@ -11,6 +11,7 @@ from kauri_io.layout import find_header, is_filled, is_title, looks_like_data
 from kauri_io.limits import require_cells
 from kauri_io.reading import Reading, ReadOptions
 from kauri_io.records import LINE, Record
+from kauri_io.ruled_lines import without_ruled_lines
 from kauri_io.splitting import split_rows
 
 _DECLARED = re.compile(rb'"?sep=([\t -~])"?[,;\t]*\n', re.IGNORECASE)
@@ -18,6 +19,8 @@ _FEWEST_ROWS_OF_A_TABLE = 4
 
 
 def read_delimited(text: bytes, options: ReadOptions, run: Run) -> Reading:
+    if not options.keep_rows:
+        text = without_ruled_lines(text, run)
     declared = _DECLARED.match(text)
     top = declared.end() if declared else 0
     if options.header_row:

@@ -11,7 +11,7 @@ from algorithms.core.identifiers import default_target, with_identifiers_aside
 from algorithms.core.kinds import convert
 from algorithms.core.new_values import values_like, without_marks
 from algorithms.core.schema import distinct_names
-from kauri_io.gap_codes import likely_gap_codes
+from kauri_io.gap_codes import likely_gap_codes, likely_gap_dates
 from kauri_io.reading import Reading, ReadOptions
 from kauri_io.type_names import parse_type, with_type
 from kauri_io.wishes import known_to_model, missing_remedy, type_remedies, with_marks
@@ -48,7 +48,7 @@ def _with_cells_settled(data: Dataset, options: ReadOptions, run: Run) -> Datase
         if field[0].kind == "date":
             field = _without_future_births(field, learnt, options, run)
         is_read = options.like is None or (learnt is not None and learnt.name in used)
-        if field[0].kind == "numeric" and is_read and not field[0].identifier:
+        if not field[0].is_coded and is_read and not field[0].identifier:
             _warn_of_gap_codes(field, run)
         if field is not original:
             changes[index] = field
@@ -90,12 +90,16 @@ def _without_future_births(field: Field, learnt: Attribute | None, options: Read
 
 def _warn_of_gap_codes(field: Field, run: Run) -> None:
     attribute, values = field
-    if not attribute.style.clock and (codes := likely_gap_codes(values)):
-        marks = [wording.exact(code) for code in codes]
+    if attribute.kind == "date":
+        find, spell, content = likely_gap_dates, wording.iso_date, "date"
+    else:
+        find, spell, content = likely_gap_codes, wording.exact, "number"
+    if not attribute.style.clock and (codes := find(values)):
+        marks = [spell(code) for code in codes]
         rows = wording.count(int(np.isin(values, codes).sum()), "row")
         run.warn(
             f"{wording.quoted(attribute.name)} has {' and '.join(marks)} in {rows}, far from its other values. "
-            "That may be a code for a missing value, but it was read as a number.",
+            f"That may be a code for a missing value, but it was read as a {content}.",
             missing_remedy(attribute.name, marks),
         )
 

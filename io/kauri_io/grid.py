@@ -99,11 +99,10 @@ def _trimmed(grid: Grid, run: Run) -> tuple[Sheet, list[int]]:
 def _without_columns_of_notes(
     titles: Row | None, sheet: Sheet, places: list[int]
 ) -> tuple[Row | None, Sheet, list[int]]:
-    """A note may be wider than its table."""
-    width = len(places)
-    while width > 1 and not (titles and titles[width - 1]) and sheet.occurrences(width - 1, "") == len(sheet):
-        width -= 1
-    return titles and titles[:width], replace(sheet, columns=sheet.columns[:width]), places[:width]
+    """A note may reach past its table, on either side."""
+    kept = [i for i in range(len(places)) if (titles and titles[i]) or sheet.occurrences(i, "") < len(sheet)] or [0]
+    columns = [sheet.columns[i] for i in kept]
+    return titles and [titles[i] for i in kept], replace(sheet, columns=columns), [places[i] for i in kept]
 
 
 def _has_no_header(grid: Grid, titles: Row, sheet: Sheet, options: ReadOptions, run: Run) -> bool:

@@ -13,6 +13,7 @@ from kauri_io.limits import require_cells
 from kauri_io.notes import find_notes
 from kauri_io.reading import ReadOptions
 from kauri_io.sheet import Sheet
+from kauri_io.statistics_rows import find_statistics
 from kauri_io.totals import doubtful_total, find_totals
 
 _KEEP = Remedy("keep every row", "keep_rows", True)
@@ -31,6 +32,10 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
         again = repeated_headers(titles, body)
         body = _leaving_out(body, again, "Left out {places}, where the header is repeated.", run)
         titles, body = _whole_header(titles, body, run)
+    if statistics := find_statistics(body):
+        label = wording.quoted(next(cell for cell in body.row(statistics.start) if cell))
+        run.warn(f"Left out {body.places(statistics)} as totals or statistics of other rows ({label}).", _KEEP)
+        body = body.without(statistics)
     totals = find_totals(body)
     if totals:
         label = next((cell for cell in body.row(totals[0]) if cell), "")

@@ -30,7 +30,7 @@ class Markup:
 
 
 class Package:
-    """A workbook with no XML to look into: xls or xlsb."""
+    """A workbook that is not looked into, such as xlsb."""
 
     def markup(self, sheet: str) -> Markup:
         """Refuses a sheet that would fill the memory."""

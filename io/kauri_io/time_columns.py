@@ -20,7 +20,7 @@ _COLONS = re.compile(r"(\d+):\d\d(:\d\d)?")
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 
 
-def clock_form(texts: Sequence[str]) -> Literal["", "h:mm", "m:ss"]:
+def clock_form(texts: Sequence[str]) -> Literal["", "h:mm", "h:mm:ss", "m:ss"]:
     """What 7:30 means among these texts; empty unless most are times."""
     times = [text for text in texts if not math.isnan(read_seconds(text, "h:mm"))]
     if 2 * len(times) <= len(texts) or all(map(_ONE_UNIT.fullmatch, times)):
@@ -28,10 +28,10 @@ def clock_form(texts: Sequence[str]) -> Literal["", "h:mm", "m:ss"]:
     clocks = [found for found in map(_COLONS.fullmatch, times) if found]
     short = [int(found[1]) for found in clocks if not found[2]]
     hours = [found[1] for found in clocks if found[2]]
-    if not short:
-        return "h:mm"
     if any(re.fullmatch(r"\d+:\d\d[.,]\d+", text) for text in times):
         return "m:ss"
+    if not short:
+        return "h:mm:ss"
     # A stopwatch shows the hour only once there is one: 59:30, then 1:02:10.
     is_stopwatch = hours and (max(map(len, hours)) == 1 or max(short) > 24 > max(map(int, hours)))
     return "m:ss" if is_stopwatch else "h:mm"

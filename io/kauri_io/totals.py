@@ -12,15 +12,16 @@ from kauri_io.layout import Row, is_gap_like, is_number_like
 from kauri_io.numbers import read_numbers
 from kauri_io.sheet import Sheet
 
-_TOTAL = (
+TOTAL = (
     r"(?:sub|grand|zwischen|gesamt)?[ -]?"
     r"(?:total[es]?|totales|totaal|totalt|sum|summ[ae]|suma|soma|somme|gesamt|insgesamt|razem|celkem|toplam"
     r"|итого|всего|合計|合计|小計|小计|总计|합계)"
 )
 _ALL = r"all|overall|ergebnis|gesamtergebnis"
-_MEAN = re.compile(r"(?:average|avg|mean|m[eé]dia|promedio|moyenne|mittelwert|durchschnitt)\.?:?", re.IGNORECASE)
-_HAS_WORD = rf"(?i)(?:^|[ (])(?:{_TOTAL}|{_ALL})(?:$|[ :)])"
-_ONLY_WORD = re.compile(rf"{_TOTAL}(?: ge(?:ne)?rale?)?:?", re.IGNORECASE)
+MEAN = r"average|avg|mean|m[eé]dia|promedio|moyenne|mittelwert|durchschnitt"
+_ONLY_MEAN = re.compile(rf"(?:{MEAN})\.?:?", re.IGNORECASE)
+_HAS_WORD = rf"(?i)(?:^|[ (])(?:{TOTAL}|{_ALL})(?:$|[ :)])"
+_ONLY_WORD = re.compile(rf"{TOTAL}(?: ge(?:ne)?rale?)?:?", re.IGNORECASE)
 
 MOST_SUMMED_COLUMNS = 12
 LABEL_COLUMNS = 3  # the first ones, where a report writes the word
@@ -101,7 +102,7 @@ class _Search:
     @cached_property
     def _values(self) -> Floats:
         """Rows by summed columns, with NaN where there is no number."""
-        return np.column_stack([_numbers(self.sheet.columns[i]) for i in self.summed])
+        return np.column_stack([column_numbers(self.sheet.columns[i]) for i in self.summed])
 
     @cached_property
     def _sums(self) -> Floats:
@@ -131,7 +132,7 @@ class _Search:
         values = self._values[row]
         given = np.isfinite(values) & (values != 0)
         # Figures that were rounded for print need not add up exactly.
-        slack = self._last_digits(row) * (np.sqrt(size) if worded else 0.5)
+        slack = last_digits(values) * (np.sqrt(size) if worded else 0.5)
         with np.errstate(invalid="ignore"):
             close = np.abs(values - sums) <= np.minimum(slack, np.abs(values) / 100) + np.abs(values) * 1e-9
         right = int((given & close).sum())
@@ -140,7 +141,7 @@ class _Search:
             return right > 0 and (size > 1 or is_copy)
         # Without a word, chance must be ruled out: small figures add up by accident.
         unlabelled = bool(self.labels) and not any(self.sheet.row(row)[i] for i in self.labels)
-        digits = np.log10(np.abs(values[given & close]) / self._last_digits(row)[given & close]).sum()
+        digits = np.log10(np.abs(values[given & close]) / last_digits(values)[given & close]).sum()
         return size >= 3 and 2 * right > given.sum() and digits >= (2 if unlabelled else 3) and (right > 1 or size > 4)
 
     def _is_closing(self, row: int) -> bool:
@@ -151,25 +152,26 @@ class _Search:
         cells = self.sheet.row(row)[:LABEL_COLUMNS]
         once = [cell for i, cell in enumerate(cells) if cell and self.sheet.occurrences(i, cell) == 1]
         says_total = any(map(_ONLY_WORD.fullmatch, once))
-        if not says_total and not any(map(_MEAN.fullmatch, once)):
+        if not says_total and not any(map(_ONLY_MEAN.fullmatch, once)):
             return False
         above = np.delete(self._values[:row], self.found, axis=0)
         values, known = self._values[row], np.isfinite(above)
         with np.errstate(all="ignore"):
             means = np.where(known, above, 0).sum(axis=0) / known.sum(axis=0)
-            is_mean = np.abs(values - means) <= self._last_digits(row) / 2 + np.abs(values) * 1e-9
+            is_mean = np.abs(values - means) <= last_digits(values) / 2 + np.abs(values) * 1e-9
             is_beyond = values > 1.5 * np.where(known, above, 0).max(axis=0, initial=0)
         proofs = is_mean | is_beyond if says_total else is_mean
         return bool(2 * proofs.sum() > np.isfinite(values).sum() or (says_total and not np.isfinite(values).any()))
 
-    def _last_digits(self, row: int) -> Floats:
-        """What one step of each figure's last digit is worth."""
-        decimals = [len(f"{value:.12g}".partition(".")[2]) for value in self._values[row].tolist()]
-        return 10.0 ** -np.array(decimals, np.float64)
+
+def last_digits(figures: Floats) -> Floats:
+    """What one step of each figure's last digit is worth."""
+    decimals = [len(f"{value:.12g}".partition(".")[2]) for value in figures.tolist()]
+    return 10.0 ** -np.array(decimals, np.float64)
 
 
 def _has_summary_word(cells: Row) -> bool:
-    return any(re.search(_HAS_WORD, cell) or _MEAN.fullmatch(cell) for cell in cells[:LABEL_COLUMNS])
+    return any(re.search(_HAS_WORD, cell) or _ONLY_MEAN.fullmatch(cell) for cell in cells[:LABEL_COLUMNS])
 
 
 def _whole_digits(cell: str) -> int:
@@ -179,7 +181,7 @@ def _whole_digits(cell: str) -> int:
     return sum(map(str.isdigit, re.sub(r"[.,](?![0-9]{3}[.,])[0-9]*\D*$", "", cell)))
 
 
-def _numbers(cells: Any) -> Floats:
+def column_numbers(cells: Any) -> Floats:
     numbers = read_numbers(cells)
     by_comma = np.isfinite(numbers.comma).sum() > np.isfinite(numbers.point).sum()
     return numbers.comma if by_comma else numbers.point

@@ -16,6 +16,7 @@ from algorithms.core.matching import match_names
 from kauri_io.limits import require_bytes, require_cells
 from kauri_io.sheet_markup import Markup, Package, open_package
 from kauri_io.signatures import refuse_other_archives
+from kauri_io.xls_markup import Xls
 
 _DAMAGE = (
     CalamineError, zipfile.BadZipFile, zlib.error, ParseError, EOFError, RuntimeError, ValueError, KeyError
@@ -24,7 +25,7 @@ _DAMAGE = (
 
 class Workbook:
     def __init__(self, raw: bytes) -> None:
-        self._package = Package()
+        self._package: Package
         with _explaining_damage():
             if raw.startswith(b"PK"):
                 archive = zipfile.ZipFile(io.BytesIO(raw))
@@ -33,6 +34,7 @@ class Workbook:
                 self._package = open_package(archive)
                 self._book = _open_zipped(raw, archive)
             else:
+                self._package = Xls(raw)
                 self._book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.names = [sheet.name for sheet in sheets]

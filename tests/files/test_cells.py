@@ -188,3 +188,31 @@ def test_a_model_reads_the_remarks_that_it_met_in_training(saved):
     file = saved([*MEASURED, *["trace"] * 9, "<0.5"])
     model = NaiveBayes().fit(read(file, quiet()), quiet())
     assert cells(read(file, quiet(), like=model), "x") == [*map(float, MEASURED), *[None] * 10]
+
+
+@pytest.mark.parametrize("years", [[95, 96, 97], [87, 88], [92, 95, 99]])
+def test_short_years_are_no_codes_for_a_gap(saved, years):
+    read(saved(years * 5), run := quiet())
+    assert not run.warnings
+
+
+@pytest.mark.parametrize("code", ["9999-12-31", "1900-01-01", "0001-01-01"])
+def test_a_date_that_stands_for_none_is_named_and_mended(saved, code):
+    days = [f"2024-01-{day}" for day in range(10, 20)]
+    data = mended(saved([code, *days]), f'"x" has {code} in 1 row')
+    assert math.isnan(data.columns[0][0]) and data.schema[0].text(data.columns[0][1]) == days[0]
+
+
+def test_the_end_of_a_day_and_the_zero_date(saved):
+    data = read(saved(["2024-01-31 24:00", "2024-01-31 23:00", "0000-00-00 00:00:00"]), quiet())
+    assert texts(data)[:2] == ["2024-02-01", "2024-01-31 23:00:00"] and math.isnan(data.columns[0][2])
+
+
+def test_a_bare_number_among_times_is_read_in_their_unit(saved):
+    data = read(saved(["9.12", "8", "7.5", *(f"7:{minute}" for minute in range(10, 50))]), run := quiet())
+    assert cells(data, "x")[:4] == [60 * minutes for minutes in (552, 480, 450, 430)]
+    assert '"9.12" was read as 09:12' in run.warnings[0]
+    calls = read(saved(["12", *(f"0:00:{second}" for second in range(10, 50))]), quiet())
+    assert cells(calls, "x")[:2] == [12, 10]
+    laps = read(saved(["19.45", "59.12", "1:02.45", "1:10.50", "1:11.00"]), quiet())
+    assert cells(laps, "x") == [19.45, 59.12, 62.45, 70.5, 71]

@@ -141,3 +141,9 @@ def test_too_many_cells_are_refused_before_the_rest_is_unpacked(file, monkeypatc
     file.write_bytes(gzip.compress(b"x,y\n" + b"1,a\n" * 5000)[:-8])  # its damaged end is never reached
     with pytest.raises(KauriError, match="limit of 1,000 cells"):
         read(file, quiet())
+
+
+def test_a_control_character_does_not_make_plain_text_a_code_page(file):
+    file.write_text(table(["Children\x19s Hospital", *["Porto", "Faro"] * 50]))
+    read(file, run := quiet())
+    assert not run.warnings

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from algorithms import C45, KauriError, NaiveBayes
-from kauri_io import files, limits, read
+from kauri_io import limits, read
 from kauri_io.formats import read_pasted
 from kauri_io.reading import ReadOptions
 from tests.support import cells, contents, quiet
@@ -132,17 +132,16 @@ def test_a_column_is_typed_from_all_its_cells(opened, column, expected):
         ("c,y\nYes,a\nyes,b\n", ['"c"', "MergeCase"]),
         ("c,y\nyes.,a\nyes,b\n", ['"yes."', "MergeCase"]),
         ("n,y\n1,a\n2,b\nabout 5,a\n3,b\n4,a\n", ['"n"', "line 4"]),
-        ("w,h,y\nkg,cm,\n1,2,a\n3,4,b\n5,6,a\n", ["Line 2", '"kg"', "units"]),
-        ("c,n\na,1\nb,2\nTotal,3\n", ['"Total"', 'DropRows(rows="3")']),
+        ("w,h,y\nkg,cm,\n1,2,a\n3,4,b\n5,6,a\n", ["Left out line 2", '"kg"', "keep_rows=True"]),
+        ("c,n\na,1\nb,2\nTotal,3\n", ["Left out line 4", '"Total"', "keep_rows=True"]),
         ("x,x,y\n1,2,a\n", ['"x"']),
-        ("Report, May\nname,score\nann,3\nbob,4\ncid,5\n", ['"score"', "--header-row 2"]),
-        ("c,y\na,1\nb,2\nSource: the census,\n", ["note", 'DropRows(rows="3")']),
-        ("c,y\nu,a\nc,y\nv,b\n", ["Line 3 repeats the header"]),
-        ("x  y\n1.5  a\n2  b\n", ["one column", "--separator"]),
+        ("Report, May\nname,score\nann,3\nbob,4\ncid,5\n", ['"score"', "header_row=2"]),
+        ("c,y\na,1\nb,2\nSource: the census,\n", ["Left out line 4 as a note", "keep_rows=True"]),
+        ("c,y\nu,a\nc,y\nv,b\n", ["Left out line 3", "header is repeated"]),
         ('"x,y"\n"1,a"\n"2,b"\n', ["one column", "commas"]),
-        ("c;y\nМосква;1\nКазань;2\n".encode("cp1251"), ["line 2", "--encoding"]),
-        ("região,y\nSão,1\nnão,2\n".encode("mac_roman"), ["line 1", "--encoding"]),
-        ("1,2,a\n3,4,b\n5,6,a\n", ["--header-row 0"]),
+        ("c;y\nМосква;1\nКазань;2\n".encode("cp1251"), ["Windows-1251", '"Москва"', "encoding="]),
+        ("região,y\nSão,1\nnão,2\n".encode("mac_roman"), ["encoding='mac_roman' for", '"região"']),
+        ("1,2,a\n3,4,b\n5,6,a\n", ["without a header", "header_row=1"]),
     ],
 )
 def test_a_doubt_gets_a_warning(opened, text, fragments):
@@ -166,7 +165,7 @@ def test_the_options_settle_doubts(opened):
         ("x,y\n1,a\n2,b\n3,b,c\n", ["line 4", "3 values"]),
         ('x,y\n1,a\n2,"b\n3,c\n', ["line 3", "quote"]),
         ("", ["empty"]),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ["text"]),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ["a picture"]),
         (b"\x1f\x8b\x08\0", ["damaged"]),
         (b"PK\x03\x04 cut off", ["workbook"]),
     ],
@@ -206,10 +205,9 @@ def test_codes_that_an_export_wrapped_in_a_formula(opened):
     assert cells(opened('zip,y\n="01234",a\n="04567",b\n'), "zip") == ["01234", "04567"]
 
 
-@pytest.mark.parametrize("text", ['[{"a":1,"b":"x"},{"a":2,"b":"y"}]', "<html><table>\n<tr><td>1</td></tr>"])
-def test_markup_is_no_table(opened, text):
-    with pytest.raises(KauriError, match="HTML, XML or JSON"):
-        opened(text)
+def test_blanks_part_the_columns_where_nothing_else_does(opened):
+    data = opened("x  y\n1.5  a\n2  b\n")
+    assert (cells(data, "x"), cells(data, "y")) == ([1.5, 2], ["a", "b"])
 
 
 def test_a_zipped_file_must_be_unpacked(tmp_path):
@@ -226,7 +224,7 @@ def test_a_longer_sheet_behind_a_short_one_is_mentioned(tmp_path):
             sheet.append(row)
     book.save(tmp_path / "book.xlsx")
     read(tmp_path / "book.xlsx", run)
-    assert '--sheet "Data"' in run.warnings[0]
+    assert "sheet='Data'" in run.warnings[0]
 
 
 def test_an_empty_last_column_is_not_called_a_number(opened):
@@ -243,19 +241,3 @@ def test_a_message_tells_long_names_apart(opened):
 @pytest.mark.parametrize("header", ["name,score\n\n", "# name,score\n"])
 def test_a_slip_in_the_first_row_does_not_make_it_the_header(opened, header):
     assert len(opened(f"{header}ann,absent\nbob,3\ncid,5\ndan,6\n")) == 4
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_letters_and_line_ends_survive_the_borders_between_pieces(opened, monkeypatch, encoding):
-    monkeypatch.setattr(files, "_CHUNK", 7)
-    data = opened(("town,y\r\n" + "São João,1\r\nÉvora,2\r\n" * 2000).encode(encoding))
-    assert cells(data, "town") == ["São João", "Évora"] * 2000
-
-
-def test_a_first_accent_past_the_sample_is_read_or_named_by_its_line(opened, monkeypatch):
-    monkeypatch.setattr(files, "ENCODING_SAMPLE", 1000)
-    text = "town,y\n" + "Porto,1\n" * 50_000 + "Évora,2\n" + "Faro,3\n" * 50_000
-    assert cells(opened(text), "town")[50_000] == "Évora"
-    assert cells(opened(text.encode("cp1252"), encoding="cp1252"), "town")[50_000] == "Évora"
-    with pytest.raises(KauriError, match=r"line 50,?002.*--encoding"):
-        opened(text.encode("cp1252"))

@@ -32,6 +32,7 @@ LEFT_OUT = {
     "a total of one column": (CLEAN + "Summe,,1250\n", "line 8 as a total"),
     "a total on top": (HEADER + "Total,27,1250\n" + NORTH + SOUTH, "line 2 as a total"),
     "a total and a mean": (CLEAN + "Total,27,1250\nAverage,4.5,208.3\n", "lines 8 and 9 as totals"),
+    "statistics": (CLEAN + "Mean,4.5,208.3\nStd. dev.,1.87,101.3\nMin,2,90\nMax,7,330\n", "lines 8, 9, 10 and 11 as"),
     "subtotals": (
         HEADER + NORTH + "North total,12,520\n" + SOUTH + "South total,15,730\nAll shops,27,1250\n",
         "lines 5, 9 and 10 as totals",
@@ -224,3 +225,25 @@ def test_empty_rows_in_a_file_to_score_are_named_and_can_be_scored(opened):
     assert cells(opened(text, run := quiet(), like=model), "n") == [1, 9]
     assert "lines 4 and 5" in run.warnings[0]
     assert cells(opened(text, like=model, keep_rows=True), "n") == [1, None, None, 9]
+
+
+BARS = [line.replace(",", " | ") for line in CLEAN.splitlines()]
+BOXED, BORDER = [f"| {line} |" for line in BARS], "+------+-------+-------+"
+DRAWN = {
+    "psql": [BARS[0], "------+-------+------", *BARS[1:], "(6 rows)"],
+    "mysql": [BORDER, BOXED[0], BORDER, *BOXED[1:], BORDER, "6 rows in set (0.00 sec)"],
+    "sqlcmd": [HEADER.strip(), "----,-----,-----", *(NORTH + SOUTH).splitlines(), "", "(6 rows affected)"],
+    "markdown": [BOXED[0], "|:---|---:|---:|", *BOXED[1:]],
+    "sqlite": ["shop  staff  sales", "----  -----  -----", *(NORTH + SOUTH).replace(",", "  ").splitlines()],
+}
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_a_table_that_a_console_drew_is_read(opened, name):
+    assert contents(opened("\n".join(DRAWN[name]) + "\n", run := quiet())) == contents(opened(CLEAN))
+    assert "of dashes" in run.warnings[0]
+
+
+def test_dashes_in_quotes_and_people_named_like_statistics_stay(opened):
+    assert cells(opened('note,y\n"a\n--- ---\nb",1\nc,2\n'), "note") == ["a\n--- ---\nb", "c"]
+    assert len(opened(CLEAN + "Min,4,120\nMax,7,330\n")) == 8

@@ -1,8 +1,10 @@
 """What only a workbook can hold: merged and hidden cells, formulas, typed dates and several sheets."""
 
+import random
 import re
 import zipfile
 from datetime import date, time, timedelta
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -14,9 +16,11 @@ from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
 from kauri_io.sheet_cells import sheet_rows
 from kauri_io.workbook import Workbook
+from kauri_io.xls_markup import Xls
 from tests.support import cells, contents, quiet
 
 TABLE = [["site", "depth", "y"], ["marsh", 1, "a"], ["ridge", 2, "b"], ["marsh", 3, "a"]]
+OLD_WORKBOOK = Path(__file__).parents[1] / "data" / "hidden.xls"  # written with xlwt
 SHEET = "xl/worksheets/sheet1.xml"
 
 
@@ -202,3 +206,23 @@ def test_repeated_text_counts_at_its_full_size(saved, monkeypatch):
     monkeypatch.setattr(limits, "MOST_WORKBOOK_TEXT", 40_000)
     with pytest.raises(KauriError, match="MB of text"):
         read(file, quiet())
+
+
+def test_hidden_cells_and_formulas_without_a_result_are_seen_in_xls():
+    data = read(OLD_WORKBOOK, run := quiet())
+    assert data.schema.identifiers == (2,) and cells(data, "double") == [None] * 3
+    assert any("hides or filters out 1 row, starting with row 3" in warning for warning in run.warnings)
+    assert any('Formulas in "double" have no saved result' in warning for warning in run.warnings)
+    assert read(OLD_WORKBOOK, run := quiet(), sheet="Łąka").schema.identifiers == (1,)
+    assert len(run.warnings) == 1
+
+
+def test_damage_to_an_xls_file_at_worst_hides_its_markup():
+    draw, whole = random.Random(1), OLD_WORKBOOK.read_bytes()
+    found = set()
+    for _ in range(300):
+        raw = bytearray(whole)
+        for _ in range(20):
+            raw[draw.randrange(len(raw))] = draw.randrange(256)
+        found.add(bool(Xls(bytes(raw)).markup("Plots").hidden_columns))
+    assert found == {True, False}

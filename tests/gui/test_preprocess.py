@@ -171,6 +171,7 @@ def test_the_banner_says_what_was_guessed_and_lets_it_be_changed(user, tmp_path)
         lambda dialog: (dialog.types["zip"].setCurrentText("nominal"), user.button("OK", dialog).click())
     ):
         user.click("Change…")
+    user.click("Read all 4")
     user.click("Merge them")
     assert [attribute.values for attribute in user.context.document.data.schema.attributes[:2]] == [
         ("1000", "2000"),

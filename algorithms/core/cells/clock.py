@@ -18,11 +18,12 @@ _IN_UNITS = [
     ),
     re.compile(r"()(\d\d?)h([0-5]\d)()"),  # 7h30
 ]
+_WITH_A_POINT = re.compile(r"(\d\d?)[.,]([0-5]\d)")
 _SECONDS_IN = (86_400, 3600, 60, 1)
 
 
 def read_seconds(text: str, form: str) -> float:
-    """NaN if the text is no time. `form` says what 7:30 means: h:mm or m:ss."""
+    """NaN if the text is no time. `form` says what 7:30 means: minutes under m:ss, and else hours."""
     found = _CLOCK.fullmatch(text)
     if found and (found["second"] or found["half"]):
         return _on_a_clock(found, form)
@@ -30,6 +31,15 @@ def read_seconds(text: str, form: str) -> float:
         if (found := shape.fullmatch(text)) and any(found.groups()):
             return sum(float(amount or 0) * size for amount, size in zip(found.groups(), _SECONDS_IN, strict=True))
     return math.nan
+
+
+def number_as_seconds(text: str, number: float, form: str) -> float:
+    """A bare number among times. Beside 7:30 as hours, 8 and 7.5 are hours and 9.12 is 9:12; any other is seconds."""
+    if form != "h:mm" or not 0 <= number <= 24:
+        return number
+    if found := _WITH_A_POINT.fullmatch(text):
+        return 3600 * int(found[1]) + 60 * int(found[2])
+    return round(3600 * number, 3)
 
 
 def _on_a_clock(found: re.Match[str], form: str) -> float:
@@ -48,6 +58,6 @@ def clock_text(seconds: float, form: str) -> str:
     """07:30, with seconds only where there are some or where 07:30 would mean minutes."""
     minutes, milliseconds = divmod(round(abs(seconds) * 1000), 60_000)
     text = f"{'-' if seconds < 0 else ''}{minutes // 60:02}:{minutes % 60:02}"
-    if not milliseconds and form == "h:mm":
+    if not milliseconds and form != "m:ss":
         return text
     return f"{text}:{milliseconds / 1000:06.3f}".rstrip("0").removesuffix(".")

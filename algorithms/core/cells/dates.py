@@ -72,8 +72,11 @@ def moment(parts: Mapping[str, str | None], century: str = "") -> float:
     year, month, day, hour = part("year", 1970), _month(parts), part("day", 1), part("hour")
     if has_short_year(parts):
         year = _full_year(year, month, day, century)
+    is_end_of_day = hour == 24 and not (part("minute") or part("second") or parts.get("half"))  # as loggers write it
     if half := parts.get("half"):
         hour = hour % 12 + 12 * (half[0] in "pP") if hour <= 12 else 24
+    elif is_end_of_day:
+        hour = 0
     try:
         if parts.get("week"):
             year, month, day = date.fromisocalendar(year, part("week"), 1).timetuple()[:3]
@@ -82,7 +85,7 @@ def moment(parts: Mapping[str, str | None], century: str = "") -> float:
         return math.nan
     if start is None:
         return math.nan
-    elapsed = start - _EPOCH + timedelta(days=part("day_of_year", 1) - 1)
+    elapsed = start - _EPOCH + timedelta(days=part("day_of_year", 1) - 1 + is_end_of_day)
     fraction = round(1000 * float(f"0.{parts.get('fraction') or 0}"))
     return float(elapsed // timedelta(milliseconds=1) + part("millisecond") + fraction)
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from algorithms.core import wording
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.cells.births import century_of
-from algorithms.core.cells.clock import read_seconds
+from algorithms.core.cells.clock import clock_text, number_as_seconds, read_seconds
 from algorithms.core.cells.dates import read_dates
 from algorithms.core.cells.java_dates import DatePattern
 from algorithms.core.cells.marks import ALWAYS_MISSING, MISSING_AMONG_NUMBERS
@@ -147,7 +147,11 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
 
     if style.clock:
         if is_number.any():
-            cells.doubts.append(Doubt(f"{name} holds times, so {_first(texts, is_number)} was read as seconds."))
+            written = zip(texts.filter(is_number).to_pylist(), values[is_number].tolist(), strict=True)
+            values[is_number] = [number_as_seconds(text, number, style.clock) for text, number in written]
+            if np.isfinite(seconds := values[is_number][0]):
+                time = clock_text(seconds, style.clock)
+                cells.doubts.append(Doubt(f"{name} holds times, so {_first(texts, is_number)} was read as {time}."))
         values[~is_number] = [read_seconds(text, style.clock) for text in texts.filter(~is_number).to_pylist()]
     cells.unreadable = np.isnan(values)
     return cells
