@@ -11,7 +11,7 @@ from algorithms.core import Array, Chart, Dataset, Floats, Run, Series, Viewer, 
 from algorithms.ensembles.importance import impurity_falls
 from algorithms.ensembles.rounds import RoundsModel
 from algorithms.exploration.plane import Side, axis_of
-from algorithms.exploration.ranking import worth
+from algorithms.exploration.ranking import main_worth
 from algorithms.exploration.regions import grids
 
 CURVE_STEPS = 240
@@ -47,7 +47,7 @@ def replay(model: RoundsModel, number: int, viewer: Viewer) -> Chart | None:
 
 def _most_telling(model: RoundsModel, points: Dataset, candidates: list[int], run: Run) -> list[int]:
     """Numbers first, since labels pile the points up."""
-    alone = next(iter(worth(points, candidates, run.part(0, quiet=True)).values()))
+    alone = main_worth(points, candidates, run.part(0, quiet=True))
     falls, used = impurity_falls(model), model.uses()
     scores = {index: (-falls.get(index, 0), -score) for index, score in zip(candidates, alone.tolist(), strict=True)}
     return sorted(candidates, key=lambda i: (i not in used, model.schema[i].is_nominal, scores[i]))

@@ -14,6 +14,7 @@ from algorithms.ensembles.replay import replay
 from algorithms.ensembles.rounds import RoundsModel
 from algorithms.ensembles.stacking import StackedModel
 from algorithms.evaluation.errors import error_text
+from algorithms.evaluation.importance_view import with_importance
 from algorithms.trees.model import AnyTree
 
 
@@ -22,7 +23,7 @@ def ensemble_views(model: EnsembleModel) -> list[View]:
     if isinstance(model, RoundsModel):
         views.insert(0, View("Rounds", partial(_rounds, model)))
         trees = all(isinstance(member, AnyTree) for member in model.members)
-        if model.schema.inputs and (trees or isinstance(model, BaggingModel)):
+        if model.schema.inputs and trees:
             views.append(View("Importance", partial(importance_view, model)))
     if isinstance(model, StackedModel):
         views.append(View("Meta model", lambda viewer: _opened(model.meta, viewer.about(None, None))))
@@ -66,7 +67,7 @@ def _member(model: EnsembleModel, viewer: Viewer) -> Sequence[Exhibit]:
         return chosen
 
     held_out = viewer.held_out if viewer.has_held_out else None
-    if held_out is None and viewer.has_training and isinstance(model, BaggingModel):
+    if held_out is None and viewer.has_training and isinstance(model, BaggingModel) and not model.bag_flaw:
         held_out = rows(learnt=False) if model.member_errors[place] >= 0 else None
     return _opened(model.members[place], viewer.about(rows(learnt=True) if viewer.has_training else None, held_out))
 
@@ -74,6 +75,7 @@ def _member(model: EnsembleModel, viewer: Viewer) -> Sequence[Exhibit]:
 def _opened(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
     """Any of the model's own views."""
     views = [*model.views(), View("Text", lambda _: [Note("Text", model.describe(), fixed=True)])]
+    views = with_importance(views, model)
     return views[viewer.choice(_unused("View", viewer), [view.name for view in views])].build(viewer)
 
 

@@ -1,6 +1,6 @@
 """The views of a model and of an evaluation, and the rows that they are built from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,11 +18,11 @@ from algorithms.exploration.bias_variance import bias_variance_view
 from algorithms.exploration.scatter import errors_view
 
 
-def in_model_columns(model: Model, data: Dataset, run: Run) -> Dataset:
+def in_model_columns(model: Model, data: Dataset, run: Run, allow_absent: Collection[str] = ()) -> Dataset:
     """The rows whose target the model knows, with every input that they have."""
     schema, quiet = model.schema, run.part(0, quiet=True)
     optional = [schema[index].name for index in schema.inputs if index not in model.uses()]
-    inputs = conform(data, schema, schema.inputs, quiet, optional)
+    inputs = conform(data, schema, schema.inputs, quiet, [*optional, *allow_absent])
     _, actual = actual_values(data, schema.target, quiet)
     whole = replace(inputs.with_fields({schema.target_index: (schema.target, actual)}), schema=schema)
     familiar = actual < len(schema.classes) if schema.classes else True

@@ -23,7 +23,7 @@ from algorithms.core import (
 )
 from algorithms.core.schema import distinct_names
 from algorithms.exploration.plane import Side, drawable, points, rings, row_tip, sampled, scale_of
-from algorithms.exploration.ranking import worth
+from algorithms.exploration.ranking import main_worth
 
 RANKED_ROWS, RANKED_CELLS = 3000, 300_000
 
@@ -73,7 +73,7 @@ def informative(data: Dataset, run: Run) -> list[int]:
     rows = sampled(data, max(min(RANKED_ROWS, RANKED_CELLS // len(data.schema)), 200))
     if not inputs or data.schema.target.kind == "string" or not rows.weights[rows.labelled()].any():
         return inputs
-    scores = next(iter(worth(rows, inputs, run.alone()).values()))
+    scores = main_worth(rows, inputs, run.alone())
     return [inputs[place] for place in np.argsort(-np.nan_to_num(scores), kind="stable")]
 
 

@@ -38,16 +38,20 @@ class SelectBest(Filter):
 
     k: Annotated[int, Option("How many attributes to keep.", low=1)] = 5
     measure: Annotated[
-        Literal["gain", "gain_ratio", "gini", "chi_square"],
-        Option("How to judge them for a class. For a number it is always the share of variance explained."),
-    ] = "gain"
+        Literal["net_gain", "gain", "gain_ratio", "gini", "chi_square"],
+        Option(
+            "How to judge them. Net gain takes off what many labels gain by chance. "
+            "For a number, each is the share of variance explained, net or plain."
+        ),
+    ] = "net_gain"
 
     @property
     def supervised(self) -> bool:
         return True
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "Removal":
-        scores = worth(data, indices, run)[self.measure if data.schema.task == "class" else "explained"]
+        for_number = "net_explained" if self.measure == "net_gain" else "explained"
+        scores = worth(data, indices, run)[self.measure if data.schema.task == "class" else for_number]
         ranked = np.argsort(-scores.round(12), kind="stable")
         return Removal(data.schema.for_model, tuple(sorted(indices[place] for place in ranked[self.k :].tolist())))
 

@@ -203,7 +203,15 @@ class RuleModel(Model, tag="rule-model"):
 
     def sentences(self, shown: Ints) -> Lazy:
         texts = self.rules.sentences(self.schema)
-        return Lazy(len(shown), lambda row: "otherwise" if shown[row] == NO_RULE else texts[shown[row]])
+
+        def text(row: int) -> str:
+            rule = shown[row]
+            if rule == NO_RULE:
+                return "otherwise"
+            # The figures beside it must be true of these words.
+            return f"{texts[rule]}, and no earlier rule fits" if self.exclusive and rule else texts[rule]
+
+        return Lazy(len(shown), text)
 
     def rows_met(self, rule: int, data: Dataset) -> Bools:
         return self.rows_decided(rule, data) if rule == NO_RULE else self.rules.covers(rule, self.prepared(data))

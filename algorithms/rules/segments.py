@@ -1,15 +1,26 @@
 """A list of rules as segments: each holds the rows that its rule decides, and the last those that meet none."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Column, Dataset, Exhibit, Floats, Run, Viewer, stats
+from algorithms.core import Column, Dataset, Exhibit, Floats, Ints, Lazy, Run, Viewer, stats
 from algorithms.core.arrays import divided
 from algorithms.rules.model import RuleModel
 from algorithms.rules.rule import NO_RULE
 from algorithms.trees.samples import HELD_OUT_TEXT, TRAINING, TRAINING_TEXT, Response, chosen_fold
 from algorithms.trees.segments import Figures, segment_exhibits
+
+MOST_RULES_NAMED = 4
+
+
+class _Overlap(NamedTuple):
+    """Of all the rows that meet one rule's conditions."""
+
+    taken_by: list[int]  # the earlier rules that decide some of them
+    weight: float
+    mean: float
 
 
 def segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
@@ -29,11 +40,56 @@ def segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
     # Always by the training response: an order taken from held-out rows would flatter their gains.
     order = used[np.lexsort([-trained[0][used], -trained[1][used]])]
     shown = np.where(order == len(model.rules), NO_RULE, order)
-    names = [Column("Rule", order + 1, "whole"), Column("Segment", model.sentences(shown))]
+    overlaps = None
+    if held_out or rows.has_training:
+        overlaps = _overlaps(model, shown, response, rows.held_out() if held_out else rows.training(), viewer.run)
+
+    def describe(row: int) -> str:
+        rule = int(shown[row])
+        return _description(model, rule, list(range(rule)) if overlaps is None else overlaps[row].taken_by)
+
+    names = [Column("Rule", order + 1, "whole"), Column("Segment", Lazy(len(shown), describe))]
     note += " A row belongs to the first rule that it meets." + " Sorted by the response in training." * held_out
+    details = [] if overlaps is None else _alone_columns(overlaps, response)
     pick = (lambda row: partial(model.rows_decided, int(shown[row]))) if model is whole_model else None
     segments, whole = (Figures(*(each[places] for each in figures)) for places in (order, -1))
-    return segment_exhibits(viewer, model.schema, response, names, segments, whole, note, pick)
+    return segment_exhibits(viewer, model.schema, response, names, segments, whole, note, pick, details=details)
+
+
+def _description(model: RuleModel, rule: int, taken_by: list[int]) -> str:
+    """The segment's figures are true of exactly these words."""
+    if rule == NO_RULE:
+        return "rows that meet no rule"
+    sentences = model.rules.sentences(model.schema)
+    if not taken_by:
+        return sentences[rule]
+    if len(taken_by) == 1:
+        return f"{sentences[rule]}, but not ({sentences[taken_by[0]]})"
+    if len(taken_by) > MOST_RULES_NAMED:
+        return f"{sentences[rule]}, but none of rules 1 to {taken_by[-1] + 1}"
+    return f"{sentences[rule]}, but none of rules {', '.join(str(earlier + 1) for earlier in taken_by)}"
+
+
+def _overlaps(model: RuleModel, shown: Ints, response: Response, data: Dataset, run: Run) -> list[_Overlap]:
+    values, prepared = response.values(data), model.prepared(data)
+    first, overlaps = model.rules.first_match(prepared, run), []
+    for rule in shown.tolist():
+        run.check()
+        met = np.flatnonzero(first == NO_RULE if rule == NO_RULE else model.rules.covers(rule, prepared))
+        taken_by = [earlier for earlier in np.unique(first[met]).tolist() if earlier != rule]
+        mean, _ = stats.mean_and_deviation(values[met], data.weights[met])
+        overlaps.append(_Overlap(taken_by, float(data.weights[met].sum()), mean))
+    return overlaps
+
+
+def _alone_columns(overlaps: list[_Overlap], response: Response) -> list[Column]:
+    meaning = "Of all the rows that meet this rule, also those that an earlier rule decides."
+    weights, means = np.array([each.weight for each in overlaps]), np.array([each.mean for each in overlaps])
+    if response.is_class:
+        alone = Column("Response alone", means, "percent", meaning)
+    else:
+        alone = Column("Mean alone", means, "number", meaning)
+    return [Column("Rows alone", weights, "weight", meaning), alone]
 
 
 def _figures(model: RuleModel, response: Response, data: Dataset, run: Run) -> tuple[Floats, Floats, Floats]:

@@ -1,16 +1,15 @@
-"""Which attributes a tree leans on, and which it leaves unused."""
+"""Which attributes a tree's splits lean on in the training rows, and which they leave unused."""
 
 import numpy as np
 
-from algorithms.core import Axis, Chart, Column, Dataset, Exhibit, Floats, Run, Series, Table, Viewer, wording
-from algorithms.evaluation.errors import error_name, error_of, error_style
+from algorithms.core import Axis, Chart, Column, Exhibit, Floats, Series, Table, Viewer, wording
 from algorithms.trees.model import AnyTree
-from algorithms.trees.samples import TRAINING, chosen_sample
 from algorithms.trees.tree import LEAF
 
 MOST_BARS = 20
-MOST_ROWS_SHUFFLED = 10_000
-MOST_ATTRIBUTES_SHUFFLED = 100
+TRAINING_CAUTION = (
+    "Measured on the training rows: an attribute with many values can look important here even if it is useless."
+)
 
 
 def impurity_falls(model: AnyTree) -> Floats:
@@ -31,9 +30,8 @@ def ranked_inputs(model: AnyTree) -> list[int]:
     return sorted((index for index in schema.inputs if schema[index].name not in targets), key=lambda i: -falls[i])
 
 
-def importance_view(whole_model: AnyTree, viewer: Viewer) -> list[Exhibit]:
-    sample = chosen_sample(whole_model, viewer)
-    model, tree, schema = sample.model, sample.model.tree, sample.model.schema
+def importance_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
+    tree, schema = model.tree, model.schema
     order, falls = np.array(ranked_inputs(model), np.int64), impurity_falls(model)
     total, tests = falls.sum() or 1, by_attribute(model, np.ones(len(tree)))
     first_depth = np.full(len(schema) + 1, np.nan)
@@ -48,22 +46,18 @@ def importance_view(whole_model: AnyTree, viewer: Viewer) -> list[Exhibit]:
     if len(tree.surrogates.node):
         meaning = "What it could stand in for: the importance of those tests, times its lead over the larger branch."
         columns.append(Column("As surrogate", _surrogate_credit(model, falls)[order] / total, "percent", meaning))
-    note = ""
-    if sample.name != TRAINING or viewer.has_training:
-        key = model, "shuffling", sample.name
-        rises = viewer.remembered(key, lambda: _shuffling_costs(model, sample.rows(), order.tolist(), viewer.run))
-        meaning = f"How much the {error_name(schema)} rises when its values are shuffled among the rows."
-        columns.insert(2, Column(f"Rise in {error_name(schema)}", rises[order], error_style(schema), meaning))
-        note = f" The {error_name(schema)} rises when an attribute's values are shuffled. {sample.text}"
     unused = [schema[index].name for index in order if not tests[index]]
     used = f"The tree tests {len(order) - len(unused):,} of {wording.count(len(order), 'attribute')}."
-    table = Table("Importance", columns, used + f" Not tested: {wording.listing(unused, 3)}." * bool(unused) + note)
+    sentences = [TRAINING_CAUTION, used]
+    if unused:
+        sentences.append(f"Not tested: {wording.listing(unused, 3)}.")
+    table = Table("Importance", columns, " ".join(sentences))
     top = order[:MOST_BARS][tests[order[:MOST_BARS]] > 0]
     if not len(top):
         return [table]
     bars = Series("", np.arange(len(top)), by_attribute(model, falls)[top] / total, "bars", 0)
     names = Axis("Attribute", [schema[index].name for index in top])
-    return [table, Chart("The most important", names, Axis("Importance", style="percent"), [bars])]
+    return [table, Chart("The most important", names, Axis("Importance in training", style="percent"), [bars])]
 
 
 def _surrogate_credit(model: AnyTree, falls: Floats) -> Floats:
@@ -72,16 +66,3 @@ def _surrogate_credit(model: AnyTree, falls: Floats) -> Floats:
     smaller = np.maximum(np.minimum(first, 1 - first), 1e-12)
     lead = np.clip(1 - (1 - stand_ins.agreement) / smaller, 0, 1)
     return np.bincount(stand_ins.attribute, falls[stand_ins.node] * lead, len(model.schema)).astype(np.float64)
-
-
-def _shuffling_costs(model: AnyTree, rows: Dataset, ranked: list[int], run: Run) -> Floats:
-    """By attribute; undefined for the least important of very many."""
-    random, used = run.random(), set(model.uses())
-    if len(rows) > MOST_ROWS_SHUFFLED:
-        rows = rows.take(random.permutation(len(rows))[:MOST_ROWS_SHUFFLED])
-    rises = np.array([np.nan if index in used else 0.0 for index in range(len(model.schema))])
-    before = error_of(model.decide(rows, run.part(0)), rows)
-    for index in [index for index in ranked if index in used][:MOST_ATTRIBUTES_SHUFFLED]:
-        shuffled = rows.with_fields({index: (rows.schema[index], random.permutation(rows.columns[index]))})
-        rises[index] = error_of(model.decide(shuffled, run.part(0)), rows) - before
-    return rises

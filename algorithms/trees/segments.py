@@ -1,6 +1,6 @@
 """A tree's leaves as segments, best response first, as a direct marketer reads them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ from algorithms.core import (
 from algorithms.core.arrays import divided
 from algorithms.core.exhibits import Picker
 from algorithms.trees.cautions import cautions
-from algorithms.trees.conditions import rule_text
+from algorithms.trees.missing import missing_remark, node_describer
 from algorithms.trees.model import AnyTree, TreeModel
 from algorithms.trees.samples import TRAINING, Response, chosen_sample
 from algorithms.trees.tree import LEAF
@@ -60,11 +60,19 @@ def segments_view(whole_model: AnyTree, viewer: Viewer) -> list[Exhibit]:
     leaves = leaves[np.lexsort([-tree.weight[leaves], -response.in_training(model)[1][leaves]])]
     figures = response.in_sample(sample, viewer)
     segments, whole = (Figures(*(each[places] for each in figures)) for places in (leaves, 0))
+    rows = None
+    if sample.name != TRAINING:
+        rows = sample.rows()
+    elif viewer.has_training:
+        rows = viewer.training()
+    describe = node_describer(model, rows, viewer.run.part(0))
     names = [
         Column("Node", leaves, "whole"),
-        Column("Segment", Lazy(len(leaves), lambda row: rule_text(tree, model.schema, int(leaves[row])) or "All rows")),
+        Column("Segment", Lazy(len(leaves), lambda row: describe(int(leaves[row])))),
     ]
     note = sample.text + " Sorted by the response in training." * (sample.name != TRAINING)
+    if rows is None:
+        note = f"{note} {missing_remark(model, viewer)}".strip()
     pick = (lambda row: partial(model.holds, int(leaves[row]))) if model is whole_model else None
     ties = model.best_classes[leaves].sum(axis=1) > 1 if isinstance(model, TreeModel) else None
     if viewer.has_training:
@@ -82,6 +90,7 @@ def segment_exhibits(
     note: str,
     pick: Callable[[int], Picker] | None,
     ties: Bools | None = None,
+    details: Sequence[Column] = (),
 ) -> list[Exhibit]:
     """The table or the gains chart of any disjoint segments, which come in the order to be shown."""
     size, mean = divided(segments.weight, whole.weight), segments.mean
@@ -106,6 +115,8 @@ def segment_exhibits(
             Column("Cum. gain", gains, "percent", so_far),
         ]
         columns += [Column("Cum. index", 100 * divided(gains, sizes), "whole", so_far)] * (shown == ALL)
+    if shown == ALL:
+        columns += details
     flags = _flags(response, segments.weight, mean, whole.mean, whole.deviation)
     columns.append(Column("Flag", Lazy(len(flags), partial(_flag_text, ties, flags)), help=FLAGS_HELP))
     note = f"Response is the share of {response.name}. " * response.is_class + note

@@ -6,6 +6,7 @@ from functools import partial
 from algorithms.core import Exhibit, View, Viewer
 from algorithms.trees.importance import importance_view
 from algorithms.trees.interactions import interactions_view
+from algorithms.trees.missing import missing_remark
 from algorithms.trees.model import AnyTree
 from algorithms.trees.picture import TreePicture
 from algorithms.trees.risk import risk_view
@@ -37,4 +38,5 @@ def _diagram(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
 
 
 def _rules(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
-    return [model.rule_table(viewer.run)]
+    table = model.rule_table(viewer.run)
+    return [replace(table, note=f"{table.note} {missing_remark(model, viewer)}".strip())]

@@ -6,8 +6,7 @@ import pytest
 from algorithms import C45, RandomForest, RandomTree, evaluate
 from algorithms.core import Attribute, Dataset
 from algorithms.ensembles import random_tree
-from algorithms.ensembles.importance import impurity_falls, shuffling_costs
-from algorithms.evaluation.viewing import viewer_of
+from algorithms.ensembles.importance import impurity_falls
 from tests.support import mixed, quiet, sample, table
 
 
@@ -93,13 +92,11 @@ def test_a_forest_beats_a_tree_and_its_out_of_bag_error_says_so():
 
 
 @pytest.mark.parametrize("task", ["class", "number"])
-def test_both_kinds_of_importance_find_the_signal(task):
+def test_the_fall_in_impurity_finds_the_signal(task):
     data = mixed(task, rows=400)
     model = RandomForest(members=15).fit(data, quiet())
     falls = impurity_falls(model)
     assert sum(falls.values()) == pytest.approx(1) and falls[0] > 3 * falls[2]
-    size, colour, noise, _, day = shuffling_costs(model, viewer_of(model, quiet(), data, None, {}))
-    assert size > colour > 2 * max(abs(noise), abs(day))
 
 
 def test_one_compiled_kernel_serves_classes_and_numbers():

@@ -52,3 +52,15 @@ def test_the_focus_stays_in_the_view_when_its_control_goes(user):
 def test_a_tree_without_a_split_says_why(user):
     train(user, "tennis", "CART")
     assert any("single leaf" in text and "min_split" in text for text in user.texts())
+
+
+def test_importance_starts_on_held_out_rows_and_offers_the_splits(user):
+    user.open("sample:iris")
+    user.go("Classify/Regress")
+    for button in ("Start", "Model", "Importance"):
+        user.click(button)
+    assert user.column("Importance", "Attribute")[0] == "petalwidth"
+    assert user.column("Importance", "Verdict")[0] == "matters" and user.sees("150 held-out rows")
+    user.tab.pane.pages.page.views.controls.findChild(QComboBox).setCurrentText("splits on training rows")
+    user.wait()
+    assert user.sees("Measured on the training rows")

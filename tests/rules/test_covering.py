@@ -10,6 +10,8 @@ from algorithms.evaluation.viewing import viewer_of
 from algorithms.rules import beam_kernels
 from algorithms.rules.beam import Settings
 from algorithms.rules.condition import Condition, merged
+from algorithms.rules.model import RuleModel
+from algorithms.rules.rule import Rules
 from tests.support import mixed, quiet, sample, table
 
 
@@ -207,4 +209,20 @@ def test_segments_part_the_rows_by_the_first_rule_met(learner, rows):
     picked = np.array([segments.pick(row)(data) for row in range(len(segments))])
     assert (picked.sum(axis=0) == 1).all() and picked.sum(axis=1).tolist() == columns["Rows"].tolist()
     assert columns["high"] == pytest.approx((picked & (data.target == 2)).sum(axis=1))
-    assert columns["Cum. gain"][-1] == pytest.approx(1) and "otherwise" in list(columns["Segment"])
+    assert columns["Cum. gain"][-1] == pytest.approx(1) and "rows that meet no rule" in list(columns["Segment"])
+
+
+def test_a_segments_figures_are_true_of_its_words():
+    groups = [("yes", "yes", "no", 80), ("yes", "no", "no", 60), ("no", "yes", "yes", 20), ("no", "no", "no", 15)]
+    beer, nappies, buys = ([group[place] for group in groups for _ in range(group[3])] for place in range(3))
+    data = table(beer=beer, nappies=nappies, buys=buys)
+    conditions = [[Condition(0, (0,))], [Condition(1, (0,))]]
+    rules = Rules.of(conditions, [0, 1], [[140, 0], [0, 20]], data.class_counts())
+    model = RuleModel(data.schema, "", rules, np.array([1.0, 0]), np.array([15.0, 0]), exclusive=True)
+    view = next(view for view in model.views() if view.name == "Segments")
+    for training in (None, data):
+        (segments,) = view.build(viewer_of(model, quiet(), training, None, {"Show": "all figures"}))
+        best = {column.title: column.values[0] for column in segments.columns}
+        assert (best["Segment"], best["Rows"], best["Response"]) == ("nappies = yes, but not (beer = yes)", 20, 1)
+    assert (best["Rows alone"], best["Response alone"]) == (100, pytest.approx(0.2))
+    assert list(model.table().columns[1].values)[:2] == ["beer = yes", "nappies = yes, and no earlier rule fits"]

@@ -42,6 +42,16 @@ def test_a_row_with_a_null_counts_in_part_in_several_segments():
     model = fit(C45(), data)
     again = view(model, "Segments", data, data, Rows="held-out")["Segments"]
     assert column(again, "Rows") == pytest.approx([15.27, 10.77, 30.96], abs=0.005)
+    assert all("plus some rows that lack" in text for text in column(again, "Segment"))
+    assert "value is missing" in view(model, "Rules", data)["Rules"].note
+
+
+def test_only_a_segment_that_takes_in_missing_values_says_so():
+    data = table(a=[*"p" * 20, *"q" * 21], b=[*"uv" * 20, None], y=[*"n" * 20, *"ny" * 10, "y"])
+    segments = view(fit(C45(), data), "Segments", data)["Segments"]
+    for row, text in enumerate(column(segments, "Segment")):
+        assert ('lack "b"' in text) == ("b =" in text and bool(segments.pick(row)(data)[-1]))
+    assert {"lack" in text for text in column(segments, "Segment")} == {True, False}
 
 
 def test_a_split_evaluation_offers_its_own_held_out_rows():
@@ -64,8 +74,8 @@ def test_importance_shares_out_the_entropy_removed():
     assert shares["outlook"] == pytest.approx(0.2467 / 0.9403, abs=1e-4)
     assert shares["humidity"] == pytest.approx(5 / 14 * 0.971 / 0.9403, abs=1e-4)
     unused = data.schema[1].name
-    assert shares[unused] == by(shown, "Attribute", "Rise in error")[unused] == 0
-    assert by(shown, "Attribute", "Rise in error")["outlook"] > 0
+    assert shares[unused] == 0
+    assert "Measured on the training rows" in shown.note
     assert f'Not tested: "{unused}"' in shown.note
 
 

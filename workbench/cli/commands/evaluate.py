@@ -8,6 +8,7 @@ from algorithms.core import KauriError, Learner
 from algorithms.core.filter import Edit
 from algorithms.evaluation.checked import evaluate_checked, require_measure
 from algorithms.evaluation.evaluate import evaluate_model
+from algorithms.evaluation.importance_view import with_importance
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.viewing import evaluation_viewer, evaluation_views
 from kauri_io import load_model
@@ -56,7 +57,8 @@ def execute(options: argparse.Namespace) -> None:
     if report:
         report([_result(each, options) for each in (evaluation, *others)])
     if wants_view:
-        views = [*evaluation.model.views(), *evaluation_views(evaluation, others)]
+        views = with_importance(evaluation.model.views(), evaluation.model, evaluation)
+        views += evaluation_views(evaluation, others)
         viewing.print_view(views, evaluation_viewer(evaluation, run, arguments.pairs(options.set, "--set")), options)
     elif options.json:
         more = {"seconds": evaluation.seconds, "warnings": evaluation.warnings}

@@ -2,6 +2,7 @@
 
 import argparse
 
+from algorithms.evaluation.importance_view import with_importance
 from algorithms.evaluation.viewing import viewer_of
 from kauri_io import load_model
 from workbench.cli import arguments, reporting, viewing
@@ -34,7 +35,7 @@ def execute(options: argparse.Namespace) -> None:
                 for file in (options.data, options.test)
             )
         viewer = viewer_of(model, run, training, held_out, arguments.pairs(options.set, "--set"))
-        viewing.print_view(model.views(), viewer, options)
+        viewing.print_view(with_importance(model.views(), model), viewer, options)
     elif options.json:
         print(records.dumps({"learner": model.origin.learner, "model": records.model_record(model)}))
     else:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from algorithms.core import Explanation, Model, Note, Run, View
+from algorithms.evaluation.importance_view import with_importance
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.views import ViewPanel
@@ -27,11 +28,11 @@ class ModelPage(Page):
         result = results[0]
         if result is not self._result:
             self._result = result
-            self.views.show_views(self.offered(result.model), result.viewer, Scope.of_model(self.context, result))
+            self.views.show_views(self.offered(result), result.viewer, Scope.of_model(self.context, result))
             self._light()
 
-    def offered(self, model: Model) -> list[View]:
-        return views_of(model)
+    def offered(self, result: Result) -> list[View]:
+        return with_importance(views_of(result.model), result.model, result.evaluation)
 
     def _light(self) -> None:
         result = self._result

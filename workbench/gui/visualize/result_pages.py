@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core import KauriError, Model, View
+from algorithms.core import KauriError, View
 from algorithms.registry import first_choice
 from workbench.gui.context import Context
 from workbench.gui.results import actions
@@ -24,8 +24,8 @@ class TreePage(ModelPage):
     def suits(result: Result) -> bool:
         return bool(tree_views(result.model))
 
-    def offered(self, model: Model) -> list[View]:
-        return tree_views(model)
+    def offered(self, result: Result) -> list[View]:
+        return tree_views(result.model)
 
 
 class WholeTab(QWidget):

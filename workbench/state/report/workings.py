@@ -1,21 +1,21 @@
-"""How a model decides: its tree, its main rules, or the columns that matter."""
+"""How a model decides: its tree, its main rules, and the columns that matter."""
 
 import numpy as np
 
-from algorithms.core import Array, Column, Dataset, Model, Run, Table, Viewer, wording
+from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Table, Viewer, wording
 from algorithms.costs.calibrated_model import calibrated_part
 from algorithms.costs.cost_sensitive import overruling, policy_of
 from algorithms.costs.real_rows import in_inner_columns, is_balanced, recounted
-from algorithms.ensembles.importance import impurity_falls
-from algorithms.ensembles.rounds import RoundsModel
 from algorithms.evaluation.costing import amount
-from algorithms.exploration.ranking import worth
+from algorithms.evaluation.importance_chart import clear_first, importance_chart, method_text, verdict_text
+from algorithms.evaluation.importance_view import NO_HELD_OUT_ROWS, caution_text, held_out_importance
 from algorithms.export.dot import deciding_tree
 from algorithms.filters.filtered import FilteredModel
 from algorithms.model_trees.cubist_model import CubistModel
 from algorithms.model_trees.m5_model import ModelTree
 from algorithms.rules.model import RuleModel
 from algorithms.simple.one_r import OneRModel
+from algorithms.trees.missing import missing_remark
 from algorithms.trees.model import AnyTree, NumberTree, TreeModel
 from algorithms.trees.picture import TreePicture
 from algorithms.trees.tree import LEAF
@@ -24,10 +24,18 @@ from workbench.state.report.finding import value_text
 from workbench.state.results import Result
 
 MOST_RULES = MOST_COLUMNS = 10
+MOST_NAMES = 20
 LONGEST_RULE = 600  # characters
 
 
 def workings(result: Result, run: Run, level: int) -> list[Block]:
+    blocks = _decisions(result, run.part(0.1), level)
+    if result.model.uses():
+        blocks += [Heading("Which columns matter", level), *_importance(result, run.part(0.9))]
+    return blocks
+
+
+def _decisions(result: Result, run: Run, level: int) -> list[Block]:
     model, inner = result.model, result.model.inner
     blocks: list[Block] = [Heading("How it decides", level)]
     if isinstance(model, FilteredModel) and model.steps:
@@ -49,8 +57,15 @@ def workings(result: Result, run: Run, level: int) -> list[Block]:
     view = next((view for view in (tree or inner).views() if view.name == "Rules"), None)
     if view and (tree is None or len(tree.tree) > 1):
         heading = [Heading("The main rules", level)] * isinstance(blocks[-1], Picture)
-        return [*blocks, *heading, *_rules(model, tree or inner, view.build(Viewer(run))[0].table(), real)]
-    return blocks + (_columns(result, run) if inner.uses() else [Paragraph("It gives every row the same answer.")])
+        blocks += [*heading, *_rules(model, tree or inner, view.build(Viewer(run))[0].table(), real)]
+        if tree and (remark := missing_remark(tree, model.inner_viewer(result.viewer(run, {})))):
+            blocks.append(Paragraph(remark, "aside"))
+        return blocks
+    if not inner.uses():
+        return [*blocks, Paragraph("It gives every row the same answer.")]
+    names = [model.schema[index].name for index in model.uses()]
+    text = f"It has no short list of rules: it weighs {wording.count(len(names), 'column')} together."
+    return [*blocks, Paragraph(f"{text} They are {wording.listing(names, MOST_NAMES)}.")]
 
 
 def has_formulas(model: Model) -> bool:
@@ -114,17 +129,23 @@ def _answers(model: Model, then: Column, whole: Model) -> Array:
     return np.asarray(then.values) if decisions is None else decisions
 
 
-def _columns(result: Result, run: Run) -> list[Block]:
-    inner, viewer = result.model.inner, result.model.inner_viewer(result.viewer(run, {}))
-    text = f"It has no short list of rules: it weighs {wording.count(len(inner.uses()), 'column')} together."
-    used = list(inner.uses())
-    if isinstance(inner, RoundsModel) and (falls := impurity_falls(inner)):
-        scores, text = np.array([falls[index] for index in used]), f"{text} Its trees lean most on these."
-    elif viewer.has_training:
-        scores = next(iter(worth(viewer.training(), used, run).values()))
-        text += f" Each taken alone, these say most about {wording.quoted(inner.schema.target.name)}."
+def _importance(result: Result, run: Run) -> list[Block]:
+    try:
+        found = held_out_importance(result.model, result.evaluation, result.viewer(run, {}))
+    except KauriError as error:  # the rest of the report still holds
+        return [Paragraph(str(error))]
+    if found is None:
+        return [Paragraph(NO_HELD_OUT_ROWS)]
+    blocks: list[Block] = []
+    if found.matters.any() and (chart := importance_chart(found)):
+        leading = [found.names[place] for place in clear_first(found) if found.matters[place]]
+        blocks.append(Paragraph(f"The model relies on {wording.listing(leading, MOST_COLUMNS)}, strongest first."))
+        blocks.append(Picture(chart, f"{method_text(found)} A line shows how uncertain the rise is."))
     else:
-        return [Paragraph(f"{text} They are {wording.listing((inner.schema[index].name for index in used), 20)}.")]
-    order = np.argsort(-scores, kind="stable")[: min(MOST_COLUMNS, max(np.count_nonzero(scores), 1))]
-    rows = [[inner.schema[used[place]].name, f"{100 * scores[place] / (scores.max() or 1):.0f}"] for place in order]
-    return [Paragraph(text), Grid(["Column", "Strength (the strongest is 100)"], rows)]
+        blocks.append(Paragraph(method_text(found)))
+    remarks = [
+        caution_text(result.evaluation),
+        verdict_text(found, MOST_NAMES),
+        "Columns that say the same thing can hide each other, and a column that matters need not be a cause.",
+    ]
+    return [*blocks, Paragraph(" ".join(filter(None, remarks)))]

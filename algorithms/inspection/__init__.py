@@ -1,0 +1,1 @@
+"""What any model does with its inputs, as plain numbers."""
