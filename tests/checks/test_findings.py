@@ -43,9 +43,7 @@ def rats(name, labels=None):
     return pandas.DataFrame({"Time": day, name: column, "length": length, "weight": weight})
 
 
-@pytest.mark.parametrize(
-    "file", SAMPLES, ids=lambda file: file.stem
-)
+@pytest.mark.parametrize("file", SAMPLES, ids=lambda file: file.stem)
 def test_no_sample_raises_an_alarm(file):
     assert check_data(read(file, quiet()), quiet()) == ()
 
