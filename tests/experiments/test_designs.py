@@ -14,6 +14,7 @@ from algorithms.experiments.experiment import Experiment, Subject, fingerprint_o
 from algorithms.experiments.running import run_experiment
 from algorithms.experiments.table import Standings
 from kauri_io import write
+from kauri_io.codec import Decoder, Encoder
 from tests.support import DATA, quiet, table
 from workbench.state.checkpoint import load_cells
 from workbench.state.workspace import load_workspace
@@ -58,6 +59,15 @@ def test_the_command_resumes_only_cells_of_the_same_test(kauri, tmp_path):
     assert said[1]["tests"][0]["test"] == "3-fold cross-validation by time (day)"
     status, _, message = kauri("compare", file, "sample:iris", "--learner", "KNN", "--group", "who")
     assert status == 2 and "sample:iris: " in message and '"who"' in message
+
+
+def test_a_stored_experiment_keeps_its_tests_and_their_cells():
+    subjects = subject(Protocol(automatic=True), Finding("time", "day", "It drifts.")), subject(Protocol(group="who"))
+    done, encoder = run_experiment(Experiment(subjects, (ZeroR(),), folds=3, repeats=2), quiet(jobs=1)), Encoder()
+    stored = encoder.encode(done)
+    again = Decoder(json.loads(json.dumps(encoder.objects)), encoder.arrays.__getitem__).decode(stored, Experiment)
+    assert [len(again.cell(row, 0).figures) for row in (0, 1)] == [3, 6]
+    assert again.subjects[0].findings[0].heeded
 
 
 def test_a_checkpoint_of_format_1_resumes_on_data_that_is_added_afresh(monkeypatch):
