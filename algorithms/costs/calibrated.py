@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, KauriError, Learner, Model, Option, OptionError, Run
-from algorithms.core.blocks import Blocks
 from algorithms.costs.calibrated_model import CalibratedModel
 from algorithms.costs.calibration import Calibration
 from algorithms.costs.cost_sensitive import CostSensitive, CostSensitiveModel
@@ -73,7 +72,7 @@ def _calibrate(model: Model, learner: Learner, data: Dataset, run: Run) -> Model
     balanced, rows = restores_shares(learner), data.take(data.usable())
     run.announce("calibrating")
     try:
-        said = out_of_fold([uncalibrated(learner)], _copies_together(rows), INNER_FOLDS, run)
+        said = out_of_fold([uncalibrated(learner)], rows, INNER_FOLDS, run)
     except KauriError as error:
         run.warn(f"The probabilities could not be calibrated on held-out rows. {error}")
         counts = rows.class_counts() + 1
@@ -90,10 +89,3 @@ def _calibrate(model: Model, learner: Learner, data: Dataset, run: Run) -> Model
         return CalibratedModel(part.schema, part, calibration, balanced, origin=origin)
 
     return inside_wrappers(model)
-
-
-def _copies_together(rows: Dataset) -> Dataset:
-    """A bootstrap sample repeats rows, and a copy is no held-out row."""
-    if rows.blocks is None and len(np.unique(rows.row_numbers)) < len(rows):
-        return replace(rows, blocks=Blocks("group", rows.row_numbers))
-    return rows

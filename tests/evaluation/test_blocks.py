@@ -219,8 +219,10 @@ def test_inner_folds_follow_the_rule(learner, inner_tests):
         assert not known(data, "who", training - 1) & known(data, "who", test - 1)
     inner_tests.clear()
     learner.fit(data, quiet(), time="day")
-    assert inner_tests
-    for training, test in inner_tests:
+    # Folds within folds may be left with a single day, which time cannot part.
+    over_days = [sides for sides in inner_tests if len(known(data, "day", np.concatenate(sides) - 1)) > 1]
+    assert over_days
+    for training, test in over_days:
         assert max(known(data, "day", training - 1)) < min(known(data, "day", test - 1))
 
 
