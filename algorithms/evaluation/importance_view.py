@@ -13,7 +13,7 @@ from algorithms.evaluation.viewing import in_model_columns
 from algorithms.inspection.importance import MOST_ROWS, Importance, Trial, shuffling_importance
 
 NAME = "Importance"
-MEASURES = SHUFFLING, SPLITS = "shuffling held-out rows", "splits on training rows"
+METHODS = SHUFFLING, SPLITS = "shuffling held-out rows", "splits on training rows"
 MOST_FOLDS = 200
 ROWS_WORTH_TRAINING_FOR = 2000  # where the folds' models were too large to keep
 NO_HELD_OUT_ROWS = (
@@ -54,7 +54,7 @@ def caution_text(evaluation: Evaluation | None) -> str:
 
 
 def _build(model: Model, evaluation: Evaluation | None, own: View | None, viewer: Viewer) -> Sequence[Exhibit]:
-    if own and MEASURES[viewer.choice("Measure", MEASURES)] == SPLITS:
+    if own and METHODS[viewer.choice("Method", METHODS)] == SPLITS:
         return own.build(viewer)
     found = held_out_importance(model, evaluation, viewer)
     if found is None:

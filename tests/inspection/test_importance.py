@@ -57,7 +57,7 @@ def test_a_random_comment_and_number_are_worth_nothing(learner):
     assert {name for name, verdict in verdicts.items() if verdict == "matters"} == {"contract", "tenure"}
     relied_on, _, rest = reported(result).partition("relies on")[2].partition("strongest first")
     assert all(name in rest and name not in relied_on for name in ("comment", "number"))
-    assert "Measured on the training rows" in shown(result, Measure=SPLITS).note
+    assert "Measured on the training rows" in shown(result, Method=SPLITS).note
 
 
 @pytest.mark.parametrize("size", [1, 1e160])
