@@ -56,7 +56,7 @@ def test_an_experiment_by_clicks_has_the_figures_of_the_command(user, kauri, mon
     user.click(header.viewport(), at=QPoint(header.sectionViewportPosition(1) + 20, 8))
     assert grid.horizontalHeaderItem(1).text() == "NaiveBayes (baseline)" and texts(grid)[0][0].endswith("▼")
     user.tab.measure.setFocus()
-    for _ in range(3):
+    for _ in range(4):
         user.press("Down")
     assert user.sees("Kappa: mean") and texts(grid)[0][0] == "0.000 ± 0.000 ▼"
 
