@@ -58,11 +58,11 @@ def test_an_experiment_by_clicks_has_the_figures_of_the_command(user, kauri, mon
     user.tab.measure.setFocus()
     for _ in range(4):
         user.press("Down")
-    assert user.sees("Kappa: mean") and texts(grid)[0][0] == "0.000 ± 0.000 ▼"
+    assert user.sees("Kappa or RMSE: mean") and texts(grid)[0][0] == "0.000 ± 0.000 ▼"
 
     with user.naming("table.md"):
         pick(user, "Export", "Markdown")
-    assert "| iris | 0.000 ± 0.000 ▼ |" in (user.folder / "table.md").read_text(encoding="utf-8")
+    assert "| iris, Kappa | 0.000 ± 0.000 ▼ |" in (user.folder / "table.md").read_text(encoding="utf-8")
     pick(user, "Export", "Copy as LaTeX")
     assert QApplication.clipboard().text().startswith(r"\begin{table}")
 

@@ -216,7 +216,8 @@ class EnsembleBuilder(QWidget):
             menu.addSeparator()
         for result in self._context.results:
             learner = self._learner_of(result)
-            title = ", ".join(filter(None, [wording.shorten(result.title, 60), result.score()]))
+            score = self._context.judged(result).score()
+            title = ", ".join(filter(None, [wording.shorten(result.title, 60), score]))
             offer(title, partial(self._take, [learner]) if learner else None)
         if not self._context.results:
             offer("No results yet: run a learner in Classify/Regress first", None)

@@ -29,6 +29,7 @@ class ResultPicker(QWidget):
         self.combo.currentIndexChanged.connect(lambda place: context.choose([self._offered[place]]))
         context.results_changed.connect(self._follow)
         context.chosen_changed.connect(self._follow)
+        context.measures_changed.connect(self._fill)
         self._follow()
 
     @property
@@ -41,15 +42,18 @@ class ResultPicker(QWidget):
         before, self.results = self.results, chosen if self._several else chosen[:1]
         if (offered, self.results) != (self._offered, before):
             self._offered = offered
-            self.combo.fill(map(_text, offered), offered.index(chosen[0]) if chosen else -1)
+            self._fill()
             self.overlay.setEnabled(len(offered) > 1)
         if self.results != before:
             self.changed.emit()
 
+    def _fill(self) -> None:
+        self.combo.fill(map(self._text, self._offered), self._offered.index(self.result) if self.result else -1)
+
     def _fill_menu(self, menu: QMenu) -> None:
         menu.clear()
         for result in self._offered:
-            action = menu.addAction(caption(_text(result)), partial(self._toggle, result))
+            action = menu.addAction(caption(self._text(result)), partial(self._toggle, result))
             action.setCheckable(True)
             action.setChecked(result in self.results)
             action.setEnabled(result is not self.result)
@@ -60,6 +64,5 @@ class ResultPicker(QWidget):
         others = [each for each in self.results if each is not result]
         self._context.choose(others if result in self.results else [*others, result])
 
-
-def _text(result: Result) -> str:
-    return f"{result.title}  ·  {result.details()}  {result.score()}".rstrip()
+    def _text(self, result: Result) -> str:
+        return f"{result.title}  ·  {result.details()}  {self._context.judged(result).score()}".rstrip()
