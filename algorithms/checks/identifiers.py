@@ -20,7 +20,7 @@ def set_aside(data: Dataset) -> list[Finding]:
 
 def identifying_inputs(data: Dataset, run: Run) -> dict[int, Aside]:
     """Inputs that seem to be identifiers, as an ARFF file may declare them, each with the reason."""
-    reasons = {}
+    reasons: dict[int, Aside] = {}
     for index in data.schema.inputs:
         run.check()
         if reason := identifier_reason(data.schema[index], data.columns[index]):
