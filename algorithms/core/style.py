@@ -23,6 +23,7 @@ class Style(Stored, tag="style"):
     pattern: str = ""  # of dates, in Java's letters
     century: Century = ""  # of two-digit years; by default 80 years back and 20 ahead
     missing: tuple[str, ...] = ()  # further marks of a missing value
+    day_numbers: bool = False  # a number among dates counts days as a spreadsheet does: 45292 is 2024-01-01
 
 
 PLAIN = Style()

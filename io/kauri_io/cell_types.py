@@ -125,7 +125,7 @@ class _Column:
         kind, style = self.wish.kind, self.wish.style
         if self.wish.by_cell:
             return self._in_style(style) if kind in ("numeric", "date") else self._known_labels()
-        if style.pattern or style.clock or style.unit or style.flags:
+        if style.pattern or style.day_numbers or style.clock or style.unit or style.flags:
             return self._in_style(style)
         if kind == "date":
             return self._dates()

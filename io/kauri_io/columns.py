@@ -16,6 +16,7 @@ from algorithms.core.matching import match_names
 from algorithms.core.new_values import without_marks
 from kauri_io.cell_types import Stray, Typed, Wish, type_column
 from kauri_io.reading import Reading, ReadOptions
+from kauri_io.time_columns import day_number_doubt
 from kauri_io.type_names import with_type
 from kauri_io.wishes import by_place, known_to_model, missing_remedy, type_remedies, with_marks
 
@@ -48,6 +49,9 @@ def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
     asked = {*used, *types, *match_names([options.target] if options.target else [], names)}
     fields = []
     for index, column in enumerate(typed):
+        is_guess = options.like is None and index not in types and _is_plain_number(column.field[0])
+        if is_guess and (doubt := day_number_doubt(names[index], column.field[1])):
+            column.doubts += (doubt,)
         is_identifier = index in table.identifiers and index not in asked
         if index in asked or (options.like is None and not is_identifier):
             _report(column, table, used.get(index), options, run)
@@ -59,6 +63,10 @@ def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
         fields.append((replace(attribute, identifier=True) if is_identifier else attribute, values))
     marks = sorted({mark for column in typed for mark in column.marks if mark})
     return Reading(Dataset.of(fields), separator=table.separator, missing_marks=tuple(marks))
+
+
+def _is_plain_number(attribute: Attribute) -> bool:
+    return attribute.kind == "numeric" and not attribute.style.unit and not attribute.style.clock
 
 
 def _wishes(table: TextTable, known: dict[int, Attribute], options: ReadOptions) -> list[Wish]:

@@ -91,11 +91,12 @@ def _without_future_births(field: Field, learnt: Attribute | None, options: Read
 def _warn_of_gap_codes(field: Field, run: Run) -> None:
     attribute, values = field
     if attribute.kind == "date":
-        find, spell, content = likely_gap_dates, wording.iso_date, "date"
+        codes, content = likely_gap_dates(values), "date"
+        marks = [wording.iso_date(code) for code in codes]
     else:
-        find, spell, content = likely_gap_codes, wording.exact, "number"
-    if not attribute.style.clock and (codes := find(values)):
-        marks = [spell(code) for code in codes]
+        codes, content = likely_gap_codes(values), "number"
+        marks = [wording.exact(code) for code in codes]
+    if codes and not attribute.style.clock:
         rows = wording.count(int(np.isin(values, codes).sum()), "row")
         run.warn(
             f"{wording.quoted(attribute.name)} has {' and '.join(marks)} in {rows}, far from its other values. "

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.core import Floats, wording
 from algorithms.core.cells.clock import read_seconds
-from algorithms.core.cells.dates import date_parts, has_short_year
+from algorithms.core.cells.dates import date_parts, from_day_numbers, has_short_year
 from algorithms.core.cells.numbers import matches
 from algorithms.core.cells.styled import Doubt
 
@@ -18,6 +18,11 @@ CENTURIES = {"the 1900s": "date:19xx", "the 2000s": "date:20xx"}
 _ONE_UNIT = re.compile(r"[\d.]+ ?(?![ap]m)[a-z]+")  # 5m may be metres, and 1990s is a decade
 _COLONS = re.compile(r"(\d+):\d\d(:\d\d)?")
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
+_NAME_OF_DATES = re.compile(r"(?<![a-z])(?:date|datum|fecha|dob|birthda(?:te|y))(?![a-z])|(?<=[a-z])(?-i:Date)", re.I)
+_NAME_OF_CODES = re.compile(r"zip|post|plz|code|fips|(?<![a-z])(?:id|no|nr)(?![a-z])", re.IGNORECASE)
+_LIVING_MEMORY, _RECENT_YEARS = (7_306, 54_789), (38_353, 49_310)  # day numbers of 1920 to 2050, and 2005 to 2035
+_PAST_OTHER_COUNTS = 30_000  # R, SAS and Stata count days from 1970 or 1960, and stay below this
+_FEWEST_DAYS = 20
 
 
 def clock_form(texts: Sequence[str]) -> Literal["", "h:mm", "h:mm:ss", "m:ss"]:
@@ -52,3 +57,19 @@ def short_year_doubt(name: str, texts: Any, moments: Floats) -> tuple[Doubt, ...
             reading = f"{wording.quoted(text)} was read as {wording.iso_date(moments[place])}"
             return (Doubt(f"{wording.quoted(name)} has years of two digits: {reading}.", CENTURIES),)
     return ()
+
+
+def day_number_doubt(name: str, values: Floats) -> Doubt | None:
+    """A date cell that has lost its format shows a number. The name must tell, or many days of recent years."""
+    is_named = bool(_NAME_OF_DATES.search(name))
+    low, high = _LIVING_MEMORY if is_named else _RECENT_YEARS
+    if not len(values) or not low <= np.fmin.reduce(values) <= np.fmax.reduce(values) <= high:
+        return None
+    days = values[~np.isnan(values)]
+    if days.max() < _PAST_OTHER_COUNTS:
+        return None
+    if not is_named and (_NAME_OF_CODES.search(name) or (days % 1).any() or len(np.unique(days)) < _FEWEST_DAYS):
+        return None
+    example = f"{wording.exact(days[0])} would be {wording.iso_date(from_day_numbers(days[:1])[0])}"
+    text = f"{wording.quoted(name)} was read as numbers, but they may be a spreadsheet's dates: {example}."
+    return Doubt(text, {"them as dates": "date:serial"})

@@ -18,6 +18,7 @@ TYPES = {  # with their names in the window
     "date:19xx": "date, 48 is 1948",
     "date:20xx": "date, 48 is 2048",
     "date:past": "date, never in the future",
+    "date:serial": "date, 45292 is 2024-01-01",
     "numeric:point": "numeric, decimal point",
     "numeric:comma": "numeric, decimal comma",
     "numeric:percent": "numeric, 12% is 0.12",
@@ -43,6 +44,7 @@ _DETAILS: dict[str, dict[str, dict[str, Any]]] = {  # what each sets in the styl
     "date": {
         **{order: {"pattern": ""} for order in _ORDERS},
         **{century: {"century": century} for century in ("19xx", "20xx", "past")},
+        "serial": {"day_numbers": True},
     },
 }
 

@@ -216,3 +216,17 @@ def test_a_bare_number_among_times_is_read_in_their_unit(saved):
     assert cells(calls, "x")[:2] == [12, 10]
     laps = read(saved(["19.45", "59.12", "1:02.45", "1:10.50", "1:11.00"]), quiet())
     assert cells(laps, "x") == [19.45, 59.12, 62.45, 70.5, 71]
+
+
+def test_day_numbers_are_named_and_mended_and_a_model_reads_more_of_them(saved):
+    data = mended(saved(["45292", "45351.5", "36526"], "StartDate"), "45292 would be 2024-01-01")
+    assert texts(data) == ["2024-01-01", "2024-02-29 12:00:00", "2000-01-01"]
+    new = read(saved(["45293", "2024-01-03"], "StartDate"), quiet(), like=NaiveBayes().fit(data, quiet()))
+    assert texts(new) == ["2024-01-02", "2024-01-03"]
+    assert texts(mended(saved(range(45292, 45392, 3)), "spreadsheet's dates"))[1] == "2024-01-04"
+
+
+@pytest.mark.parametrize(("name", "column"), [("zip", range(43001, 43050)), ("pay", range(30000, 50000, 500))])
+def test_other_numbers_of_that_size_raise_no_alarm(saved, name, column):
+    read(saved(column, name), run := quiet())
+    assert not any("dates" in warning for warning in run.warnings)

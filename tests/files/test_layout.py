@@ -247,3 +247,7 @@ def test_a_table_that_a_console_drew_is_read(opened, name):
 def test_dashes_in_quotes_and_people_named_like_statistics_stay(opened):
     assert cells(opened('note,y\n"a\n--- ---\nb",1\nc,2\n'), "note") == ["a\n--- ---\nb", "c"]
     assert len(opened(CLEAN + "Min,4,120\nMax,7,330\n")) == 8
+
+
+def test_a_table_in_a_markdown_fence_is_read(opened):
+    assert contents(opened(f"```csv\n{CLEAN}```\n")) == contents(opened(CLEAN))

@@ -15,6 +15,7 @@ from algorithms.core.run import Run
 YEARS_AHEAD = 20  # how far into the future a two-digit year reaches, as in Java
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_DAY_NUMBER_OF_1970 = 25_569
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: i for i, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, 9)}
 _CLOCK = (
@@ -106,6 +107,13 @@ def _full_year(short: int, month: int, day: int, century: str) -> int:
     last_year = today.year if century == "past" else today.year + YEARS_AHEAD
     year = last_year - last_year % 100 + short
     return year - 100 if (year, month, day) > (last_year, today.month, today.day) else year
+
+
+def from_day_numbers(days: Floats) -> Floats:
+    """As spreadsheets count, to the second; NaN outside March 1900 to the year 9999, where they agree."""
+    known = np.where((days >= 61) & (days < 2_958_466), days, np.nan)
+    moments: Floats = 1000 * np.round((known - _DAY_NUMBER_OF_1970) * 86_400)
+    return moments
 
 
 def read_dates(texts: Sequence[str], run: Run, century: str = "") -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from algorithms.core import wording
 from algorithms.core.arrays import Bools, Floats
 from algorithms.core.cells.births import century_of
 from algorithms.core.cells.clock import clock_text, number_as_seconds, read_seconds
-from algorithms.core.cells.dates import read_dates
+from algorithms.core.cells.dates import from_day_numbers, read_dates
 from algorithms.core.cells.java_dates import DatePattern
 from algorithms.core.cells.marks import ALWAYS_MISSING, MISSING_AMONG_NUMBERS
 from algorithms.core.cells.numbers import as_fractions, matches, read_amounts
@@ -90,6 +90,10 @@ def date_readings(texts: Any, century: str, run: Run) -> tuple[Floats, Floats]:
 def _dates(texts: Any, attribute: Attribute, run: Run) -> Cells:
     century = century_of(attribute)
     by_day, by_month = date_readings(texts, century, run)
+    if attribute.style.day_numbers:
+        amounts = read_amounts(texts, run)
+        counted = from_day_numbers(np.where(np.isnan(amounts.point), amounts.comma, amounts.point))
+        by_day, by_month = (np.where(np.isnan(reading), counted, reading) for reading in (by_day, by_month))
     obstacle = None
     if attribute.day_first is None:
         unclear = np.abs(by_day - by_month) > 0
