@@ -34,6 +34,9 @@ def guards(attribute: Attribute, dialect: Dialect, cell: str, plain: str) -> lis
         may_be_grouped = f"({cell} LIKE '%_.___' OR {cell} LIKE '%_.___e%') AND {plain} IS NOT NULL"
         test = f"{may_be_grouped} AND {dialect.is_text(dialect.name(attribute.name))}"
         found.append(Guard(test, "should have a type of number (in training, the text 1.234 meant 1234)"))
+    if style.clock == "h:mm":
+        test = f"{plain} > 0 AND {plain} <= 24 AND {dialect.is_text(dialect.name(attribute.name))}"
+        found.append(Guard(test, "should have a type of number (among times, the text 8 means 08:00)"))
     if math.isfinite(style.largest_fraction):
         test = f"ABS({plain}) > {syntax.bound(style.largest_fraction)}"
         found.append(Guard(test, "should hold fractions (0.12 for 12%)"))

@@ -190,7 +190,9 @@ def test_a_file_that_fails_while_quitting_keeps_the_window(user):
         raise FileError("no space left on device.")
 
     user.context.submit("Saving", fail, lambda _: None)
-    assert not user.window.close() and user.sees("o space left")
+    assert not user.window.close()
+    user.wait()
+    assert user.sees("o space left")
 
 
 def test_a_run_that_has_not_finished_is_named(user):
