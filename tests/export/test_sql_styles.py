@@ -43,6 +43,14 @@ def test_a_percentage_that_is_no_fraction_stops_the_query(answers, trained):
             answers(model, kind, [value])
 
 
+def test_text_that_may_be_hours_stops_the_query(answers, trained):
+    model = trained("07:30", "09:15")
+    assert own_answers(model, ["10", "27000"]) == ["high", "low"]
+    assert answers(model, "INTEGER", [10, 36000]) == own_answers(model, [10, 36000]) == ["low", "high"]
+    with pytest.raises(DatabaseError):
+        answers(model, "TEXT", ["10"])
+
+
 def test_marks_of_a_missing_number(answers, trained):
     model, texts = trained(1, 2, missing={"x": ["-999", "Unknown"]}), ["-999", "-999.0", "Unknown", "0.1"]
     assert answers(model, "TEXT", texts) == own_answers(model, texts) == ["high", "high", "high", "low"]
