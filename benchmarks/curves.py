@@ -7,12 +7,12 @@ import numpy as np
 from common import generated, quiet, report, seconds
 
 from algorithms import LinearRegression, NaiveBayes, evaluate
-from algorithms.core import View, Viewer
-from algorithms.costs.policy import Policy
 from algorithms.evaluation.costing import redecided
-from algorithms.evaluation.curves.views import curve_views
-from algorithms.evaluation.deciding import outcome_of
+from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.result import Evaluation
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.curves.views import curve_views
+from workbench.views.results.deciding import outcome_of
 
 ROWS = 1_000_000
 

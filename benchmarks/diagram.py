@@ -11,14 +11,14 @@ from PySide6.QtCore import QEventLoop, QPointF, QSettings, QTimer
 from PySide6.QtWidgets import QApplication
 
 from algorithms import C45
-from algorithms.trees.model import AnyTree
-from algorithms.trees.picture import TreePicture
+from algorithms.learners.trees.structure.model import AnyTree
 from tests.diagram.shapes import deep, wide
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.settings import Settings
 from workbench.gui.theme import theme
 from workbench.gui.tree.widget import TreeWidget
+from workbench.views.trees.picture import TreePicture
 
 GOAL = "under 100"
 

@@ -7,9 +7,9 @@ from common import generated, peak_gigabytes, quiet, report, seconds
 
 from algorithms import AQ, CAREN, CBA, CMAR, CN2, RBA, AprioriC, PostBagging, SequentialCovering, TreeRules
 from algorithms.core import Attribute, Dataset, Field, Learner
-from algorithms.core.table_order import rows_with, sorted_rows
-from algorithms.rules.model import RuleModel
+from algorithms.learners.rules.model import RuleModel
 from kauri_io import read
+from workbench.views.base.table_order import rows_with, sorted_rows
 
 COVERING = [TreeRules(), SequentialCovering(), CN2(), CN2(ordered=False), AQ()]
 ASSOCIATIVE = [CBA(), CMAR(), AprioriC(), CAREN(), PostBagging()]

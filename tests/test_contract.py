@@ -10,10 +10,11 @@ import pytest
 from algorithms import KauriError, Learner, evaluate, registry
 from algorithms.core import Attribute, Cancelled, Dataset, Run
 from algorithms.core.options import REQUIRED
-from algorithms.core.views import Choice, Slider
-from algorithms.evaluation.viewing import viewer_of
 from kauri_io import load_model, save_model
 from tests.support import DATA, mixed, quiet, table
+from workbench.views.base.viewer import Choice, Slider
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
 
 
 def variants(kind):
@@ -116,7 +117,7 @@ def test_an_explanation_adds_up_to_its_prediction(learner, task):
 @every_variant
 def test_views_build_at_both_ends_of_every_control(learner, task):
     model = trained(learner, task)
-    for view in model.views():
+    for view in views_of(model):
         viewer = viewer_of(model, quiet(), mixed(task), mixed(task, seed=1), {})
         assert all(exhibit.text(5) for exhibit in view.build(viewer))
         for name, (control, _) in viewer.controls.items():

@@ -13,8 +13,8 @@ import kauri_io
 import workbench.state.workspace  # noqa: F401, for its stored types
 from algorithms import C45, Impute, KauriError, Learner, Model, Run, evaluate, registry
 from algorithms.core.stored import STORED_TYPES
-from algorithms.ensembles.sampling import Sampling
 from algorithms.evaluation.protocols import Protocol
+from algorithms.numerics.sampling import Sampling
 from kauri_io import load_model, read, save_model, write
 from tests.support import DATA, mixed, quiet, sample
 

@@ -17,7 +17,6 @@ from algorithms.core.arrays import (
 )
 from algorithms.core.dataset import Dataset, Field
 from algorithms.core.errors import Cancelled, FileError, KauriError, OptionError, UnsuitableError
-from algorithms.core.exhibits import Axis, Chart, Column, Exhibit, Guide, Lazy, Note, Series, Table
 from algorithms.core.explanation import Explanation, Term
 from algorithms.core.learner import Accepts, Learner
 from algorithms.core.model import Model
@@ -27,12 +26,12 @@ from algorithms.core.remedies import Remedy
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored, require, require_amounts, require_shape
-from algorithms.core.views import View, Viewer
+from algorithms.core.tables import Column, Exhibit, Lazy, Note, Table
 
 __all__ = [
-    "MISSING", "Accepts", "Array", "Attribute", "Axis", "Bools", "Cancelled", "Chart", "Codes", "Column",
-    "Dataset", "Exhibit", "Explanation", "Field", "FileError", "Floats", "Guide", "Ints", "KauriError", "Lazy",
-    "Learner", "Model", "Note", "Option", "OptionError", "Predictions", "Remedy", "Run", "Schema", "Series", "Stored",
-    "Table", "Task", "Term", "UnsuitableError", "View", "Viewer", "cross_table", "first_highest", "one_hot",
+    "MISSING", "Accepts", "Array", "Attribute", "Bools", "Cancelled", "Codes", "Column",
+    "Dataset", "Exhibit", "Explanation", "Field", "FileError", "Floats", "Ints", "KauriError", "Lazy",
+    "Learner", "Model", "Note", "Option", "OptionError", "Predictions", "Remedy", "Run", "Schema", "Stored",
+    "Table", "Task", "Term", "UnsuitableError", "cross_table", "first_highest", "one_hot",
     "recode", "require", "require_amounts", "require_shape", "shares", "softmax", "stats", "wording",
 ]  # fmt: skip

@@ -9,13 +9,13 @@ import numpy as np
 from algorithms.core import wording
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
-from algorithms.core.exhibits import Exhibit
 from algorithms.core.frames import Data, as_training_data
 from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import Configurable, Option
 from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Attribute, Schema, Task, distinct_names
 from algorithms.core.stored import Stored
+from algorithms.core.tables import Exhibit
 
 Names = Annotated[Sequence[str], Option("The attributes to work on; empty for all that suit.", names_attributes=True)]
 

@@ -18,7 +18,6 @@ from algorithms.core.ranges import FarRows, Ranges, far_rows, ranges_of, showing
 from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Schema, listed_names
 from algorithms.core.stored import Stored
-from algorithms.core.views import View, Viewer
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ class Origin(Stored, tag="origin"):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Stored):
-    """Subclasses write `_predict` and `describe`, and where they can `uses`, `_explain` and `views`."""
+    """Subclasses write `_predict` and `describe`, and where they can `uses` and `_explain`."""
 
     schema: Schema
     origin: Origin = field(default_factory=Origin, kw_only=True)
@@ -117,10 +116,6 @@ class Model(Stored):
         """The model that does the work; a wrapper gives the one inside it."""
         return self
 
-    def inner_viewer(self, viewer: Viewer) -> Viewer:
-        """The viewer whose rows are in the columns of `inner`."""
-        return viewer
-
     @property
     def keeps_rows(self) -> bool:
         """Whether training rows are part of the model, which matters to whoever hands it on."""
@@ -140,9 +135,6 @@ class Model(Stored):
     def facts(self) -> dict[str, Any]:
         """Figures for the JSON's `model` and the summary, such as `leaves` or `rules`."""
         return {}
-
-    def views(self) -> list[View]:
-        return []
 
     def _conformed(self, data: Dataset, run: Run, allow_absent: Collection[str]) -> Dataset:
         spared = [self.schema[index].name for index in self.spares()]

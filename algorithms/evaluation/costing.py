@@ -6,13 +6,13 @@ import numpy as np
 
 from algorithms import registry
 from algorithms.core import Array, Floats, Learner, Model, Predictions, Run, first_highest, wording
-from algorithms.costs.calibrated import Calibrated
-from algorithms.costs.cost_sensitive import CostSensitive, CostSensitiveModel, policy_of
-from algorithms.costs.policy import Policy
 from algorithms.evaluation.evaluate import estimate_632
 from algorithms.evaluation.measures import measure
+from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.filtered import Filtered, FilteredModel
+from algorithms.meta.wrappers.calibrated import Calibrated
+from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel, policy_of
 
 PICKED = "The threshold was picked by looking at these same rows, so these figures are optimistic."
 

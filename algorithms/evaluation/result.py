@@ -23,11 +23,11 @@ from algorithms.core import (
     wording,
 )
 from algorithms.core.blocks import Fold
-from algorithms.core.views import Kept
 from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_named, default_criterion
 from algorithms.evaluation.measures import Measures, constant_answers, ratio
 from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import Filtered
+from workbench.views.base.viewer import Kept
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

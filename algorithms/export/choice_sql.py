@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core import Floats
-from algorithms.costs.calibration import Calibration
-from algorithms.costs.policy import Policy
+from algorithms.evaluation.policy import Policy
 from algorithms.export import syntax
 from algorithms.export.query import Query
 from algorithms.export.syntax import Lines
+from algorithms.meta.wrappers.calibration import Calibration
 
 TIE = "1e-12"  # as in `first_highest`
 

@@ -10,10 +10,10 @@ from algorithms.export.columns import Filled, Recoded, Source, Sources, conjunct
 from algorithms.export.regions import Region
 from algorithms.export.rule_sql import weighted_mean
 from algorithms.export.syntax import Lines
-from algorithms.linear.form import NUMBER
-from algorithms.model_trees.cubist_model import CubistModel
-from algorithms.model_trees.encoding import UNSEEN, Encoding
-from algorithms.model_trees.equations import Terms, Written
+from algorithms.learners.rules.cubist.model import CubistModel
+from algorithms.learners.trees.model_trees.encoding import UNSEEN, Encoding
+from algorithms.learners.trees.model_trees.equations import Terms, Written
+from algorithms.numerics.linear_form import NUMBER
 
 
 def encoded(encoding: Encoding, schema: Schema, sources: Sources) -> Sources:

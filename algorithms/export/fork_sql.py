@@ -10,8 +10,8 @@ from algorithms.core import Floats
 from algorithms.export import syntax
 from algorithms.export.syntax import Lines
 from algorithms.export.tree_sql import TreeWriter
-from algorithms.trees.routes import routes_of
-from algorithms.trees.tree import FORK, LEAF
+from algorithms.learners.trees.structure.routes import routes_of
+from algorithms.learners.trees.structure.tree import FORK, LEAF
 
 MOST_BRACKETS = 20  # SQLite's parser holds 100 symbols: one for a bracket that starts a sum, more for any other
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Array, Bools, Floats
-from algorithms.rules.condition import Condition
+from algorithms.core.conditions import Condition
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,13 +4,9 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from algorithms.association.model import AssociationModel
 from algorithms.core import Array, Floats, KauriError, Model, Run, first_highest, one_hot, wording
 from algorithms.core.run import resolve
-from algorithms.costs.calibrated_model import CalibratedModel
-from algorithms.costs.calibration import Calibration
-from algorithms.costs.cost_sensitive import CostSensitiveModel
-from algorithms.costs.policy import Policy, plain_costs
+from algorithms.evaluation.policy import Policy, plain_costs
 from algorithms.export import syntax
 from algorithms.export.choice_sql import choice
 from algorithms.export.columns import behind, conjunction, raw_sources
@@ -23,13 +19,17 @@ from algorithms.export.rule_sql import added_up, weighted_mean
 from algorithms.export.syntax import Lines
 from algorithms.export.tree_sql import TreeWriter
 from algorithms.filters.filtered import FilteredModel
-from algorithms.model_trees.cubist_model import CubistModel
-from algorithms.model_trees.m5_model import ModelTree
-from algorithms.rules.model import RuleModel
-from algorithms.rules.tree_rules import PlainTreeRules
-from algorithms.simple.one_r import OneRModel
-from algorithms.simple.zero_r import ConstantModel
-from algorithms.trees.model import TOLERANCE, AnyTree, TreeModel
+from algorithms.learners.baselines.zero_r import ConstantModel
+from algorithms.learners.rules.association.model import AssociationModel
+from algorithms.learners.rules.cubist.model import CubistModel
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.one_r import OneRModel
+from algorithms.learners.rules.tree_rules import PlainTreeRules
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
+from algorithms.learners.trees.structure.model import TOLERANCE, AnyTree, TreeModel
+from algorithms.meta.wrappers.calibrated_model import CalibratedModel
+from algorithms.meta.wrappers.calibration import Calibration
+from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
 
 READING = (
     "The first steps read the columns as Kauri does. A label that training never saw counts as missing. "

@@ -14,7 +14,7 @@ from algorithms.export import syntax
 from algorithms.export.columns import Sources
 from algorithms.export.regions import Region
 from algorithms.export.syntax import Lines
-from algorithms.trees.tree import LEAF, ONE_PER_LABEL, Tree
+from algorithms.learners.trees.structure.tree import LEAF, ONE_PER_LABEL, Tree
 
 MOST_NESTED = 6  # SQLite's parser has little room, and a test or an equation adds levels of its own
 

@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 from algorithms.core import Attribute, Dataset, Exhibit, Floats, Option, Run, Task
 from algorithms.core.filter import Filter
 from algorithms.core.kinds import MOST_LABELS, require_few_labels
-from algorithms.filters import cut_points, cut_working
-from algorithms.filters.binning import Binning
-from algorithms.filters.cut_points import ValueTable
+from algorithms.numerics import cut_points
+from algorithms.numerics.binning import Binning
+from algorithms.numerics.cut_points import ValueTable
+from workbench.views.filters import cut_working
 
 
 @dataclass(frozen=True, kw_only=True)

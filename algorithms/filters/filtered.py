@@ -23,17 +23,17 @@ from algorithms.core import (
     Schema,
     Stored,
     Task,
-    View,
-    Viewer,
     require,
 )
 from algorithms.core.dataset import blank_column
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import choose_task
 from algorithms.core.matching import conform
-from algorithms.ensembles.out_of_bag import without_bag_errors
 from algorithms.filters.aside import Aside
 from algorithms.filters.resample import restores_shares
+from algorithms.meta.ensembles.out_of_bag import without_bag_errors
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.registry import inner_viewer, views_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,12 +86,12 @@ class Filtered(Learner):
     @property
     def calibrates(self) -> bool:
         """Whether its probabilities are corrected, for which the filters are fitted again in inner folds."""
-        from algorithms.costs.calibrated import asks_for_calibration
+        from algorithms.meta.wrappers.calibrated import asks_for_calibration
 
         return asks_for_calibration(self) or any(map(restores_shares, self.filters))
 
     def _fit(self, data: Dataset, run: Run) -> Model:
-        from algorithms.costs.calibrated import fit_calibrated
+        from algorithms.meta.wrappers.calibrated import fit_calibrated
 
         if self.calibrates:
             return fit_calibrated(self, data, run)
@@ -147,7 +147,7 @@ class FilteredModel(Model, tag="filtered"):
         return self._shown.inner
 
     def inner_viewer(self, viewer: Viewer) -> Viewer:
-        return self.base.inner_viewer(self._base_viewer(viewer))
+        return inner_viewer(self.base, self._base_viewer(viewer))
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -197,7 +197,7 @@ class FilteredModel(Model, tag="filtered"):
         return self._shown.facts()
 
     def views(self) -> list[View]:
-        from algorithms.costs.calibration_views import real_segments
+        from workbench.views.wrappers.calibration import real_segments
 
         def through(view: View, viewer: Viewer) -> Sequence[Exhibit]:
             if view.name == "Segments" and (segments := real_segments(self, viewer)):
@@ -205,7 +205,7 @@ class FilteredModel(Model, tag="filtered"):
             return view.build(self._base_viewer(viewer))
 
         own = [View("Filters", lambda _: [Note("Filters", self._stages_text(), fixed=True)])] if self.steps else []
-        return [replace(view, build=partial(through, view)) for view in self._shown.views()] + own
+        return [replace(view, build=partial(through, view)) for view in views_of(self._shown)] + own
 
     def _stages_text(self) -> str:
         lines = []

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import Attribute, Dataset, Option, OptionError, Run, require, wording
 from algorithms.core.filter import Filter, FittedFilter
-from algorithms.exploration.ranking import worth
+from algorithms.filters.ranking import worth
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core import Dataset, Floats, KauriError, Learner, Model, Run, Stored, require, wording
-from algorithms.trees.c45 import C45
-from algorithms.trees.cart import CART
+from algorithms.learners.trees.c45 import C45
+from algorithms.learners.trees.cart import CART
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Array, Bools, Dataset, Floats, Ints, KauriError, Model, Run, one_hot, shares
-from algorithms.exploration.ranking import main_worth
+from algorithms.filters.ranking import main_worth
 
 MOST_ROWS = 5000
 MOST_ATTRIBUTES = 100

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from algorithms import C45, CN2, M5, Composite, Discretize, Filtered, Impute, Logistic, NaiveBayes
-from algorithms.evaluation.viewing import viewer_of
 from tests.support import quiet, sample
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
 
 
 def explained(learner, data, row=0):
@@ -32,6 +33,6 @@ def test_of_many_classes_the_likeliest_comes_first():
 def test_a_composite_draws_its_own_fit_and_says_which_views_are_the_bases():
     data = sample("cpu")
     model = Composite(base=M5()).fit(data, quiet())
-    views = {view.name: view for view in model.views()}
+    views = {view.name: view for view in views_of(model)}
     fit, rules = (views[name].build(viewer_of(model, quiet(), data, None, {}))[0] for name in ("Fit", "Rules"))
     assert np.allclose(fit.series[0].y, model.score(data, quiet())[:, 0]) and "base model" in rules.note

@@ -1,13 +1,14 @@
 import pytest
 from PySide6.QtCore import QSettings
 
-from algorithms.evaluation.viewing import viewer_of
 from tests.diagram.shapes import c45
 from tests.support import quiet, sample
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.registry import widget_for
 from workbench.gui.settings import Settings
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def show(qtbot, context, settle):
     def shown(name="", model=None):
         model, data = model or c45(name), sample(name) if name else None
 
-        (picture,) = model.views()[0].build(viewer_of(model, quiet(), data, None, {}))
+        (picture,) = views_of(model)[0].build(viewer_of(model, quiet(), data, None, {}))
         widget = widget_for(picture, Scope(context, name))
         qtbot.addWidget(widget)
         widget.resize(950, 480)

@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms import C45
 from algorithms.core import Attribute, Schema
-from algorithms.trees.model import TreeModel
-from algorithms.trees.tree import FORK, LEAF, ONE_PER_LABEL, Tree
+from algorithms.learners.trees.structure.model import TreeModel
+from algorithms.learners.trees.structure.tree import FORK, LEAF, ONE_PER_LABEL, Tree
 from tests.support import quiet, sample
 from workbench.gui.tree.painting import rectangle
 

@@ -1,6 +1,6 @@
-from algorithms.trees.picture import TreePicture
 from tests.diagram.shapes import c45, deep
 from tests.support import quiet
+from workbench.views.trees.picture import TreePicture
 
 
 def picture(name):

@@ -5,11 +5,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from algorithms import C45, M5, Bagging
-from algorithms.evaluation.viewing import viewer_of
-from algorithms.trees.picture import TreePicture
 from tests.diagram.shapes import bushy, c45, deep, first, in_sight, kind, more, shaped, spot, wide
 from tests.gui import pointer
 from tests.support import cells, quiet, sample, table
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
+from workbench.views.trees.picture import TreePicture
 
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
 SUNNY, OVERCAST, RAIN = 1, 2, 3  # nodes of the tennis tree
@@ -261,7 +262,7 @@ def test_a_leaf_of_a_model_tree_opens_its_equation(qtbot, show, settle):
 def test_a_member_of_an_ensemble_selects_among_its_own_rows(show, settle, context):
     data, widget = sample("iris"), show("iris")
     bag = Bagging(base=C45()).fit(data, quiet())
-    members = next(view for view in bag.views() if view.name == "One member")
+    members = next(view for view in views_of(bag) if view.name == "One member")
     widget.replace_exhibit(members.build(viewer_of(bag, quiet(), data, None, {}))[0])
     widget.canvas.pick([0])
     settle()

@@ -25,19 +25,20 @@ from algorithms import (
     registry,
 )
 from algorithms.checks.finding import Finding
-from algorithms.core import KauriError, Viewer
+from algorithms.core import KauriError
 from algorithms.core.blocking import blocked
 from algorithms.core.blocks import Blocks
 from algorithms.core.filter import Filter
 from algorithms.core.options import REQUIRED
 from algorithms.evaluation.decompose import decompose
 from algorithms.evaluation.protocols import Protocol
-from algorithms.evaluation.viewing import evaluation_views
-from algorithms.exploration.sweep import TRAINING_SIZE, Sweep
-from algorithms.trees import cart, multiway
+from algorithms.inspection.sweep import TRAINING_SIZE, Sweep
+from algorithms.learners.trees import cart, multiway
 from kauri_io import write
 from kauri_io.codec import Decoder, Encoder
 from tests.support import cells, mixed, quiet, table
+from workbench.views.base.viewer import Viewer
+from workbench.views.results.viewing import evaluation_views
 
 
 def visits(seed=0, rows=120, gaps=0.0):
@@ -186,7 +187,7 @@ def inner_tests(monkeypatch):
 
         monkeypatch.setattr(owner, name, watched)
 
-    from algorithms.ensembles import learner
+    from algorithms.meta.ensembles import learner
 
     watch(cart, "inner_folds", lambda folds: [(fold.training, fold.test) for fold in folds])
     watch(learner, "inner_cross_validation", lambda folds: [(fold.training, fold.test) for fold in folds])

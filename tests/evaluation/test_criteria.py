@@ -8,16 +8,16 @@ import pytest
 from sklearn import metrics
 
 from algorithms import C45, KNN, KauriError, LinearRegression, Logistic, NaiveBayes, ZeroR, evaluate
-from algorithms.evaluation.cautions import missed_classes, score_cautions
-from algorithms.evaluation.comparison import comparison
 from algorithms.evaluation.criteria import criterion_for, default_criterion
 from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Experiment, Subject
 from algorithms.experiments.running import run_experiment
-from algorithms.experiments.table import Standings
-from algorithms.exploration.sweep import TRAINING_SIZE, Sweep
-from algorithms.exploration.sweep_chart import best_place, sweep_exhibits
+from algorithms.inspection.sweep import TRAINING_SIZE, Sweep
 from tests.support import loans, quiet, sample, table
+from workbench.views.results.cautions import missed_classes, score_cautions
+from workbench.views.results.comparison import comparison
+from workbench.views.results.experiment import Standings
+from workbench.views.results.sweep import best_place, sweep_exhibits
 
 
 def weighted(name):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from algorithms import C45, Discretize, Filtered, KauriError, NaiveBayes, Resample, evaluate
 from algorithms.evaluation import evaluate as evaluating
 from algorithms.evaluation import shuffling
-from algorithms.evaluation.viewing import evaluation_viewer
 from tests.support import quiet, sample, table
+from workbench.views.results.viewing import evaluation_viewer
 
 
 def slow_draws(seed):

@@ -12,12 +12,12 @@ from algorithms.checks.finding import Finding
 from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Experiment, Subject, fingerprint_of
 from algorithms.experiments.running import run_experiment
-from algorithms.experiments.table import Standings
 from kauri_io import write
 from kauri_io.codec import Decoder, Encoder
 from tests.support import DATA, quiet, table
 from workbench.state.checkpoint import load_cells
 from workbench.state.workspace import load_workspace
+from workbench.views.results.experiment import Standings
 
 _NOISE = np.random.default_rng(0).normal(size=(2, 60))
 ROWS = table(who=np.repeat(range(6), 10).tolist(), day=range(60), x=_NOISE[0], y=np.cumsum(_NOISE[1]))

@@ -11,10 +11,10 @@ from sklearn import metrics
 from algorithms import C45, KNN, Discretize, Filtered, NaiveBayes, OneR, RandomTree, ZeroR, evaluate
 from algorithms.experiments.experiment import Cell, Experiment, Subject
 from algorithms.experiments.running import run_experiment
-from algorithms.experiments.table import Standings
 from tests.experiments.plans import plan
 from tests.support import quiet, sample, table
 from workbench.state import experiments
+from workbench.views.results.experiment import Standings
 
 SMALL = ("--cv", 3, "--repeats", 2, "--jobs", 1)
 

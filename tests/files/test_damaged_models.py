@@ -23,8 +23,8 @@ TRIES = 50
 def kernels_in_python(monkeypatch):
     """A compiled kernel reads out of bounds without a sign, where Python raises an IndexError."""
     root = Path(algorithms.__file__).parent
-    for file in root.glob("*/*_kernels.py"):
-        module = importlib.import_module(f"algorithms.{file.parent.name}.{file.stem}")
+    for file in root.rglob("*_kernels.py"):
+        module = importlib.import_module(".".join(file.relative_to(root.parent).with_suffix("").parts))
         for name, value in list(vars(module).items()):
             if hasattr(value, "py_func"):
                 monkeypatch.setattr(module, name, value.py_func)

@@ -8,10 +8,11 @@ import pytest
 
 from algorithms import AID, C45, Filtered, Impute, KauriError, NaiveBayes, Normalize, evaluate, registry
 from algorithms.core.filter import Change, Filter
-from algorithms.evaluation.viewing import viewer_of
 from kauri_io import load_model, save_model
 from tests.support import DATA, mixed, quiet, table
 from tests.test_contract import degenerate
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
 
 EXTRA = [
     'Remove(attributes=["noise"])',
@@ -58,7 +59,7 @@ def test_a_row_is_scored_alike_alone_saved_and_explained(step, tmp_path):
     assert np.array_equal(loaded.predict(new.take(slice(None, None, -1)), quiet()).scores[::-1], scores)
     assert loaded.explain(new, 3, quiet()).scores() == pytest.approx(scores[3])
     assert loaded.describe() == model.describe()
-    assert all(view.build(viewer_of(model, quiet(), mixed(), None, {})) for view in model.views())
+    assert all(view.build(viewer_of(model, quiet(), mixed(), None, {})) for view in views_of(model))
 
 
 @every_filter

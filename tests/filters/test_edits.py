@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import DropRows, Identify, KauriError, KeepRows, MergeCase, Order, Rename, Retype, SetCell
-from algorithms.edits.rows import ranges_text
+from algorithms.filters.edits.rows import ranges_text
 from tests.support import cells, quiet, table
 
 DATA = table(n=[3, 1, None, 7], c=["Yes", "no", "yes", "yes"], y=list("abab"))

@@ -18,10 +18,11 @@ from algorithms import (
     Standardize,
     evaluate,
 )
-from algorithms.evaluation.viewing import viewer_of
 from kauri_io.reading import ReadOptions
 from tests.support import cells, quiet, sample, table
 from workbench.state.document import Document
+from workbench.views.catalog import inner_viewer
+from workbench.views.results.viewing import viewer_of
 
 DATA = table(n=[2, 4, 10, None], c=["u", "v", "w", None], two=["p", "q", "q", "p"], y=list("aaab"))
 
@@ -92,7 +93,7 @@ def test_views_get_the_sample_that_the_model_learnt_from_though_some_rows_are_un
     data = table(weights=[0, 1, 1, 1] * 10, x=list(range(40)), y=["a", "b", "a", None, "a"] * 8)
     learner = Filtered(filters=[step], base=KNN())
     learnt, model = learner.fit_filters(data, quiet())[1], learner.fit(data, quiet())
-    shown = model.inner_viewer(viewer_of(model, quiet(), data, None, {})).training()
+    shown = inner_viewer(model, viewer_of(model, quiet(), data, None, {})).training()
     assert cells(shown, "x") == cells(learnt.take(learnt.usable()), "x")
     assert len(learnt) == model.stages[0].fitted.after
 

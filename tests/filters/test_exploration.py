@@ -3,12 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.core import KauriError, Viewer
-from algorithms.exploration.histogram import histogram
-from algorithms.exploration.nulls import null_exhibits
-from algorithms.exploration.overview import data_views, ranking
+from algorithms.core import KauriError
 from tests.support import quiet, sample, table
 from tests.test_contract import degenerate
+from workbench.views.base.viewer import Viewer
+from workbench.views.data.histogram import histogram
+from workbench.views.data.nulls import null_exhibits
+from workbench.views.data.overview import data_views, ranking
 
 
 def test_outlook_has_the_textbooks_scores():

@@ -14,10 +14,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QMenu, QToolTip
 
-from algorithms.core import Axis, Chart, FileError, Guide, Series
-from algorithms.core.exhibits import Patch, Regions
-from algorithms.exploration.histogram import histogram
-from algorithms.exploration.scatter import scatter
+from algorithms.core import FileError
 from tests.gui import pointer
 from tests.support import sample
 from workbench.gui.charts.chart import ChartWidget, chart_drawing
@@ -25,6 +22,9 @@ from workbench.gui.charts.ticks import number_ticks
 from workbench.gui.exhibits import export
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.theme import OKABE_ITO, paper_font
+from workbench.views.base.charts import Axis, Chart, Guide, Patch, Regions, Series
+from workbench.views.data.histogram import histogram
+from workbench.views.data.scatter import scatter
 
 SVG = "{http://www.w3.org/2000/svg}"
 PAPER_SIZE = QSizeF(605, 378)

@@ -6,10 +6,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from algorithms import C45, KNN, M5, AdaBoostM1, Bagging, NaiveBayes, OneR, Vote
-from algorithms.ensembles.rounds import Joined
-from algorithms.ensembles.watcher import Watcher
+from algorithms.meta.ensembles.rounds import Joined
 from tests.gui.user import LEFT
 from workbench.gui.exhibits.controls import NumberSlider
+from workbench.views.ensembles.watcher import Watcher
 
 
 def arrive(user, sample="iris"):

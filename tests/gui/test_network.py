@@ -6,14 +6,15 @@ from PySide6.QtCore import QPoint, QPointF, QSettings, QSizeF, Qt
 from PySide6.QtGui import QWheelEvent
 
 from algorithms import BayesNet, NaiveBayes
-from algorithms.bayes import graph
-from algorithms.evaluation.viewing import viewer_of
+from algorithms.learners.bayes import graph
 from tests.support import quiet, sample, table
 from workbench.gui.context import Context
 from workbench.gui.exhibits import export
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.registry import widget_for
 from workbench.gui.settings import Settings
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 PLAY, OUTLOOK, TEMP, HUMIDITY, WIND = range(5)
@@ -26,7 +27,7 @@ def show(qtbot, tmp_path):
 
     def shown(learner=CHAIN, data=None):
         model = learner.fit(data or sample("tennis"), quiet())
-        view = next(view for view in model.views() if view.name == "Graph")
+        view = next(view for view in views_of(model) if view.name == "Graph")
         widget = widget_for(view.build(viewer_of(model, quiet(), None, None, {}))[0], Scope(context))
         qtbot.addWidget(widget)
         widget.resize(960, 500)

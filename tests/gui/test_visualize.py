@@ -7,11 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QMenu
 
 from algorithms import C45, KNN
-from algorithms.exploration.boundary import Boundary
 from kauri_io import read
 from tests.gui import pointer
 from tests.gui.user import presenting
 from workbench.gui.results.menu import fill_menu
+from workbench.views.data.boundary import Boundary
 
 PAGES = ["Matrix", "Scatter", "Boundary", "Tree", "ROC", "Sweep"]
 

@@ -4,15 +4,16 @@ import pytest
 from algorithms import C45, Filtered, Indicators, LinearRegression, Logistic, RandomForest, Run, evaluate
 from algorithms.core import Cancelled
 from algorithms.evaluation.evaluate import evaluate_model
-from algorithms.evaluation.importance_view import SPLITS, held_out_importance, with_importance
-from algorithms.evaluation.viewing import evaluation_viewer
 from algorithms.inspection import importance
 from algorithms.inspection.importance import Trial, shuffling_importance
+from tests.learners.trees.plain import by
 from tests.support import quiet, table
-from tests.trees.plain import by
 from workbench.state.report.blocks import Paragraph
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
+from workbench.views.catalog import views_of
+from workbench.views.results.importance import SPLITS, held_out_importance, with_importance
+from workbench.views.results.viewing import evaluation_viewer
 
 
 def churn(rows=700, seed=0):
@@ -42,7 +43,7 @@ def mattering(found):
 
 
 def shown(result, **settings):
-    views = {view.name: view for view in with_importance(result.model.views(), result.model, result)}
+    views = {view.name: view for view in with_importance(views_of(result.model), result.model, result)}
     return views["Importance"].build(evaluation_viewer(result, quiet(), settings))[0]
 
 

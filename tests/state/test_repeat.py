@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from algorithms import Bagging, Discretize, DropRows, Impute, KauriError, NaiveBayes, Rename, SetCell
-from algorithms.costs.policy import Policy
+from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from kauri_io import save_model
 from kauri_io.reading import ReadOptions

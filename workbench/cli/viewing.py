@@ -4,12 +4,12 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from algorithms.core import KauriError, View, Viewer, wording
+from algorithms.core import KauriError, wording
 from algorithms.core.errors import nearest
-from algorithms.core.exhibits import Stack
-from algorithms.core.views import Choice, Control, Slider
 from kauri_io.writing import write_table
 from workbench.state import records
+from workbench.views.base.charts import Stack
+from workbench.views.base.viewer import Choice, Control, Slider, View, Viewer
 
 MOST_ROWS_PRINTED = 1000
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from algorithms.checks.finding import unlisted
 from algorithms.core import Floats, Model, wording
 from algorithms.core.version import VERSION
-from algorithms.evaluation import tables
-from algorithms.evaluation.cautions import score_cautions
 from algorithms.evaluation.costing import bill_of, headline_bill
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.result import Evaluation, spread_of
 from workbench.state.help import short_notation
+from workbench.views.results import tables
+from workbench.views.results.cautions import score_cautions
 
 MOST_ATTRIBUTES_LISTED = 100
 MOST_FOLDS_LISTED = 100

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from algorithms.core import Run
-from algorithms.costs.calibrated import with_calibration
-from algorithms.costs.calibrated_model import calibrated_part
 from algorithms.evaluation.checked import evaluate_checked
 from algorithms.evaluation.costing import PICKED
+from algorithms.meta.wrappers.calibrated import with_calibration
+from algorithms.meta.wrappers.calibrated_model import calibrated_part
 from workbench.state.results import Result
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from algorithms.core import wording
-from algorithms.evaluation.comparison import mismatch
-from algorithms.evaluation.curves.entrants import LEGEND_NAME
 from algorithms.evaluation.result import Evaluation
 from workbench.state.results import Result
+from workbench.views.curves.entrants import LEGEND_NAME
+from workbench.views.results.comparison import mismatch
 
 
 @dataclass(frozen=True)

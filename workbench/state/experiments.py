@@ -7,10 +7,10 @@ from typing import Any
 
 from algorithms.core import Column, FileError, Run, Table, wording
 from algorithms.experiments.experiment import Experiment
-from algorithms.experiments.table import LEGEND, Standings
 from kauri_io.files import write_text
 from kauri_io.writing import write_table
 from workbench.state.records import finding_records
+from workbench.views.results.experiment import LEGEND, Standings
 
 FORMATS = {"CSV": [".csv"], "Markdown": [".md"], "LaTeX": [".tex"]}
 

@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 from algorithms.checks.finding import unlisted
 from algorithms.core import wording
-from algorithms.costs.calibrated_model import FAVOURS_RARE
-from algorithms.costs.cost_sensitive import policy_of
-from algorithms.costs.real_rows import is_balanced
-from algorithms.ensembles.adaboost import BoostedModel
-from algorithms.evaluation.cautions import score_cautions
-from algorithms.evaluation.comparison import headline_costs, shared_criterion
 from algorithms.evaluation.costing import Bill, amount, bill_of, headline_bill
 from algorithms.evaluation.criteria import CRITERIA, Criterion
-from algorithms.evaluation.curves.entrants import Results
 from algorithms.evaluation.result import Evaluation
+from algorithms.meta.ensembles.adaboost import BoostedModel
+from algorithms.meta.wrappers.calibrated_model import FAVOURS_RARE
+from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.state.results import Result
+from workbench.views.curves.entrants import Results
+from workbench.views.results.cautions import score_cautions
+from workbench.views.results.comparison import headline_costs, shared_criterion
+from workbench.views.wrappers.real_rows import is_balanced
 
 MOST_COMPARED = 4
 MOST_BESIDE = 2

@@ -11,11 +11,11 @@ import numpy as np
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Model, Table, wording
 from algorithms.core.summaries import summarise
-from algorithms.evaluation.cautions import score_cautions
 from algorithms.evaluation.costing import bill_of
 from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.result import Evaluation
 from workbench.state.help import short_notation
+from workbench.views.results.cautions import score_cautions
 
 Record = dict[str, Any]
 

@@ -18,26 +18,26 @@ from algorithms.core import (
     Predictions,
     Run,
     Stored,
-    Viewer,
     require,
     wording,
 )
-from algorithms.costs.calibrated import Calibrated
-from algorithms.costs.cost_sensitive import CostSensitive
-from algorithms.costs.policy import Policy
 from algorithms.evaluation.checked import evaluate_checked
 from algorithms.evaluation.costing import PICKED, amount, headline_bill, redecided
 from algorithms.evaluation.evaluate import evaluate_beside, evaluate_model
+from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
-from algorithms.evaluation.viewing import evaluation_viewer, viewer_of
 from algorithms.filters.filtered import Filtered
+from algorithms.meta.wrappers.calibrated import Calibrated
+from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.rehearsal import rehearse
 from kauri_io import load_model
 from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
 from workbench.state.buffer import evaluation_buffer, model_buffer
 from workbench.state.document import Document, Recipe
+from workbench.views.base.viewer import Viewer
+from workbench.views.results.viewing import evaluation_viewer, viewer_of
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from math import ceil
 from typing import NamedTuple
 
 from algorithms.core import wording
-from algorithms.trees.picture import TreePicture
 from workbench.state.tree_folding import Box
 from workbench.state.tree_layout import Sizes
+from workbench.views.trees.picture import TreePicture
 
 PADDING, INSET, BAR, SPACE = 7.0, 3.0, 5.0, 8.0  # beside text, above it, a bar's height, between words on a line
 MOST_LABELS_MERGED = 12

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from algorithms.core import Bools, Ints
-from algorithms.trees.tree import Tree
+from algorithms.learners.trees.structure.tree import Tree
 
 BRANCHES_AT_A_TIME = 40
 

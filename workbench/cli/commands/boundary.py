@@ -3,13 +3,13 @@
 import argparse
 
 from algorithms.core import Exhibit
-from algorithms.exploration.boundary import Boundary, Plane
-from algorithms.exploration.scatter import first_pair, informative
 from kauri_io.writing import write_table
 from workbench.cli import arguments
 from workbench.cli.commands.train import prepare
 from workbench.cli.terminal import watched
 from workbench.state import records
+from workbench.views.data.boundary import Boundary, Plane
+from workbench.views.data.scatter import first_pair, informative
 
 MOST_ROWS_PRINTED = 20
 

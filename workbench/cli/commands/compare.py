@@ -10,11 +10,11 @@ from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Cell, Experiment, Subject
 from algorithms.experiments.measures import CRITERIA
 from algorithms.experiments.running import run_experiment
-from algorithms.experiments.table import Standings
 from kauri_io.writing import write_table
 from workbench.cli import arguments
 from workbench.cli.terminal import watched
 from workbench.state import checkpoint, experiments, records
+from workbench.views.results.experiment import Standings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,10 +11,10 @@ from algorithms.core import Column, Learner, Remedy, Run, Table
 from algorithms.evaluation.checked import heeding, report
 from algorithms.evaluation.decompose import REPEATS, decompose
 from algorithms.evaluation.protocols import Protocol
-from algorithms.exploration.bias_variance import along
 from workbench.cli import arguments
 from workbench.cli.terminal import watched
 from workbench.state import records
+from workbench.views.results.bias_variance import along
 
 FIGURES = {"error": "Error", "bias_squared": "Bias²", "variance": "Variance"}
 

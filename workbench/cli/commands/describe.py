@@ -4,14 +4,15 @@ import argparse
 from dataclasses import replace
 
 from algorithms.checks.check import check_data
-from algorithms.core import Dataset, Viewer, wording
+from algorithms.core import Dataset, wording
 from algorithms.core.summaries import ColumnSummary, summarise
 from algorithms.evaluation.checked import report
-from algorithms.exploration.overview import data_views
 from kauri_io.formats import read_file
 from workbench.cli import arguments, viewing
 from workbench.cli.terminal import watched
 from workbench.state import records
+from workbench.views.base.viewer import Viewer
+from workbench.views.data.overview import data_views
 
 MOST_LABELS_SHOWN = 6
 

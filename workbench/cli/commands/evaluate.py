@@ -8,9 +8,7 @@ from algorithms.core import KauriError, Learner
 from algorithms.core.filter import Edit
 from algorithms.evaluation.checked import evaluate_checked, require_measure
 from algorithms.evaluation.evaluate import evaluate_model
-from algorithms.evaluation.importance_view import with_importance
 from algorithms.evaluation.result import Evaluation
-from algorithms.evaluation.viewing import evaluation_viewer, evaluation_views
 from kauri_io import load_model
 from kauri_io.writing import write_predictions
 from workbench.cli import arguments, reporting, viewing
@@ -20,6 +18,9 @@ from workbench.state import records
 from workbench.state.buffer import evaluation_buffer
 from workbench.state.document import Recipe
 from workbench.state.results import NewFile, Result
+from workbench.views.catalog import views_of
+from workbench.views.results.importance import with_importance
+from workbench.views.results.viewing import evaluation_viewer, evaluation_views
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +58,7 @@ def execute(options: argparse.Namespace) -> None:
     if report:
         report([_result(each, options) for each in (evaluation, *others)])
     if wants_view:
-        views = with_importance(evaluation.model.views(), evaluation.model, evaluation)
+        views = with_importance(views_of(evaluation.model), evaluation.model, evaluation)
         views += evaluation_views(evaluation, others)
         viewing.print_view(views, evaluation_viewer(evaluation, run, arguments.pairs(options.set, "--set")), options)
     elif options.json:

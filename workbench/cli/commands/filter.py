@@ -4,15 +4,16 @@ import argparse
 import sys
 
 from algorithms import registry
-from algorithms.core import Floats, Viewer
+from algorithms.core import Floats
 from algorithms.core.filter import Change, Filter
-from algorithms.exploration.overview import data_views, working_view
-from algorithms.filters.binning import Binning
+from algorithms.numerics.binning import Binning
 from kauri_io import write
 from workbench.cli import arguments, viewing
 from workbench.cli.commands.describe import description
 from workbench.cli.terminal import watched
 from workbench.state import records
+from workbench.views.base.viewer import Viewer
+from workbench.views.data.overview import data_views, working_view
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

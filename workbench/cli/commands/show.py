@@ -2,14 +2,15 @@
 
 import argparse
 
-from algorithms.evaluation.importance_view import with_importance
-from algorithms.evaluation.viewing import viewer_of
 from kauri_io import load_model
 from workbench.cli import arguments, reporting, viewing
 from workbench.cli.terminal import watched
 from workbench.state import records
 from workbench.state.buffer import model_buffer
 from workbench.state.results import Result
+from workbench.views.catalog import views_of
+from workbench.views.results.importance import with_importance
+from workbench.views.results.viewing import viewer_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,7 @@ def execute(options: argparse.Namespace) -> None:
                 for file in (options.data, options.test)
             )
         viewer = viewer_of(model, run, training, held_out, arguments.pairs(options.set, "--set"))
-        viewing.print_view(with_importance(model.views(), model), viewer, options)
+        viewing.print_view(with_importance(views_of(model), model), viewer, options)
     elif options.json:
         print(records.dumps({"learner": model.origin.learner, "model": records.model_record(model)}))
     else:

@@ -4,13 +4,13 @@ import argparse
 from dataclasses import replace
 
 from algorithms.evaluation.checked import report
-from algorithms.exploration.sweep import Sweep, parse_values, sweeps_of
-from algorithms.exploration.sweep_chart import best_place, sweep_exhibits
+from algorithms.inspection.sweep import Sweep, parse_values, sweeps_of
 from kauri_io.writing import write_table
 from workbench.cli import arguments
 from workbench.cli.commands.train import prepare
 from workbench.cli.terminal import watched
 from workbench.state import records
+from workbench.views.results.sweep import best_place, sweep_exhibits
 
 FIGURES = ("x", "training", "held_out", "standard_error", "baseline", "leaves", "as_set")
 

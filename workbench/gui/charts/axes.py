@@ -9,9 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from algorithms.core import Axis, wording
+from algorithms.core import wording
 from workbench.gui.charts.style import Ink, pen, write
 from workbench.gui.charts.ticks import Ticks, number_ticks
+from workbench.views.base.charts import Axis
 
 TICK, GAP = 5, 2
 SLANT = 40  # degrees, for labels that do not fit side by side

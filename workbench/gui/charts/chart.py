@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QKeySequence, QPainter, QShowEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from algorithms.core import Array, Chart, Exhibit, wording
+from algorithms.core import Array, Exhibit, wording
 from workbench.gui.charts.marks import HOVER_PIXELS, Marks, encloses, under, within
 from workbench.gui.charts.plot import Cells, Plot
 from workbench.gui.charts.style import Ink
@@ -17,6 +17,7 @@ from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.theme import PAPER, colours, paper_font, theme
 from workbench.gui.widgets.basic import boxed, column, restyle, tip
 from workbench.state.selection import Selection
+from workbench.views.base.charts import Chart
 
 _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),

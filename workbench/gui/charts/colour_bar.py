@@ -7,9 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
-from algorithms.core import Axis, wording
+from algorithms.core import wording
 from workbench.gui.charts.style import Ink, pen, viridis, write
 from workbench.gui.charts.ticks import Ticks, number_ticks
+from workbench.views.base.charts import Axis
 
 _LEFT, _WIDTH, _STOPS = 12, 12, 17
 

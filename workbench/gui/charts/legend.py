@@ -7,9 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from algorithms.core import Series, wording
+from algorithms.core import wording
 from workbench.gui.charts.painting import paint_symbol
 from workbench.gui.charts.style import POINT_SIZE, SYMBOL_SCALES, Ink, symbol, write
+from workbench.views.base.charts import Series
 
 TALLEST = 0.3  # of the picture
 _SWATCH, _LINE_SWATCH, _GAP = 19, 32, 14

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import Array, Axis, Bools, Chart, Floats, Series
-from algorithms.core.exhibits import FARTHEST
+from algorithms.core import Array, Bools, Floats
 from workbench.state.selection import Selection
+from workbench.views.base.charts import FARTHEST, Axis, Chart, Series
 
 Span = tuple[float, float]
 

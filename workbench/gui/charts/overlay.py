@@ -7,11 +7,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from algorithms.core import Floats, Guide, wording
+from algorithms.core import Floats, wording
 from workbench.gui.charts.marks import Marks
 from workbench.gui.charts.painting import Frame
 from workbench.gui.charts.style import Ink, pen, write
 from workbench.gui.charts.ticks import Ticks
+from workbench.views.base.charts import Guide
 
 MOST_GUIDES = 300
 MOST_AVOIDED = 500  # of a series' points

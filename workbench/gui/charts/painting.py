@@ -11,11 +11,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
 from algorithms.core import Array, Floats
-from algorithms.core.exhibits import FARTHEST, Patch, Regions
 from workbench.gui.charts.marks import Marks, Span, shares_of
 from workbench.gui.charts.style import POINT_SIZE, SYMBOL_SCALES, Ink, pen, symbol, viridis
 from workbench.gui.theme import Colours, mixed
 from workbench.state.selection import Selection
+from workbench.views.base.charts import FARTHEST, Patch, Regions
 
 MOST_LINE_POINTS = 4_000
 MOST_OUTLINED_BARS = 150

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from algorithms.core import Array, Chart
+from algorithms.core import Array
 from workbench.gui.charts import overlay, painting
 from workbench.gui.charts.axes import NamedAxis
 from workbench.gui.charts.box import Box, Layer
@@ -20,6 +20,7 @@ from workbench.gui.charts.marks import Marks, Span, extent, marks_of
 from workbench.gui.charts.painting import Dots, Frame
 from workbench.gui.charts.style import Ink
 from workbench.state.selection import Selection
+from workbench.views.base.charts import Chart
 
 MOST_POINTS = 10_000  # past this, an image of their density is drawn instead
 MOST_RINGS = 1_500

@@ -8,8 +8,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from algorithms.core import Array, Series
+from algorithms.core import Array
 from workbench.gui.theme import Colours, mixed
+from workbench.views.base.charts import Series
 
 # Nine shapes against eight colours, so that 72 classes differ.
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", "t2")

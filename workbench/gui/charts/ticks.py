@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from algorithms.core import Axis, wording
+from algorithms.core import wording
+from workbench.views.base.charts import Axis
 
 MOST_TICKS = 200
 _STEPS = (1, 2, 5, 10)

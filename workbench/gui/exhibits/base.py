@@ -9,12 +9,13 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Array, Dataset, Exhibit, Explanation, Run
-from algorithms.core.exhibits import Picker
+from algorithms.core.tables import Picker
 from workbench.gui.context import Context
 from workbench.gui.jobs import Latest
 from workbench.gui.theme import theme
 from workbench.state.results import Result
 from workbench.state.selection import Selection
+from workbench.views.catalog import inner_viewer
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Scope:
         """The training rows, in the columns of the model inside any wrappers."""
 
         def rows(run: Run) -> Dataset:
-            return result.model.inner_viewer(result.viewer(run, {})).training()
+            return inner_viewer(result.model, result.viewer(run, {})).training()
 
         trained = result.evaluation is not None and result.evaluation.data is not None
         return Scope(context, result.source, rows if trained else None, result.stem)

@@ -7,11 +7,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QKeyEvent, Q
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
 from algorithms.core import Exhibit, wording
-from algorithms.evaluation.confusion import Confusion
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.theme import PAPER, Colours, colours, mixed, paper_font
 from workbench.gui.widgets.basic import boxed, tip
 from workbench.gui.widgets.basic import column as stacked
+from workbench.views.results.confusion import Confusion
 
 Cell = tuple[int, int]
 

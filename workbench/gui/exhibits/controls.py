@@ -7,8 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QToolTip, QWidget
 
 from algorithms.core import KauriError, wording
-from algorithms.core.views import Choice, Control, Slider
 from workbench.gui.widgets.basic import Combo, Elided, boxed, caption, discard, named, row, tip
+from workbench.views.base.viewer import Choice, Control, Slider
 
 SLIDER_STEPS = 1000
 

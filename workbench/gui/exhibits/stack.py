@@ -1,10 +1,10 @@
 """Exhibits one above the other."""
 
 from algorithms.core import Exhibit
-from algorithms.core.exhibits import Stack
 from workbench.gui.exhibits.base import ExhibitWidget, Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.widgets.basic import column, split
+from workbench.views.base.charts import Stack
 
 
 class StackWidget(ExhibitWidget):

@@ -9,12 +9,12 @@ from PySide6.QtGui import QFont, QFontMetrics, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLineEdit, QTableView
 
 from algorithms.core import Bools, Column, Exhibit, Ints, Run, Table, wording
-from algorithms.core.table_order import rows_with, sorted_rows
 from kauri_io.formulas import inert
 from workbench.gui.exhibits.base import ExhibitWidget, Scope
 from workbench.gui.exhibits.cells import PADDING, CellPainter, Rows, is_words, wrapped
 from workbench.gui.widgets.basic import column as stacked
 from workbench.gui.widgets.basic import label, named, row
+from workbench.views.base.table_order import rows_with, sorted_rows
 
 MOST_CELLS_COPIED = 200_000
 SENTENCE = 45  # characters; longer text keeps more of its width, and wraps

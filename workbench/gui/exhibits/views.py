@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from algorithms.core import Exhibit, KauriError, Run, Table, View, Viewer
+from algorithms.core import Exhibit, KauriError, Run, Table
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.controls import ControlBar
@@ -16,6 +16,7 @@ from workbench.gui.exhibits.registry import preload
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.widgets.basic import boxed, button, column, label, row
 from workbench.gui.widgets.segments import Segments
+from workbench.views.base.viewer import View, Viewer
 
 MakeViewer = Callable[[Run, Mapping[str, Any]], Viewer]
 

@@ -5,7 +5,6 @@ import math
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Exhibit, Run
-from algorithms.experiments.table import Standings
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitPanel, export_button
@@ -13,6 +12,7 @@ from workbench.gui.exhibits.registry import preload
 from workbench.gui.jobs import Latest
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, column, named, row
+from workbench.views.results.experiment import Standings
 
 
 class Folds(QWidget):

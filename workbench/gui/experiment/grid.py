@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from algorithms.core import wording
-from algorithms.experiments.table import Entry, Standings
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import tip
+from workbench.views.results.experiment import Entry, Standings
 
 _TOTALS_HELP = (
     "On how many data sets the learner is better than the baseline, not clearly different, and worse.",

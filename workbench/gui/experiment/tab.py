@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget
 
 from algorithms.core import Learner, Run
 from algorithms.experiments.measures import CRITERIA
-from algorithms.experiments.table import LEGEND, Standings
 from kauri_io.writing import write_table
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
@@ -28,6 +27,7 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, row, split, tip
 from workbench.state import experiments
+from workbench.views.results.experiment import LEGEND, Standings
 
 MEASURES = {"": "Automatic", **{key: criterion.title for key, criterion in CRITERIA.items()}}
 SCHEDULER_HELP = (

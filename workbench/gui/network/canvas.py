@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, S
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QToolTip
 
-from algorithms.bayes.graph import Arc, Graph
 from algorithms.core import wording
+from algorithms.learners.bayes.graph import Arc, Graph
 from workbench.gui.network.picture import CLASS, Marks, Picture
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import tip

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from algorithms.bayes.graph import Arc, Graph
 from algorithms.core import wording
+from algorithms.learners.bayes.graph import Arc, Graph
 from workbench.gui.theme import Colours
 
 CLASS = 0

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSizeF
 
-from algorithms.bayes.graph import Arc, Graph
-from algorithms.bayes.network import BayesNet
 from algorithms.core import KauriError, Table, wording
+from algorithms.learners.bayes.graph import Arc, Graph
+from algorithms.learners.bayes.network import BayesNet
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.network.canvas import Canvas

@@ -7,8 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 
 from algorithms.core import Dataset, Exhibit, Run, Schema, Table
 from algorithms.core.summaries import summarise
-from algorithms.exploration.histogram import histogram
-from algorithms.exploration.overview import attribute_table, preview, ranking, summary_text
 from algorithms.filters.discretize import Discretize
 from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import ExhibitPanel, ExhibitSlot
@@ -19,6 +17,8 @@ from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.preprocess.editing import SelectionTools, fill_attribute_menu
 from workbench.gui.widgets.basic import Elided, boxed, button, column, named, row, split, tip
 from workbench.state.document import Document, Step
+from workbench.views.data.histogram import histogram
+from workbench.views.data.overview import attribute_table, preview, ranking, summary_text
 
 
 class AttributesPage(DataPage):

@@ -9,7 +9,7 @@ from algorithms import DropRows, Identify, KeepRows, Order, Remove, Rename, Rety
 from algorithms.core import Attribute, Run, wording
 from algorithms.core.filter import Edit
 from algorithms.core.schema import KINDS
-from algorithms.edits.rows import ranges_text
+from algorithms.filters.edits.rows import ranges_text
 from workbench.gui import opening
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import button, column, icon_button, label, named, row

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QCompleter, QLineEdi
 
 from algorithms import SetCell
 from algorithms.core import Dataset, Table
-from algorithms.exploration.overview import row_table
 from workbench.gui.context import Context
 from workbench.gui.exhibits.cells import CellPainter, Index, Rows
 from workbench.gui.exhibits.table import TableWidget
@@ -15,6 +14,7 @@ from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.preprocess.editing import SelectionTools, edit
 from workbench.gui.widgets.basic import Elided, column, discard, named
 from workbench.state.document import Document
+from workbench.views.data.overview import row_table
 
 MOST_LABELS_OFFERED = 5000
 

@@ -1,13 +1,13 @@
 """The map of missing values."""
 
 from algorithms.core import Exhibit, Run
-from algorithms.exploration.nulls import null_exhibits
 from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import ExhibitPanel
 from workbench.gui.exhibits.registry import preload
 from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.widgets.basic import column
 from workbench.state.document import Document
+from workbench.views.data.nulls import null_exhibits
 
 
 class MissingPage(DataPage):

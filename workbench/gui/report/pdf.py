@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from algorithms.core import Chart, wording
+from algorithms.core import wording
 from workbench.gui.exhibits.export import PIXELS_PER_INCH, as_image
 from workbench.gui.report.pictures import drawing_of
 from workbench.gui.theme import LIGHT, paper_font
 from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, Report
 from workbench.state.report.markup import STYLE, WIDTH, fragment
+from workbench.views.base.charts import Chart
 
 LEFT, TOP, HEIGHT = 61, 60, 990  # of the text on a page, in pixels
 MOST_VECTOR_POINTS = 5000

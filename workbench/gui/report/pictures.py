@@ -2,9 +2,7 @@
 
 from PySide6.QtCore import QSizeF
 
-from algorithms.core import Chart, Exhibit
-from algorithms.evaluation.confusion import Confusion
-from algorithms.trees.picture import TreePicture
+from algorithms.core import Exhibit
 from workbench.gui.exhibits.base import Drawing
 from workbench.gui.exhibits.confusion import confusion_drawing
 from workbench.gui.exhibits.export import PIXELS_PER_INCH
@@ -13,6 +11,9 @@ from workbench.gui.tree.scene import Fonts, Scene
 from workbench.state.report.markup import WIDTH
 from workbench.state.tree_folding import Folding
 from workbench.state.tree_layout import opening
+from workbench.views.base.charts import Chart
+from workbench.views.results.confusion import Confusion
+from workbench.views.trees.picture import TreePicture
 
 CHART_HEIGHT, TREE_HEIGHT = 290, 520
 LEGEND_HEIGHT = 50

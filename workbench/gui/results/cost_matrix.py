@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyl
 
 from algorithms.core import Floats, wording
 from algorithms.core.kinds import parse_number
-from algorithms.costs.policy import LARGEST_COST
+from algorithms.evaluation.policy import LARGEST_COST
 from workbench.gui.exhibits.cells import ROOT, Index
 from workbench.gui.theme import colours, theme
 from workbench.gui.widgets.basic import named, restyle, tip

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from algorithms.core import Attribute, Viewer
-from algorithms.evaluation.curves.views import curve_views
+from algorithms.core import Attribute
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.views import ViewPanel
@@ -14,6 +13,8 @@ from workbench.gui.widgets.basic import boxed, button, column, label, row
 from workbench.state.calibrating import calibrated, objection_to_calibrating
 from workbench.state.comparing import Group
 from workbench.state.results import Result
+from workbench.views.base.viewer import Viewer
+from workbench.views.curves.views import curve_views
 
 
 class CurvesPage(Page):

@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 
 from algorithms.core import Run, wording
 from algorithms.core.kinds import parse_number
-from algorithms.costs.cost_sensitive import policy_of
-from algorithms.costs.policy import Policy
 from algorithms.evaluation.costing import amount
-from algorithms.evaluation.curves.entrants import class_of_interest
-from algorithms.evaluation.deciding import Outcome, outcome_of, starting_policy
+from algorithms.evaluation.policy import Policy
+from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.controls import SLIDER_STEPS
@@ -27,6 +25,8 @@ from workbench.gui.widgets.basic import Combo, boxed, button, column, label, nam
 from workbench.state import results as state
 from workbench.state.comparing import Group
 from workbench.state.results import Result
+from workbench.views.curves.entrants import class_of_interest
+from workbench.views.results.deciding import Outcome, outcome_of, starting_policy
 
 USE_COSTS, USE_THRESHOLD = "Use these costs", "Use this threshold"
 LOW_PAGE = 21  # lines of text; below that, the counts get the room of their title and the costs are set tighter

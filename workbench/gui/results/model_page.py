@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from algorithms.core import Explanation, Model, Note, Run, View
-from algorithms.evaluation.importance_view import with_importance
+from algorithms.core import Explanation, Model, Note, Run
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.views import ViewPanel
@@ -11,6 +10,9 @@ from workbench.gui.jobs import Latest
 from workbench.gui.results.page import Page
 from workbench.gui.widgets.basic import column
 from workbench.state.results import Result
+from workbench.views.base.viewer import View
+from workbench.views.catalog import views_of
+from workbench.views.results.importance import with_importance
 
 
 class ModelPage(Page):
@@ -48,13 +50,13 @@ class ModelPage(Page):
             self._lighting.ask(explain, self.views.panel.show_explanation)
 
 
-def views_of(model: Model) -> list[View]:
+def offered_views(model: Model) -> list[View]:
     """A model without pictures or tables shows its text."""
-    own = model.views()
+    own = views_of(model)
     text = View("Text", lambda _: [Note("Model", model.describe(), fixed=True)])
-    return own if model.inner.views() else [text, *own]
+    return own if views_of(model.inner) else [text, *own]
 
 
 def tree_views(model: Model) -> list[View]:
     """The diagram, if the model is one tree."""
-    return [view for view in model.views() if view.name == "Tree"]
+    return [view for view in views_of(model) if view.name == "Tree"]

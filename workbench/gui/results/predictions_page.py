@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox
 
 from algorithms.core import Bools, Exhibit, Explanation, Model, Remedy, Run, Table, wording
 from algorithms.core.schema import distinct_names
-from algorithms.evaluation.tables import prediction_table
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
@@ -19,12 +18,13 @@ from workbench.gui.jobs import Latest, message_of
 from workbench.gui.read_options import REREAD
 from workbench.gui.results import actions
 from workbench.gui.results.mapping import reread
-from workbench.gui.results.model_page import views_of
+from workbench.gui.results.model_page import offered_views
 from workbench.gui.results.page import Page
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_button, named, row, separate_window, split
 from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
+from workbench.views.results.tables import prediction_table
 
 
 class PredictionsPage(Page):
@@ -162,5 +162,5 @@ class PredictionsPage(Page):
         if self._explained:
             (model, explanation), views = self._explained, ViewPanel(self.context)
             views.panel.show_explanation(explanation)
-            views.show_views(views_of(model)[:1], Result(model=model).viewer, Scope(self.context))
+            views.show_views(offered_views(model)[:1], Result(model=model).viewer, Scope(self.context))
             separate_window(self, views, self.heading.text())

@@ -7,8 +7,6 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Exhibit, Run, wording
-from algorithms.evaluation.comparison import comparison
-from algorithms.evaluation.summary import model_inputs, summary_exhibits
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitPanel
@@ -21,6 +19,8 @@ from workbench.gui.widgets.basic import boxed, button, column, row
 from workbench.state import headline
 from workbench.state.comparing import Group
 from workbench.state.results import Result
+from workbench.views.results.comparison import comparison
+from workbench.views.results.summary import model_inputs, summary_exhibits
 
 
 @dataclass(frozen=True)

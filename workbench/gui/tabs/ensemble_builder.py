@@ -21,7 +21,7 @@ from algorithms import (
 )
 from algorithms.core import Learner, Task, wording
 from algorithms.core.options import write_value
-from algorithms.ensembles.learner import MOST_MEMBERS, Ensemble
+from algorithms.meta.ensembles.learner import MOST_MEMBERS, Ensemble
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.choosing.picker import Picker
 from workbench.gui.context import Context

@@ -6,12 +6,10 @@ from typing import ClassVar
 
 from PySide6.QtCore import QTimer
 
-from algorithms.core import Chart, Learner, Run, View
-from algorithms.ensembles.adaboost import BoostedModel
-from algorithms.ensembles.model import EnsembleModel
-from algorithms.ensembles.rounds import RoundsModel
-from algorithms.ensembles.watcher import Watcher
-from algorithms.exploration.bias_variance import bias_variance_view, side_by_side_view
+from algorithms.core import Learner, Run
+from algorithms.meta.ensembles.adaboost import BoostedModel
+from algorithms.meta.ensembles.model import EnsembleModel
+from algorithms.meta.ensembles.rounds import RoundsModel
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
@@ -25,6 +23,11 @@ from workbench.gui.widgets.basic import column
 from workbench.state import results
 from workbench.state.document import Document
 from workbench.state.results import Result, Testing
+from workbench.views.base.charts import Chart
+from workbench.views.base.viewer import View
+from workbench.views.catalog import views_of
+from workbench.views.ensembles.watcher import Watcher
+from workbench.views.results.bias_variance import bias_variance_view, side_by_side_view
 
 REDRAW_MILLISECONDS = 150
 
@@ -45,7 +48,7 @@ class _ViewsPage(Page):
         self.views.show_views(self._views_of(results), results[0].viewer, Scope.of_model(self.context, results[0]))
 
     def _views_of(self, results: Sequence[Result]) -> list[View]:
-        return [view for view in results[0].model.views() if view.name in self.wanted]
+        return [view for view in views_of(results[0].model) if view.name in self.wanted]
 
 
 class RoundsPage(_ViewsPage):

@@ -7,11 +7,11 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu, QRubberBand, QToolTip
 
 from algorithms.core import wording
-from algorithms.trees.picture import TreePicture
 from workbench.gui.jobs import Latest
 from workbench.gui.tree.diagram import Diagram
 from workbench.gui.tree.painting import rectangle
 from workbench.gui.widgets.basic import tip
+from workbench.views.trees.picture import TreePicture
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 ARROWS: dict[int, tuple[int, int]] = {

@@ -8,13 +8,13 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QResizeEvent
 
 from algorithms.core import Floats, Run
-from algorithms.trees.picture import TreePicture
 from workbench.gui.jobs import Latest
 from workbench.gui.tree.painting import rectangle
 from workbench.gui.tree.scene import Fonts, Marks, Scene
 from workbench.gui.tree.viewport import Viewport
 from workbench.state.tree_folding import Folding
 from workbench.state.tree_layout import MARGIN, by_box, lay_out, opening
+from workbench.views.trees.picture import TreePicture
 
 MOST_NODES_AT_ONCE = 250  # a larger layout is left to a job
 Then = Callable[[], object]

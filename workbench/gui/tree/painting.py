@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from algorithms.core import Array, Floats, Ints
-from algorithms.trees.picture import TreePicture
 from workbench.gui.theme import LIGHT, Colours, mixed
 from workbench.gui.tree.scene import Marks, Scene, colour_of
 from workbench.state.tree_cards import BAR, INSET, PADDING, Card
 from workbench.state.tree_folding import Box
 from workbench.state.tree_layout import THICKEST
+from workbench.views.trees.picture import TreePicture
 
 CORNER, BEND = 5.0, 7.0
 FOUND = "#F5C842"  # a highlighter's yellow, in either theme

@@ -10,11 +10,11 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
 from algorithms.core import Floats
-from algorithms.trees.picture import TreePicture
 from workbench.gui.charts.style import viridis
 from workbench.gui.theme import Colours
 from workbench.state.tree_cards import Card, Cards, Ruler
 from workbench.state.tree_layout import Layout
+from workbench.views.trees.picture import TreePicture
 
 SMALLEST_POINTS = 9
 _ALWAYS_MEASURED = "".join(map(chr, range(32, 127))) + "·…≤±×−²χη"

@@ -8,7 +8,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from algorithms.core import Exhibit, Explanation, Floats, KauriError, Run
-from algorithms.trees.picture import TreePicture
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.tree.canvas import Canvas
@@ -19,6 +18,7 @@ from workbench.gui.tree.toolbar import OUTLINE, SIDEWAYS, Toolbar
 from workbench.gui.tree.working import WorkingPane
 from workbench.gui.widgets.basic import boxed, column, split
 from workbench.state.tree_layout import lay_out
+from workbench.views.trees.picture import TreePicture
 
 MOST_NODES_EXPORTED = 20_000
 

@@ -6,14 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core import Chart, Dataset, Exhibit, Run, Viewer
-from algorithms.trees.picture import TreePicture
+from algorithms.core import Dataset, Exhibit, Run
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.controls import ControlBar
 from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.exhibits.registry import preload
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.widgets.basic import Combo, Elided, column, icon_button, row, split
+from workbench.views.base.charts import Chart
+from workbench.views.base.viewer import Viewer
+from workbench.views.trees.picture import TreePicture
 
 
 class WorkingPane(QWidget):

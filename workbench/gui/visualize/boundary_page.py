@@ -3,9 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
-from algorithms.core import Chart, Dataset, Guide, Learner, Run, Table
-from algorithms.exploration.boundary import Boundary, Place, Plane
-from algorithms.exploration.scatter import first_pair
+from algorithms.core import Dataset, Learner, Run, Table
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
@@ -16,6 +14,9 @@ from workbench.gui.visualize.new_case import CasePane, CopyTools
 from workbench.gui.visualize.page import PicturePage, Wishes, wished
 from workbench.gui.widgets.basic import boxed, button, column, row, split
 from workbench.state.document import Document
+from workbench.views.base.charts import Chart, Guide
+from workbench.views.data.boundary import Boundary, Place, Plane
+from workbench.views.data.scatter import first_pair
 
 # Seconds. A quick learner skips its coarse pictures, which would only flicker under a dragged slider.
 QUICK_FIRST_GRID, PATIENCE = 0.015, 0.1

@@ -3,13 +3,14 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSpinBox
 
-from algorithms.core import Chart, Run
-from algorithms.exploration.matrix import LARGEST, SIZE, Matrix, matrix
-from algorithms.exploration.plane import drawable
+from algorithms.core import Run
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.context import Context
 from workbench.gui.visualize.page import PicturePage, Wishes, wished
 from workbench.gui.widgets.basic import column, label, named, row
+from workbench.views.base.charts import Chart
+from workbench.views.data.matrix import LARGEST, SIZE, Matrix, matrix
+from workbench.views.data.plane import drawable
 
 
 class MatrixPage(PicturePage):

@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from algorithms.core import KauriError, wording
-from algorithms.exploration.boundary import Place, Plane
-from algorithms.exploration.plane import ends
 from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.widgets.basic import Combo, Elided, button, column, label, named, row
+from workbench.views.data.boundary import Place, Plane
+from workbench.views.data.plane import ends
 
 INVITATION = "Click in the picture, or type two values, to see what the model says of a new case."
 

@@ -7,8 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core import Chart, Dataset, Run
-from algorithms.exploration.scatter import informative
+from algorithms.core import Dataset, Run
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
@@ -17,6 +16,8 @@ from workbench.gui.jobs import Latest, message_of
 from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.widgets.basic import Combo, boxed, label, row
 from workbench.state.document import Document
+from workbench.views.base.charts import Chart
+from workbench.views.data.scatter import informative
 
 
 @dataclass

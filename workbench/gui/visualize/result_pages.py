@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core import KauriError, View
+from algorithms.core import KauriError
 from algorithms.registry import first_choice
 from workbench.gui.context import Context
 from workbench.gui.results import actions
@@ -15,6 +15,7 @@ from workbench.gui.results.page import Page
 from workbench.gui.visualize.picker import ResultPicker
 from workbench.gui.widgets.basic import boxed, button, column, label, row
 from workbench.state.results import Result
+from workbench.views.base.viewer import View
 
 
 class TreePage(ModelPage):

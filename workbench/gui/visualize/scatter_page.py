@@ -5,14 +5,15 @@ from typing import Literal
 
 from PySide6.QtWidgets import QCheckBox
 
-from algorithms.core import Chart, Dataset, KauriError, Run
-from algorithms.exploration.plane import drawable
-from algorithms.exploration.scatter import Scored, first_pair, scatter
+from algorithms.core import Dataset, KauriError, Run
 from workbench.gui.context import Context
 from workbench.gui.visualize.page import PicturePage, Wishes, wished
 from workbench.gui.visualize.picker import ResultPicker
 from workbench.gui.widgets.basic import Combo, boxed, column, label, named, row, tip
 from workbench.state.results import Result
+from workbench.views.base.charts import Chart
+from workbench.views.data.plane import drawable
+from workbench.views.data.scatter import Scored, first_pair, scatter
 
 Outcome = Literal["Prediction", "Error"]
 OUTCOMES: tuple[Outcome, ...] = ("Prediction", "Error")

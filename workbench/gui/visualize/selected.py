@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Dataset, wording
-from algorithms.exploration.overview import row_table
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.preprocess.editing import SelectionTools
 from workbench.gui.widgets.basic import Elided, button, restyle, row
+from workbench.views.data.overview import row_table
 
 
 class SelectedRows(QWidget):

@@ -5,11 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from algorithms.core import KauriError, Run, Series
+from algorithms.core import KauriError, Run
 from algorithms.core.kinds import choose_task
 from algorithms.evaluation.protocols import Protocol
-from algorithms.exploration.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep, parse_values, sweeps_of
-from algorithms.exploration.sweep_chart import sweep_exhibits
+from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep, parse_values, sweeps_of
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
@@ -19,6 +18,8 @@ from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.results.run_pane import stop_button
 from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, row, tip
 from workbench.state.document import Document
+from workbench.views.base.charts import Series
+from workbench.views.results.sweep import sweep_exhibits
 
 _VALUES = {TREE_SIZE: "The most leaves", TRAINING_SIZE: "Percentages of the training rows"}
 

@@ -8,18 +8,16 @@ from algorithms.checks.finding import Finding, worst_first
 from algorithms.core import KauriError, Run, wording
 from algorithms.core.schema import distinct_names
 from algorithms.core.version import VERSION
-from algorithms.costs.calibrated import asks_for_calibration
-from algorithms.costs.cost_sensitive import policy_of
-from algorithms.ensembles.model import EnsembleModel
-from algorithms.evaluation.cautions import missed_classes, score_cautions
-from algorithms.evaluation.comparison import comparison, headline_costs, shared_criterion
 from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import Criterion
 from algorithms.evaluation.result import Evaluation
-from algorithms.model_trees.cubist_model import CubistModel
-from algorithms.rules.model import RuleModel
-from algorithms.simple.one_r import OneRModel
-from algorithms.trees.model import AnyTree
+from algorithms.learners.rules.cubist.model import CubistModel
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.one_r import OneRModel
+from algorithms.learners.trees.structure.model import AnyTree
+from algorithms.meta.ensembles.model import EnsembleModel
+from algorithms.meta.wrappers.calibrated import asks_for_calibration
+from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.state import repeat
 from workbench.state.comparing import Group
 from workbench.state.headline import cautions
@@ -29,6 +27,8 @@ from workbench.state.report.examples import examples
 from workbench.state.report.finding import beats, data_name, finding, meaning_text, merit_text, score_text, score_title
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
+from workbench.views.results.cautions import missed_classes, score_cautions
+from workbench.views.results.comparison import comparison, headline_costs, shared_criterion
 
 FEW_ROWS = 100
 MOST_WARNINGS = 20

@@ -7,10 +7,10 @@ import numpy as np
 
 from algorithms.core import Dataset, Explanation, Floats, Model, Predictions, Run, wording
 from algorithms.core.matching import conform
-from algorithms.costs.calibrated_model import calibrated_part
-from algorithms.rules.model import RuleModel
-from algorithms.simple.one_r import OneRModel
-from algorithms.trees.model import AnyTree
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.one_r import OneRModel
+from algorithms.learners.trees.structure.model import AnyTree
+from algorithms.meta.wrappers.calibrated_model import calibrated_part
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph
 from workbench.state.report.finding import size_text, value_text
 from workbench.state.report.workings import LONGEST_RULE, has_formulas

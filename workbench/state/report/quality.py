@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core import Chart, Run, Viewer, wording
-from algorithms.costs.cost_sensitive import policy_of
-from algorithms.evaluation.confusion import Confusion
+from algorithms.core import Run, wording
 from algorithms.evaluation.costing import amount
-from algorithms.evaluation.curves.entrants import Results, class_sizes, entrants_of
-from algorithms.evaluation.curves.gains import gains_view
-from algorithms.evaluation.curves.residuals import fit_chart, tolerance_view
 from algorithms.evaluation.result import Evaluation
+from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
 from workbench.state.report.finding import MOST_CLASSES_LISTED, size_text
+from workbench.views.base.charts import Chart
+from workbench.views.base.viewer import Viewer
+from workbench.views.curves.entrants import Results, class_sizes, entrants_of
+from workbench.views.curves.gains import gains_view
+from workbench.views.curves.residuals import fit_chart, tolerance_view
+from workbench.views.results.confusion import Confusion
 
 MOST_CLASSES_DRAWN = 24
 DEPTHS = np.array([0.1, 0.2, 0.3, 0.5])

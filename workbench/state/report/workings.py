@@ -2,26 +2,28 @@
 
 import numpy as np
 
-from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Table, Viewer, wording
-from algorithms.costs.calibrated_model import calibrated_part
-from algorithms.costs.cost_sensitive import overruling, policy_of
-from algorithms.costs.real_rows import in_inner_columns, is_balanced, recounted
+from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Table, wording
 from algorithms.evaluation.costing import amount
-from algorithms.evaluation.importance_chart import clear_first, importance_chart, method_text, verdict_text
-from algorithms.evaluation.importance_view import NO_HELD_OUT_ROWS, caution_text, held_out_importance
 from algorithms.export.dot import deciding_tree
 from algorithms.filters.filtered import FilteredModel
-from algorithms.model_trees.cubist_model import CubistModel
-from algorithms.model_trees.m5_model import ModelTree
-from algorithms.rules.model import RuleModel
-from algorithms.simple.one_r import OneRModel
-from algorithms.trees.missing import missing_remark
-from algorithms.trees.model import AnyTree, NumberTree, TreeModel
-from algorithms.trees.picture import TreePicture
-from algorithms.trees.tree import LEAF
+from algorithms.learners.rules.cubist.model import CubistModel
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.one_r import OneRModel
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
+from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
+from algorithms.learners.trees.structure.tree import LEAF
+from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.meta.wrappers.cost_sensitive import overruling, policy_of
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
 from workbench.state.report.finding import value_text
 from workbench.state.results import Result
+from workbench.views.base.viewer import Viewer
+from workbench.views.catalog import inner_viewer, views_of
+from workbench.views.results.importance import NO_HELD_OUT_ROWS, caution_text, held_out_importance
+from workbench.views.results.importance_chart import clear_first, importance_chart, method_text, verdict_text
+from workbench.views.trees.missing import missing_remark
+from workbench.views.trees.picture import TreePicture
+from workbench.views.wrappers.real_rows import in_inner_columns, is_balanced, recounted
 
 MOST_RULES = MOST_COLUMNS = 10
 MOST_NAMES = 20
@@ -54,11 +56,11 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
         caption += ' A box such as "+2 leaves" stands for a part that did not fit.' * (tree.tree.leaves > 6)
         means = isinstance(tree, ModelTree) and NumberTree(tree.schema, tree.tree, "", tree.means, tree.deviations)
         blocks.append(Picture(TreePicture(tree.title, means or tree), caption))
-    view = next((view for view in (tree or inner).views() if view.name == "Rules"), None)
+    view = next((view for view in views_of(tree or inner) if view.name == "Rules"), None)
     if view and (tree is None or len(tree.tree) > 1):
         heading = [Heading("The main rules", level)] * isinstance(blocks[-1], Picture)
         blocks += [*heading, *_rules(model, tree or inner, view.build(Viewer(run))[0].table(), real)]
-        if tree and (remark := missing_remark(tree, model.inner_viewer(result.viewer(run, {})))):
+        if tree and (remark := missing_remark(tree, inner_viewer(model, result.viewer(run, {})))):
             blocks.append(Paragraph(remark, "aside"))
         return blocks
     if not inner.uses():

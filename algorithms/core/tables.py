@@ -1,0 +1,131 @@
+"""Tables as plain data: the window shows them, and the command line prints or writes them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from algorithms.core import wording
+from algorithms.core.arrays import Array, Bools
+from algorithms.core.dataset import Dataset
+from algorithms.core.schema import Attribute
+
+# "share" is a percentage with a bar; "classes" is a row of class counts, drawn as a stacked bar;
+# "spread" is a row of heights, drawn as a tiny histogram; "shade" is a cell of a matrix, tinted from 0 to 1.
+Style = Literal[
+    "text", "whole", "weight", "number", "exact", "probability", "percent", "share", "classes", "spread", "shade"
+]
+Picker = Callable[[Dataset], Bools]  # which rows of the data an item stands for
+
+
+class Exhibit:
+    """Something to look at. A picture of another kind subclasses this and gives its figures as a table."""
+
+    title: str
+    note: str
+
+    def table(self) -> "Table":
+        raise NotImplementedError
+
+    def text(self, most_rows: int | None = None) -> str:
+        return self.table().text(most_rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    title: str
+    values: Sequence[Any] | Array  # may be lazy; None and NaN are undefined
+    style: Style = "text"
+    help: str = ""
+    labels: Sequence[str] | None = None  # if given, the values are codes into these
+    sort_keys: Array | None = None
+
+    @staticmethod
+    def of(attribute: Attribute, values: Array, title: str = "") -> "Column":
+        """A column of data, shown exactly."""
+        title = title or attribute.name
+        if attribute.is_coded:
+            return Column(title, values, labels=attribute.values)
+        if attribute.kind == "date":
+            return Column(title, Lazy(len(values), lambda row: attribute.text(values[row])), sort_keys=values)
+        return Column(title, values, "exact")
+
+    def cell(self, row: int) -> str:
+        value = self.values[row]
+        if self.labels is not None and self.style != "classes":
+            return self.labels[value] if value >= 0 else "?"
+        if self.style == "text":
+            return str(value)
+        if self.style in ("classes", "spread"):
+            return " / ".join(wording.half_up(count).removesuffix(".0") for count in value)
+        if value is None or math.isnan(value):
+            return "?"
+        return _FORMATS[self.style](value)
+
+
+_FORMATS: dict[str, Callable[[Any], str]] = {
+    "whole": lambda value: f"{value:,.0f}",
+    "weight": lambda value: wording.half_up(value).removesuffix(".0"),
+    "number": wording.number,
+    "exact": wording.exact,
+    "probability": lambda value: f"{value:.3f}",
+    "percent": wording.percent,
+    "share": wording.percent,
+    "shade": lambda value: f"{value:.2f}",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Exhibit):
+    title: str
+    columns: Sequence[Column]
+    note: str = ""
+    highlight: Sequence[int] = ()  # rows to stress, such as the chosen split
+    pick: Callable[[int], Picker] | None = None  # the data rows behind a row of the table
+    row_numbers: Array | None = None  # instead, where each row of the table is one row of the data
+    opens: tuple[str, str] | None = None  # a view, and its choice that a double-clicked row sets
+    follows_highlight: bool = False  # scroll to the stressed row, which a control moves
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def table(self) -> "Table":
+        return self
+
+    def grid(self, most_rows: int | None = None) -> str:
+        shown = range(len(self))[:most_rows]
+        rows = [[c.title for c in self.columns], *([c.cell(row) for c in self.columns] for row in shown)]
+        text = wording.aligned(rows, [i for i, column in enumerate(self.columns) if column.style == "text"])
+        return text if len(shown) == len(self) else f"{text}\n… and {len(self) - len(shown):,} more"
+
+    def text(self, most_rows: int | None = None) -> str:
+        return "\n".join(filter(None, [self.title, self.note, self.grid(most_rows)]))
+
+
+@dataclass(frozen=True, eq=False)
+class Note(Exhibit):
+    """Plain text; `fixed` keeps its columns aligned."""
+
+    title: str
+    note: str
+    fixed: bool = False
+
+    def table(self) -> Table:
+        return Table(self.title, [Column(self.title, self.note.splitlines())])
+
+    def text(self, most_rows: int | None = None) -> str:
+        return "\n".join(filter(None, [self.title, self.note]))
+
+
+class Lazy(Sequence[Any]):
+    """A long list whose items are made only when someone looks."""
+
+    def __init__(self, length: int, item: Callable[[int], Any]) -> None:
+        self._rows, self._item = range(length), item
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        rows = self._rows[index]
+        return [self._item(row) for row in rows] if isinstance(rows, range) else self._item(rows)

@@ -1,0 +1,99 @@
+"""Keep or drop rows, by a condition or by their numbers."""
+
+import operator
+import re
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from algorithms.core import Array, Bools, Dataset, KauriError, Option, OptionError, Run, wording
+from algorithms.core.errors import nearest
+from algorithms.core.filter import Edit
+from algorithms.filters.edits.cells import number_for
+
+_COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_RANGE = re.compile(r"\s*(\d{1,15})\s*(?:-\s*(\d{1,15})\s*)?")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _RowEdit(Edit):
+    keeps: ClassVar[bool]
+
+    attribute: Annotated[str | None, Option("The attribute to test.", names_attributes=True)] = None
+    test: Annotated[
+        Literal["=", "!=", "<", "<=", ">", ">=", "missing", "known"],
+        Option("Labels compare in their declared order. A missing value passes no comparison."),
+    ] = "="
+    value: Annotated[str | None, Option("A label, a number or an ISO date.")] = None
+    rows: Annotated[str | None, Option('Instead of a test, row numbers such as "1-20, 35".', advanced=True)] = None
+
+    def _check_options(self) -> None:
+        if (self.attribute is None) == (self.rows is None):
+            raise OptionError(f"{self.name} needs either attribute or rows, as in {self.example}.")
+        if self.rows is not None and not all(map(_RANGE.fullmatch, self.rows.split(","))):
+            raise OptionError(f'{self.name}: write rows as "1-20, 35".', "rows")
+        if self.attribute is not None and self.test in _COMPARISONS and self.value is None:
+            raise OptionError(f'{self.name}: the test "{self.test}" needs a value.', "test")
+
+    def _change(self, data: Dataset, run: Run) -> Dataset:
+        kept = self._marks(data) == self.keeps
+        if not kept.any():
+            raise KauriError(f"{wording.shorten(self.notation(), 100)} would leave no rows.")
+        return data.take(kept)
+
+    def _marks(self, data: Dataset) -> Bools:
+        if self.attribute is None:
+            return _numbered(self.rows or "", data.row_numbers)
+        index = data.schema.index(self.attribute)
+        attribute, known = data.schema[index], data.known(index)
+        if self.value is None or self.test not in _COMPARISONS:
+            return known if self.test == "known" else ~known
+        if attribute.is_coded and self.value not in attribute.values:
+            hint = nearest(self.value, attribute.values[:5000])
+            raise KauriError(f"{wording.quoted(attribute.name)} has no value {wording.quoted(self.value)}.{hint}")
+        value = attribute.values.index(self.value) if attribute.is_coded else number_for(attribute, self.value)
+        marks: Bools = known & _COMPARISONS[self.test](data.columns[index], value)
+        return marks
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeepRows(_RowEdit):
+    """Keep only the rows that pass a test."""
+
+    aliases = ("SubsetByExpression",)
+    example = 'KeepRows(attribute="age", test="known")'
+    keeps = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class DropRows(_RowEdit):
+    """Drop the rows that pass a test."""
+
+    aliases = ("RemoveWithValues", "RemoveRange")
+    example = 'DropRows(attribute="age", test="missing")'
+    keeps = False
+
+
+def ranges_text(row_numbers: Array) -> str:
+    """Rising numbers as "1-20,35"."""
+    breaks = np.flatnonzero(np.diff(row_numbers) != 1)
+    starts, ends = row_numbers[np.append(0, breaks + 1)].tolist(), row_numbers[np.append(breaks, -1)].tolist()
+    return ",".join(str(start) if start == end else f"{start}-{end}" for start, end in zip(starts, ends, strict=True))
+
+
+def _numbered(ranges: str, row_numbers: Array) -> Bools:
+    ends = np.sort([[int(first), int(last or first)] for first, last in _RANGE.findall(ranges)], axis=1)
+    opened, closed = (
+        np.searchsorted(np.sort(ends[:, 0]), row_numbers, "right"),
+        np.searchsorted(np.sort(ends[:, 1]), row_numbers),
+    )
+    marks: Bools = opened > closed
+    return marks

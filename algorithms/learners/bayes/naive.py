@@ -1,0 +1,143 @@
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+
+from algorithms.core import (
+    Accepts,
+    Dataset,
+    Explanation,
+    Floats,
+    Learner,
+    Model,
+    Option,
+    Run,
+    Table,
+    Term,
+    require,
+    require_shape,
+    shares,
+    softmax,
+    wording,
+)
+from algorithms.learners.bayes import evidence
+from algorithms.learners.bayes.densities import ByClass, Density, Histogram, LabelCounts
+from algorithms.learners.bayes.graph import Graph, graph_views
+from algorithms.learners.bayes.kernel_density import KernelDensity
+from algorithms.learners.bayes.normal import Gaussian
+from workbench.views.base.viewer import View
+from workbench.views.bayes.densities import density_view
+
+BLOCK_ROWS, BLOCK_CELLS = 32_768, 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class NaiveBayes(Learner):
+    """Multiply the evidence of each attribute, as if they were independent."""
+
+    family = "Bayes"
+    reference = "John and Langley (1995), Estimating continuous distributions in Bayesian classifiers"
+    accepts = Accepts("class")
+
+    numeric: Annotated[
+        Literal["gaussian", "histogram", "kernel"],
+        Option("A number's density in a class: one bell, equal ranges, or a small bell on each value."),
+    ] = "gaussian"
+    prior_count: Annotated[
+        float, Option("Added to every count; 0 gives raw frequencies.", low=0, high=1e12, sweep=(0, 10))
+    ] = 1.0
+    bins: Annotated[
+        int,
+        Option(
+            "How many equal ranges a histogram has.",
+            low=1,
+            high=10_000,
+            sweep=(2, 50),
+            only_for=("numeric", "histogram"),
+        ),
+    ] = 10
+
+    def _fit(self, data: Dataset, run: Run) -> "NaiveBayesModel":
+        by_class = ByClass(data)
+
+        def density(index: int, part: Run) -> Density:
+            if data.schema[index].is_nominal:
+                return LabelCounts(index, np.ascontiguousarray(data.by_class(index).T) + self.prior_count)
+            if self.numeric == "histogram":
+                return Histogram.fit(data, index, self.bins, self.prior_count)
+            if self.numeric == "kernel":
+                return KernelDensity.fit(by_class.sample(index), index, part)
+            return Gaussian.fit(by_class.sample(index), index)
+
+        densities = tuple(run.for_rows(len(data)).map(density, data.schema.inputs))
+        return NaiveBayesModel(data.schema, shares(data.class_counts() + self.prior_count), densities)
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayesModel(Model, tag="naive-bayes"):
+    priors: Floats
+    densities: tuple[Density, ...]
+
+    def check(self) -> None:
+        require(self.schema.task == "class", "the target")
+        require_shape(self.priors, (len(self.schema.classes),), "the prior")
+        require(((self.priors >= 0) & (self.priors <= 1)).all() and self.priors.any(), "the prior")
+        for density in self.densities:
+            density.check_against(self.schema)
+
+    def describe(self) -> str:
+        rows = [["", *self.schema.classes], ["prior", *(f"{share:.4f}" for share in self.priors)]]
+        for density in self.densities:
+            attribute = self.schema[density.attribute]
+            rows.append([attribute.name, *[""] * len(self.priors)])
+            rows += [[f"  {label}", *cells] for label, *cells in density.figures(attribute)]
+        return f"Naive Bayes\n\n{wording.aligned(rows)}"
+
+    def views(self) -> list[View]:
+        densities = View("Densities", lambda viewer: density_view(self.schema, self.priors, self.densities, viewer))
+        return [densities] * bool(self.densities) + graph_views(self.schema, self.priors, self._graph)
+
+    def _predict(self, data: Dataset, run: Run) -> Floats:
+        scores = np.empty((len(data), len(self.priors)))
+        size = min(max(BLOCK_CELLS // len(self.priors), 1), BLOCK_ROWS)
+
+        def score(start: int, part: Run) -> None:
+            block = slice(start, start + size)
+            logs = np.tile(self._log_priors()[:, None], len(scores[block]))
+            for density in self.densities:
+                part.check()
+                logs += density.logs(data.columns[density.attribute][block])
+            logs[:, np.isneginf(logs).all(axis=0)] = self._log_priors()[:, None]
+            scores[block] = softmax(logs.T)
+
+        run.map(score, range(0, len(data), size))
+        return scores
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        terms = [Term("Prior", self._log_priors())]
+        factors = [evidence.plain_factors(terms[0].amounts)]
+        for density in self.densities:
+            attribute, column = self.schema[density.attribute], case.columns[density.attribute]
+            if case.known(density.attribute)[0]:
+                label = wording.equals(attribute.name, attribute.text(column[0]))
+                terms.append(Term(label, density.logs(column)[:, 0]))
+                factors.append(density.factor_texts(column))
+        headline = "Each known value adds its log likelihood to each class."
+        if np.isneginf(np.sum([term.amounts for term in terms], axis=0)).all():
+            headline, terms, factors = "The values rule out every class, so the prior decides.", terms[:1], factors[:1]
+        return evidence.explanation(headline, self.outputs, terms, factors)
+
+    def _log_priors(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.priors)
+
+    def _graph(self, class_table: Table) -> Graph:
+        nodes = [self.schema.target, *(self.schema[density.attribute] for density in self.densities)]
+        return Graph(
+            "Naive Bayes",
+            "",
+            [node.name for node in nodes],
+            [len(node.values) for node in nodes],
+            (),
+            lambda node: self.densities[node - 1].table(self.schema) if node else class_table,
+        )

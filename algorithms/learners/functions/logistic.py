@@ -1,0 +1,90 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core import Accepts, Column, Dataset, Floats, Learner, Run, Table, require_shape, wording
+from algorithms.learners.functions.class_scores import ClassScoreModel
+from algorithms.learners.functions.likelihood import Likelihood
+from algorithms.numerics.design import Design, Ridge
+from algorithms.numerics.own_labels import without_own_labels
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.functions.coefficients import TermRows
+
+UNSETTLED = 100.0  # a standard error, in log odds per deviation of the term
+
+
+@dataclass(frozen=True, kw_only=True)
+class Logistic(Learner):
+    """Class probabilities whose log odds are linear in the attributes."""
+
+    family = "Functions"
+    accepts = Accepts("class")
+
+    ridge: Ridge = 1e-8
+
+    def _fit(self, data: Dataset, run: Run) -> "LogisticModel":
+        data = without_own_labels(data, run)
+        seen, labels = np.unique(data.target, return_inverse=True)
+        design = Design(data, run, null_label="mode")
+        axes = design.axes(run.part(0.1))
+        likelihood = Likelihood(design, axes, labels, len(seen), self.ridge)
+        best = likelihood.minimum(run.part(0.85))
+        parameters = np.pad(best.parameters, ((0, 0), (0, 1)))
+        form = design.form(likelihood.basis @ parameters[1:], parameters[0])
+
+        errors = np.full((len(form.means) + 1, len(seen) - 1), np.nan)
+        if len(seen) > 1 and (best.probabilities[np.arange(len(data)), labels] > 0.99).all():
+            run.warn(
+                "The classes are perfectly separable, so Logistic's probabilities are overconfident. Try ridge=0.1."
+            )
+        elif len(seen) > 1 and likelihood.is_small:
+            curvatures, directions = np.linalg.eigh(likelihood.hessian(best, run))
+            spread = directions / np.sqrt(np.maximum(curvatures, 1e-16 * curvatures.max()))
+            for label, part in enumerate(np.split(spread, len(seen) - 1)):
+                errors[:, label] = design.standard_errors(
+                    axes, likelihood.basis @ part[1:], part[0], form.origins(data.schema)
+                )
+        return LogisticModel(data.schema, form, seen, errors)
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticModel(ClassScoreModel, tag="logistic"):
+    """The last class in use scores 0, so every other score is the log odds against it."""
+
+    standard_errors: Floats  # the intercept and each term, by every class but the last; NaN where undefined
+
+    def check(self) -> None:
+        super().check()
+        require_shape(self.standard_errors, (len(self.form.means) + 1, len(self.seen) - 1), "the standard errors")
+
+    def describe(self) -> str:
+        *others, last = self.seen_names
+        if not others:
+            return f"Logistic regression\n\nEvery training row is {last}."
+        rows = TermRows(self.form, self.schema)
+        lines = [
+            [name, *map(wording.number, line[:-1])] for name, line in zip(rows.names, rows.coefficients, strict=True)
+        ]
+        return f"Logistic regression\n\nLog odds against {last}\n\n{wording.aligned([['', *others], *lines])}"
+
+    def views(self) -> list[View]:
+        return [View("Coefficients", lambda viewer: [self._coefficient_table(viewer)])] if len(self.seen) > 1 else []
+
+    def _coefficient_table(self, viewer: Viewer) -> Table:
+        from scipy.special import ndtr
+
+        *others, last = self.seen_names
+        output = viewer.choice("Class", others) if len(others) > 1 else 0
+        rows = TermRows(self.form, self.schema)
+        with np.errstate(over="ignore"):
+            odds = np.append(np.nan, np.exp(rows.coefficients[1:, output]))
+        columns = [
+            Column("Coefficient", rows.coefficients[:, output], "number"),
+            Column("Odds ratio", odds, "number", "What one unit more multiplies the odds by."),
+            Column("Per deviation", rows.per_deviation(output), "number", "For one standard deviation of the term."),
+            *rows.test_columns(output, self.standard_errors[:, output], "z", ndtr),
+        ]
+        note = f"A positive coefficient speaks for {others[output]} rather than {last}."
+        if (self.standard_errors[1:, output] * self.form.deviations > UNSETTLED).any():
+            note += " Some errors are huge: where classes do not overlap, the data cannot fix a coefficient's size."
+        return rows.table(f"Log odds of {others[output]} against {last}", columns, note)

@@ -1,0 +1,122 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import (
+    Accepts,
+    Column,
+    Dataset,
+    Explanation,
+    Floats,
+    Learner,
+    Model,
+    Run,
+    Table,
+    Term,
+    require,
+    require_shape,
+    stats,
+    wording,
+)
+from algorithms.numerics import equation_text as equations
+from algorithms.numerics.design import Design, Ridge
+from algorithms.numerics.linear_form import LinearForm
+from algorithms.numerics.own_labels import without_own_labels
+from workbench.views.base.viewer import View
+from workbench.views.functions.coefficients import TermRows
+from workbench.views.functions.fit import fit_view
+
+
+@dataclass(frozen=True, kw_only=True)
+class LinearRegression(Learner):
+    """One equation over all the attributes, fitted by least squares."""
+
+    family = "Functions"
+    accepts = Accepts("number")
+
+    ridge: Ridge = 1e-8
+
+    def _fit(self, data: Dataset, run: Run) -> "RegressionModel":
+        data = without_own_labels(data, run)
+        design = Design(data, run, null_label="shares")
+        axes = design.axes(run.part(0.9))
+        mean, deviation = stats.mean_and_deviation(data.target, data.weights)
+        target = (data.target - mean) / (deviation or 1)
+        along = axes.directions.T @ design.sums((target * data.weights)[:, None])
+        coefficients = axes.directions @ (along / (axes.squares + self.ridge)[:, None])
+        kept = axes.squares / (axes.squares + self.ridge)  # of each axis, by the ridge
+
+        squared_error = data.weights @ np.square(target - design.times(coefficients)[:, 0])
+        total = data.weights.sum()
+        freedom = round(max(float(total - kept.sum() - 1), 0.0), 4)
+        error = deviation * np.sqrt(squared_error / freedom) if freedom else np.nan
+        if kept.sum() + 1e-3 >= len(data) - 1 > 0:
+            run.warn("There are as many terms as rows, so the equation fits the training rows exactly, noise and all.")
+        form = design.form(coefficients * deviation, np.array([mean]))
+        # The error of the mean is independent of the coefficients' errors, so it has a column of its own.
+        spread, mean_spread = (
+            np.pad(axes.whitening * kept, ((0, 0), (0, 1))),
+            np.append(np.zeros(len(axes.squares)), total**-0.5),
+        )
+        return RegressionModel(
+            data.schema,
+            form,
+            design.standard_errors(axes, spread, mean_spread, form.origins(data.schema)) * error,
+            freedom,
+            float(1 - squared_error / total) if deviation else 0.0,
+            deviation,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RegressionModel(Model, tag="linear-regression"):
+    form: LinearForm
+    standard_errors: Floats  # of the intercept and each term; NaN where undefined
+    degrees_of_freedom: float
+    r_squared: float
+    target_deviation: float
+
+    def check(self) -> None:
+        require(self.schema.task == "number", "the target")
+        self.form.check_against(self.schema, 1)
+        require_shape(self.standard_errors, (len(self.form.means) + 1,), "the standard errors")
+
+    def uses(self) -> Collection[int]:
+        return self.form.spans.keys()
+
+    def facts(self) -> dict[str, Any]:
+        return {"terms": int(np.count_nonzero(self.form.coefficients))}
+
+    def describe(self) -> str:
+        names, coefficients, (intercept,) = self.form.printed(self.schema)
+        digits = equations.digits_for(intercept, self.target_deviation)
+        equation = "\n    ".join(equations.parts(intercept, zip(coefficients[:, 0], names, strict=True), digits))
+        return f"Linear regression\n\n{self.schema.target.name} =\n    {equation}\n\n{self._fit_text()}"
+
+    def views(self) -> list[View]:
+        return [View("Coefficients", lambda _: [self._coefficient_table()]), fit_view(self)]
+
+    def _fit_text(self) -> str:
+        freedom = wording.count(self.degrees_of_freedom, "degree")
+        return f"R² is {self.r_squared:.4f} on the training rows, with {freedom} of freedom left."
+
+    def _coefficient_table(self) -> Table:
+        from scipy.special import stdtr
+
+        rows = TermRows(self.form, self.schema)
+        standardised = rows.per_deviation(0) / (self.target_deviation or 1)
+        columns = [
+            Column("Coefficient", rows.coefficients[:, 0], "number"),
+            Column("Standardised", standardised, "number", "In deviations of the target per deviation of the term."),
+            *rows.test_columns(0, self.standard_errors, "t", lambda t: stdtr(self.degrees_of_freedom, t)),
+        ]
+        return rows.table(f"The equation for {self.schema.target.name}", columns, self._fit_text())
+
+    def _predict(self, data: Dataset, run: Run) -> Floats:
+        return self.form.scores(data, run)
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        terms = [Term("The average row", self.form.average), *self.form.terms(case)]
+        return Explanation("Each value moves the prediction from that of the average row.", self.outputs, terms)

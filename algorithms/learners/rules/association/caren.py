@@ -1,0 +1,48 @@
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+import numpy as np
+
+from algorithms.core import Bools, Dataset, Floats, Option, Run
+from algorithms.filters.impute import Impute
+from algorithms.learners.rules.association.itemsets import Itemsets
+from algorithms.learners.rules.association.learner import AssociativeClassifier
+from algorithms.learners.rules.association.miner import Sieve
+from algorithms.learners.rules.association.model import AssociationModel
+from algorithms.learners.rules.metrics import Metric, Metrics
+from algorithms.learners.rules.model import Strategy
+
+STRATEGIES: dict[str, Strategy] = {"best_rule": "first", "voting": "votes", "class_distribution": "distributions"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class CAREN(AssociativeClassifier):
+    """Class association rules that improve on their sub-rules; the best decides, or all vote."""
+
+    reference = "Jorge and Azevedo (2005), An experiment with association rules and classification"
+
+    strategy: Annotated[
+        Literal["best_rule", "voting", "class_distribution"], Option("How the rules that a row meets decide.")
+    ] = "best_rule"
+    metric: Annotated[Metric, Option("What ranks the rules and weights their votes.")] = "confidence"
+    weighted: Annotated[bool, Option("In voting, a vote is worth the rule's metric; otherwise 1.")] = True
+
+    def _fit(self, data: Dataset, run: Run) -> AssociationModel:
+        filling = Impute().fit(data, run.part(0))
+        data = filling.apply(data, run.part(0))
+        draft = self._mine_classes(data, *self._items(data, run), Improving(), run)
+        rules = draft.rules(run)
+        worth = Metrics.of(rules).named(self.metric)
+        order = np.argsort(-worth.round(10), kind="stable")
+        equal = self.strategy == "class_distribution" or (self.strategy == "voting" and not self.weighted)
+        title = f"CAREN, {self.strategy.replace('_', ' ')}" + f" by {self.metric}" * (not equal)
+        model = draft.model(title, rules.take(order), run, STRATEGIES[self.strategy], None if equal else worth[order])
+        return replace(model, filling=filling)
+
+
+class Improving(Sieve):
+    stage = "More confident than with fewer conditions"
+    inherited = True
+
+    def keeps(self, rules: Itemsets, bars: Floats) -> Bools:
+        return rules.merit > bars

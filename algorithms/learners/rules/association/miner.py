@@ -1,0 +1,139 @@
+"""The one miner of rules `items → class`, or `items → mean`: level by level, and one class at a time.
+
+A rule that covers the same rows as one of its sub-rules says nothing new, nor does one that extends a faultless
+rule. Neither is mined. A learner's own pruning also happens here, so that the bound is spent on useful rules.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core import Bools, Floats, Run
+from algorithms.learners.rules.association.items import Items
+from algorithms.learners.rules.association.itemsets import Best, Itemsets
+from algorithms.numerics.bitsets import WORDS_PER_CALL
+
+CANDIDATES_AT_ONCE = 50_000
+
+
+class Sieve:
+    """Prunes a rule by comparing it with its sub-rules of the same class. This one keeps every rule."""
+
+    stage = ""  # says which rules pass
+    inherited = False  # all sub-rules count, and not just those with one item less
+
+    def bar(self, rules: Itemsets) -> Floats:
+        """What a rule's extensions are compared with. The rule without items is asked too."""
+        return rules.merit
+
+    def keeps(self, rules: Itemsets, bars: Floats) -> Bools:
+        """`bars` has the highest among each rule's sub-rules."""
+        return np.ones(len(rules), np.bool_)
+
+    def extends(self, rules: Itemsets) -> Bools:
+        return np.ones(len(rules), np.bool_)
+
+
+class Limits(NamedTuple):
+    least_hits: float
+    least_merit: float
+    max_length: int
+    max_rules: int  # kept in all, and extended at each length for each class
+
+
+class Mined(NamedTuple):
+    rules: Itemsets  # by rank
+    found: int  # that meet both minima
+    sifted: int  # of those, that passed the sieve
+    hit_length: bool
+    hit_rules: bool
+
+
+def mine(items: Items, limits: Limits, sieve: Sieve, run: Run, *, numeric: bool = False) -> Mined:
+    miner = _Miner(items, limits, sieve, numeric, Best(limits.max_rules))
+    labels = np.flatnonzero((items.totals >= limits.least_hits) & (items.totals > 0)).tolist()
+    for label in labels:
+        miner.mine_class(label, run.part(1 / len(labels)))
+    rules, hit_rules = miner.best.kept(), miner.hit_rules or miner.best.overflowed
+    return Mined(rules.take(rules.ranking()), miner.found, miner.best.offered, miner.hit_length, hit_rules)
+
+
+@dataclass
+class _Miner:
+    items: Items
+    limits: Limits
+    sieve: Sieve
+    numeric: bool
+    best: Best
+    found: int = 0
+    hit_length: bool = False
+    hit_rules: bool = False
+
+    def mine_class(self, label: int, run: Run) -> None:
+        level = self._frequent(Itemsets.uncounted(np.empty((1, 0)), np.empty((1, 0)), label), label, run)
+        level.bars[:] = self.sieve.bar(level)
+        attributes = len(set(self.items.attributes.tolist()))
+        longest = min(self.limits.max_length, attributes)
+        for length in range(1, longest + 1):
+            if not len(level):
+                break
+            following = Best(self.limits.max_rules)
+            for candidates in self._candidates(level, label, run.part(1 / longest)):
+                extendable = self._sift(self._frequent(candidates, label, run), level)
+                if length < longest:
+                    following.add(extendable)
+                elif len(extendable) and length < attributes:
+                    self.hit_length = True
+            level = following.kept()
+            self.hit_rules |= following.overflowed
+        run.progress(1)
+
+    def _sift(self, rules: Itemsets, level: Itemsets) -> Itemsets:
+        """Store the rules that pass, and give those worth extending."""
+        perfect = 0.0 if self.numeric else 1.0
+        news = (rules.cover < level.cover[rules.subsets].min(axis=1)) & (
+            level.merit[rules.subsets].max(axis=1) < perfect
+        )
+        rules = rules.take(news)
+        bars, own = level.bars[rules.subsets].max(axis=1), self.sieve.bar(rules)
+        rules.bars[:] = np.maximum(own, bars) if self.sieve.inherited else own
+        confident = rules.merit >= self.limits.least_merit
+        self.found += int(confident.sum())
+        self.best.add(rules.take(confident & self.sieve.keeps(rules, bars)))
+        return rules.take((rules.merit < perfect) & self.sieve.extends(rules))
+
+    def _frequent(self, candidates: Itemsets, label: int, run: Run) -> Itemsets:
+        from algorithms.numerics import bit_kernels
+
+        def count(piece: slice, _: Run) -> None:
+            itemsets, figures = candidates.items[piece], candidates.figures[piece]
+            bit_kernels.measure(self.items.bits, itemsets, self.items.layout, label, self.numeric, least, figures)
+
+        least, size = self.limits.least_hits, 4 * WORDS_PER_CALL // self.items.bits.shape[1] + 1
+        run.part(0).map(count, [slice(start, start + size) for start in range(0, len(candidates), size)])
+        return candidates.take(candidates.cover > 0)
+
+    def _candidates(self, level: Itemsets, label: int, run: Run) -> Iterator[Itemsets]:
+        """Join itemsets that differ only in their last item, if all the other subsets are in the level too."""
+        if not level.items.shape[1]:
+            yield Itemsets.uncounted(np.arange(len(self.items))[:, None], np.zeros((len(self.items), 1)), label)
+            return
+        prefix, last, attributes = level.subsets[:, -1].astype(np.int64), level.items[:, -1], self.items.attributes
+        keys, groups = prefix * len(self.items) + last, prefix * (attributes.max() + 1) + attributes[last]
+        starts = np.searchsorted(groups, groups, side="right")
+        partners = np.searchsorted(prefix, prefix, side="right") - starts
+        batches = np.flatnonzero(np.diff(np.cumsum(partners) // CANDIDATES_AT_ONCE)) + 1
+        for batch in np.split(np.arange(len(level)), batches):
+            run.progress(batch[0] / len(level))
+            first = np.repeat(batch, partners[batch])
+            second = starts[first] + np.arange(len(first)) - np.searchsorted(first, first)
+            subsets = np.column_stack([level.subsets[first, :-1], second, first])
+            for place in range(subsets.shape[1] - 2):
+                wanted = subsets[:, place] * len(self.items) + last[subsets[:, -2]]
+                subsets[:, place] = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+                subsets = subsets[keys[subsets[:, place]] == wanted]
+            yield Itemsets.uncounted(
+                np.column_stack([level.items[subsets[:, -1]], last[subsets[:, -2]]]), subsets, label
+            )

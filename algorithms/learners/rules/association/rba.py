@@ -1,0 +1,64 @@
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
+
+import numpy as np
+
+from algorithms.core import Accepts, Bools, Dataset, Floats, Option, Run, stats
+from algorithms.learners.rules.association.items import Items
+from algorithms.learners.rules.association.itemsets import Itemsets
+from algorithms.learners.rules.association.learner import Associative, Draft
+from algorithms.learners.rules.association.miner import Sieve
+from algorithms.learners.rules.association.model import AssociationModel
+from algorithms.numerics.binning import Binning
+
+LEAST_VARIANCE = 1e-6  # against the target's: a rule without any spread gets a large vote, not an infinite one
+
+
+@dataclass(frozen=True, kw_only=True)
+class RBA(Associative):
+    """Association rules that predict the mean of the rows they cover."""
+
+    reference = "Ozgur, Tan and Kumar (2004), RBA: an integrated framework for regression based on association rules"
+    accepts = Accepts("number")
+
+    strategy: Annotated[
+        Literal["best_rule", "voting"],
+        Option("The rule of least variance decides, or all that a row meets are averaged by 1 / variance."),
+    ] = "voting"
+
+    def _least_hits(self, data: Dataset) -> float:
+        return max(super()._least_hits(data), 2.0)
+
+    def _fit(self, data: Dataset, run: Run) -> AssociationModel:
+        binning = Binning.automatic(data, run.part(0.15))
+        items = Items.of(data, binning, self._least_hits(data), run)
+        mean, deviation = stats.mean_and_deviation(data.target, data.weights)
+        standard = (items.layout.targets - mean) / (deviation or 1)
+        items = replace(items, layout=items.layout._replace(targets=standard))
+        draft = self._mine(data, binning, items, -np.inf, Narrowing(), run.part(0.7))
+        if self.strategy == "best_rule":
+            _cover(draft, run)
+        variances = -draft.found.merit
+        rules = replace(
+            draft.rules(run), outcomes=mean + deviation * draft.found.means, deviations=deviation * np.sqrt(variances)
+        )
+        if self.strategy == "best_rule":
+            return draft.model("RBA", rules, run)
+        return draft.model("RBA, voting", rules, run, "means", 1 / np.maximum(variances, LEAST_VARIANCE))
+
+
+class Narrowing(Sieve):
+    stage = "Less variance than with a condition less"
+
+    def keeps(self, rules: Itemsets, bars: Floats) -> Bools:
+        return rules.merit > bars * (1 - 1e-9)
+
+
+def _cover(draft: Draft, run: Run) -> None:
+    from algorithms.numerics import bit_kernels
+
+    rules, layout, kept = draft.antecedents, draft.items.layout, np.zeros(len(draft.found), np.bool_)
+    remaining, means = layout.everything.copy(), draft.found.means.copy()
+    for start, end in rules.pieces(run):
+        bit_kernels.cover_numbers(rules, start, end, layout, means, remaining, kept)
+    draft.keep(kept, "Lowering the error on the rows still uncovered")

@@ -1,0 +1,132 @@
+"""The general-to-specific beam search for one rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.core import Codes, Dataset, Floats, Run, Stored, require, shares
+from algorithms.core.conditions import Antecedent, Condition, merged
+from algorithms.learners.rules.covering import search_space as line
+from algorithms.learners.rules.covering.row_sets import RowSets
+from algorithms.learners.rules.covering.search_space import Goal
+from algorithms.numerics.cut_points import decimal_midpoint
+
+Heuristic = Literal["laplace", "frequency", "m_estimate", "entropy"]
+
+WIDEST_BEAM = 1000
+
+
+@dataclass(frozen=True)
+class Settings(Stored, tag="beam-search"):
+    heuristic: Heuristic
+    width: int
+    m: float = 2.0
+    significance: float | None = None
+    min_cover: float = 0.0
+    max_length: int | None = None
+    must_lead: bool = False  # a rule's class must be the majority of what it covers
+
+    def check(self) -> None:
+        require(1 <= self.width <= WIDEST_BEAM and 0 <= self.m < np.inf, "the search")
+        require(self.significance is None or 0 < self.significance < 1, "the significance")
+
+    def goal(self, label: int, totals: Floats) -> Goal:
+        priors, ratio = shares(totals), -np.inf
+        added = {"laplace": np.ones(len(totals)), "m_estimate": self.m * priors}.get(self.heuristic, 0 * priors)
+        if self.significance is not None:
+            from scipy.special import chdtri
+
+            ratio = float(chdtri(max(int(np.count_nonzero(totals)) - 1, 1), self.significance))
+        by_entropy = self.heuristic == "entropy"
+        return Goal(label, by_entropy, added, float(added.sum()), self.min_cover, self.must_lead, priors, ratio)
+
+
+class Candidate(NamedTuple):
+    conditions: Antecedent
+    score: float
+    counts: Floats
+    ceiling: float  # no extension scores more
+    acceptable: bool
+    last: Condition | None = None
+    within: Codes | None = None  # the rows of the candidate that it extends; None for all that remain
+
+
+class Step(NamedTuple):
+    candidates: list[Candidate]  # from the best down; the first few are the new beam
+    best: Candidate
+
+
+class BeamSearch:
+    """Finds rules among the rows that remain."""
+
+    def __init__(self, data: Dataset, settings: Settings, run: Run) -> None:
+        from algorithms.learners.rules.covering import beam_kernels
+
+        self._kernels, self._inputs, self._settings, self._run = beam_kernels, data.schema.inputs, settings, run
+        self.rows = RowSets(data, run)
+
+    def find(self, goal: Goal) -> Candidate:
+        """The best rule, which has no conditions if none beats that."""
+        if not goal.added_to_all:  # one pure condition cannot be beaten, and is far quicker to look for
+            empty, perfect = next(self.steps(goal)).best, 0.0 if goal.by_entropy else 1.0
+            if empty.score < perfect and (pure := self._extensions([empty], goal, 1, perfect)):
+                return pure[0]
+        for step in self.steps(goal):
+            if all(member.ceiling <= step.best.score for member in step.candidates):
+                break
+        return step.best
+
+    def steps(self, goal: Goal, listed: int = 0) -> Iterator[Step]:
+        """From the empty rule until the beam is empty. Each step lists the beam, or more candidates if asked."""
+        counts = self.rows.remaining.counts.copy()
+        best = Candidate((), self._kernels.score(goal, counts), counts, np.inf, True)
+        yield Step([best], best)
+        beam, width, length = [best], self._settings.width, 0
+        while length != self._settings.max_length:
+            candidates = self._extensions(beam, goal, max(width, listed))
+            if not candidates:
+                return
+            if candidates[0].score > best.score:
+                rivals = [candidate for candidate in candidates if candidate.acceptable]
+                rivals = rivals or self._extensions(beam, goal, 1, best.score)
+                best = rivals[0] if rivals and rivals[0].score > best.score else best
+            beam, length = candidates[:width], length + 1
+            yield Step(candidates, best)
+
+    def _extensions(
+        self, beam: list[Candidate], goal: Goal, amount: int, to_beat: float | None = None
+    ) -> list[Candidate]:
+        """The best distinct ones; with a score to beat, only the acceptable ones that reach it."""
+        found: list[Candidate] = []
+        floor = -np.inf if to_beat is None else to_beat
+        for member in beam:
+            self._run.check()
+            if member.ceiling < floor:
+                continue
+            tally, rows = self.rows.remaining, None
+            if member.last is not None:
+                tally, rows = self.rows.tally(frozenset(member.conditions), member.last, member.within)
+            lines = np.zeros((amount, line.COUNTS + len(member.counts)))
+            lines[:, line.SCORE] = floor
+            self._kernels.extend(self.rows.space, tally, goal, to_beat is not None, lines)
+            seen = {frozenset(candidate.conditions) for candidate in found}
+            extended = [self._candidate(member, rows, figures) for figures in lines[lines[:, line.COVER] > 0]]
+            found += [candidate for candidate in extended if frozenset(candidate.conditions) not in seen]
+            found = sorted(found, key=lambda candidate: (-candidate.score, -candidate.counts.sum()))[:amount]
+            floor = found[-1].score if len(found) == amount else floor
+        return found
+
+    def _candidate(self, member: Candidate, rows: Codes | None, figures: Floats) -> Candidate:
+        head = figures[: line.COUNTS].tolist()
+        attribute = self._inputs[int(head[line.ATTRIBUTE])]
+        if head[line.SIDE] == line.EQUAL:
+            last = Condition(attribute, (int(head[line.LOWER]),))
+        else:
+            cut = decimal_midpoint(head[line.LOWER], head[line.UPPER])
+            last = Condition(attribute, high=cut) if head[line.SIDE] == line.AT_MOST else Condition(attribute, low=cut)
+        conditions, counts = merged([*member.conditions, last]), figures[line.COUNTS :]
+        return Candidate(
+            conditions, head[line.SCORE], counts, head[line.CEILING], bool(head[line.ACCEPTABLE]), last, rows
+        )

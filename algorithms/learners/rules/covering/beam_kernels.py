@@ -1,0 +1,217 @@
+"""Score every way of adding one condition to a rule, and keep the best few."""
+
+import numpy as np
+
+from algorithms.core.arrays import Codes, Floats
+from algorithms.core.jit import kernel, lean_kernel
+from algorithms.learners.rules.covering.search_space import (
+    ABOVE,
+    ACCEPTABLE,
+    ANY_CLASS,
+    AT_MOST,
+    ATTRIBUTE,
+    CEILING,
+    COUNTS,
+    COVER,
+    EQUAL,
+    LOWER,
+    SCORE,
+    SIDE,
+    UPPER,
+    Goal,
+    RowSet,
+    Space,
+)
+
+
+@lean_kernel
+def move(space: Space, rows: Codes, sign: float, into: RowSet) -> None:
+    """Add rows to the set, or with a sign of -1 take them out."""
+    blocks, block_of, classes = into.blocks, space.block_of, len(into.counts)
+    for row in rows:
+        label, weight = space.labels[row], sign * space.weights[row]
+        into.inside[row] = sign > 0
+        into.counts[label] += weight
+        for attribute in range(block_of.shape[1]):
+            blocks[block_of[row, attribute], label] += weight
+            blocks[block_of[row, attribute], classes] += weight
+
+
+@lean_kernel
+def _ceiling(goal: Goal, counts: Floats, more: Floats) -> float:
+    """No score is higher, whichever of the rows in `more` join those in `counts`. With none, this is the score.
+
+    It is rounded, so that noise never settles a tie.
+    """
+    cover, extra, top = 0.0, 0.0, 0
+    for label in range(len(counts)):
+        cover += counts[label]
+        extra += more[label]
+        top = label if counts[label] > counts[top] else top
+    score, own = 0.0, goal.label
+    if not goal.by_entropy:
+        for label in range(0 if own == ANY_CLASS else own, len(counts) if own == ANY_CLASS else own + 1):
+            hits = counts[label] + more[label]
+            size = cover + more[label] + goal.added_to_all
+            if size > 0 and (own != ANY_CLASS or extra > 0 or label == top):
+                score = max(score, (hits + goal.added[label]) / size)
+    elif own != ANY_CLASS and counts[own] + more[own] < counts[top]:
+        # Purity in another class is no merit: these rank below all the others, by the class's share.
+        score = (counts[own] + more[own]) / (cover + more[own]) - 1 - np.log2(len(counts))
+    else:
+        for label in range(len(counts)):  # more rows can only raise cover times entropy
+            if 0 < counts[label] < cover:
+                score += counts[label] * np.log2(counts[label] / cover)
+        score /= cover + extra
+    return float(np.rint(score * 1e11) / 1e11)
+
+
+@kernel
+def score(goal: Goal, counts: Floats) -> float:
+    return _ceiling(goal, counts, np.zeros(len(counts)))
+
+
+@lean_kernel
+def _most(counts: Floats) -> float:
+    most = 0.0
+    for count in counts:
+        most = max(most, count)
+    return most
+
+
+@lean_kernel
+def _acceptable(goal: Goal, counts: Floats, cover: float) -> bool:
+    ratio, top = 0.0, 0
+    for label in range(len(counts)):
+        top = label if counts[label] > counts[top] else top
+        if counts[label] > 0 and goal.least_ratio >= 0:
+            ratio += 2 * counts[label] * np.log(counts[label] / (cover * goal.shares[label]))
+    return ratio > goal.least_ratio and (top == goal.label or not goal.must_lead)
+
+
+@lean_kernel
+def _offer(goal: Goal, line: Floats, none: Floats, only_acceptable: bool, best: Floats) -> None:
+    """Insert the line by score, then cover, then attribute, value and side."""
+    line[ACCEPTABLE] = _acceptable(goal, line[COUNTS:], line[COVER])
+    if line[COVER] < goal.least_cover or (only_acceptable and not line[ACCEPTABLE]):
+        return
+    line[CEILING] = _ceiling(goal, none, line[COUNTS:])
+    for place in range(len(best) - 1, -1, -1):
+        key = 0
+        while key < SIDE and line[key] == best[place, key]:
+            key += 1
+        if line[key] <= best[place, key] if key <= COVER else line[key] >= best[place, key]:
+            return
+        for column in range(len(line)):
+            if place + 1 < len(best):
+                best[place + 1, column] = best[place, column]
+            best[place, column] = line[column]
+
+
+@lean_kernel
+def _next_value(
+    space: Space, rows: RowSet, attribute: int, block: int, place: int, step: int, group: Floats
+) -> tuple[int, int]:
+    """Put into `group` the class counts of the set's next value from this place on, up or down.
+
+    Gives that value's block and its farthest place, or a block of -1 if there is no such value.
+    """
+    values, order = space.values[attribute], space.order[attribute]
+    while space.first_block[attribute] <= block < space.first_block[attribute + 1]:
+        start, end = space.edges[block, 0], space.edges[block, 1]
+        if rows.blocks[block, -1] > 0 and start <= place < end:
+            if values[start] == values[end - 1]:
+                for label in range(len(group)):
+                    group[label] = rows.blocks[block, label]
+                return block, end - 1 if step > 0 else start
+            while start <= place < end and not rows.inside[order[place]]:
+                place += step
+            if start <= place < end:
+                group[:] = 0
+                value = values[place]
+                while start <= place < end and values[place] == value:
+                    if rows.inside[order[place]]:
+                        group[space.labels[order[place]]] += space.weights[order[place]]
+                    place += step
+                return block, place - step
+        block, place = block + step, end if step > 0 else start - 1
+    return -1, place
+
+
+@lean_kernel
+def _hopeless(goal: Goal, counts: Floats, totals: Floats, failures: int, floor: float, rest: Floats) -> bool:
+    """Whether no later cut can reach the floor. That is worked out only at the 1st, 2nd, 4th, 8th… failure."""
+    if failures & (failures - 1):
+        return False
+    for label in range(len(counts)):
+        rest[label] = totals[label] - counts[label]
+    return _ceiling(goal, counts, rest) < floor
+
+
+@lean_kernel
+def _scan(
+    space: Space, rows: RowSet, goal: Goal, attribute: int, step: int, only_acceptable: bool, room: Floats, best: Floats
+) -> None:
+    """Offer the cuts at class boundaries: `<=` going up, `>` going down. `room` is five lines of zeros."""
+    classes = len(rows.counts)
+    line, none, group, ahead, rest = room[0], room[1, :classes], room[2, :classes], room[3, :classes], room[4, :classes]
+    counts, values, failures = line[COUNTS:], space.values[attribute], 0
+    first, end = space.first_block[attribute], space.first_block[attribute + 1]
+    for block in range(first, end) if step > 0 else range(end - 1, first - 1, -1):
+        inside = rows.blocks[block]
+        if inside[classes] == 0:
+            continue
+        outnumbered = only_acceptable and goal.must_lead and counts[goal.label] + inside[goal.label] < _most(counts)
+        if outnumbered or _ceiling(goal, counts, inside) < best[-1, SCORE]:
+            line[COVER] += inside[classes]
+            for label in range(classes):
+                counts[label] += inside[label]
+            failures += 1
+            if _hopeless(goal, counts, rows.counts, failures, best[-1, SCORE], rest):
+                return
+            continue
+        entry = space.edges[block, 0] if step > 0 else space.edges[block, 1] - 1
+        next_block, place = _next_value(space, rows, attribute, block, entry, step, ahead)
+        while next_block == block:
+            group, ahead, value = ahead, group, values[place]
+            next_block, place = _next_value(space, rows, attribute, block, place + step, step, ahead)
+            present = 0
+            for label in range(classes):
+                counts[label] += group[label]
+                line[COVER] += group[label]
+                present += group[label] + ahead[label] > 0
+            if next_block >= 0 and present > 1:
+                line[SCORE] = _ceiling(goal, counts, none)
+                if line[SCORE] >= best[-1, SCORE]:
+                    line[ATTRIBUTE], line[SIDE] = attribute, AT_MOST if step > 0 else ABOVE
+                    line[LOWER], line[UPPER] = min(value, values[place]), max(value, values[place])
+                    _offer(goal, line, none, only_acceptable, best)
+                    continue
+                failures += 1
+                if _hopeless(goal, counts, rows.counts, failures, best[-1, SCORE], rest):
+                    return
+
+
+@kernel
+def extend(space: Space, rows: RowSet, goal: Goal, only_acceptable: bool, best: Floats) -> None:
+    """Fill `best` with the best conditions on the set. It comes in as lines of zeros with the score to reach."""
+    classes, total = len(rows.counts), rows.counts.sum()
+    line, none, room = np.zeros(COUNTS + classes), np.zeros(classes), np.empty((5, COUNTS + classes))
+    for attribute in range(len(space.nominal)):
+        if not space.nominal[attribute]:
+            for step in (1, -1):
+                room[:] = 0
+                _scan(space, rows, goal, attribute, step, only_acceptable, room, best)
+            continue
+        for block in range(space.first_block[attribute], space.first_block[attribute + 1]):
+            if 0 < rows.blocks[block, classes] < total:
+                for label in range(classes):
+                    line[COUNTS + label] = rows.blocks[block, label]
+                line[SCORE], line[COVER] = _ceiling(goal, line[COUNTS:], none), rows.blocks[block, classes]
+                line[ATTRIBUTE], line[LOWER], line[SIDE] = (
+                    attribute,
+                    space.values[attribute, space.edges[block, 0]],
+                    EQUAL,
+                )
+                if line[SCORE] >= best[-1, SCORE]:
+                    _offer(goal, line, none, only_acceptable, best)

@@ -1,0 +1,117 @@
+"""Learners that find a rule by beam search, set aside what it covers, and repeat."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from algorithms.core import Accepts, Dataset, Learner, Option, Run, first_highest, shares
+from algorithms.learners.rules.covering.beam import WIDEST_BEAM, BeamSearch, Heuristic, Settings
+from algorithms.learners.rules.covering.model import CoveringModel
+from algorithms.learners.rules.covering.search_space import ANY_CLASS
+from algorithms.learners.rules.model import default_for
+from algorithms.learners.rules.rule import Rules
+
+HeuristicOption = Annotated[Heuristic, Option("How a candidate rule is scored.")]
+BeamWidth = Annotated[
+    int, Option("How many candidates each step keeps; 1 is hill climbing.", low=1, high=WIDEST_BEAM, sweep=(1, 20))
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Covering(Learner):
+    family = "Rules"
+    accepts = Accepts("class")
+
+    heuristic: HeuristicOption = "laplace"
+    beam_width: BeamWidth = 1
+    m: Annotated[
+        float, Option("For m_estimate: the weight of the class's training share.", low=0, high=1e12, sweep=(0, 50))
+    ] = 2.0
+    significance: Annotated[
+        float | None,
+        Option("Accept a rule only if a likelihood-ratio test has a p-value below this.", above=0, below=1),
+    ] = None
+    min_cover: Annotated[float, Option("The fewest rows that a rule may cover.", low=0, sweep=(0, 50))] = 0.0
+    max_length: Annotated[int | None, Option("The most conditions in a rule.", low=1, advanced=True)] = None
+
+    def _settings(self, heuristic: Heuristic, *, must_lead: bool = False) -> Settings:
+        return Settings(
+            heuristic, self.beam_width, self.m, self.significance, self.min_cover, self.max_length, must_lead
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class SequentialCovering(Covering):
+    """An ordered list of rules, learnt one class at a time from the rarest."""
+
+    reference = "Clark and Boswell (1991), Rule induction with CN2: some recent improvements"
+
+    def _fit(self, data: Dataset, run: Run) -> CoveringModel:
+        totals, settings = data.class_counts(), self._settings(self.heuristic, must_lead=True)
+        labels = [label for label in np.argsort(totals, kind="stable").tolist() if label != first_highest(totals)]
+        return _ordered_list("Sequential covering", data, settings, labels, run)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CN2(Covering):
+    """Rules found by beam search, as an ordered list or as a set that votes."""
+
+    reference = "Clark and Niblett (1989), The CN2 induction algorithm; Clark and Boswell (1991)"
+
+    heuristic: HeuristicOption = "entropy"
+    beam_width: BeamWidth = 5
+    ordered: Annotated[
+        bool, Option("The first rule met decides; otherwise all vote, and Laplace takes the place of entropy.")
+    ] = True
+
+    def _fit(self, data: Dataset, run: Run) -> CoveringModel:
+        if self.ordered:
+            return _ordered_list("CN2, ordered", data, self._settings(self.heuristic), [ANY_CLASS], run)
+        settings, totals = (
+            self._settings("laplace" if self.heuristic == "entropy" else self.heuristic),
+            data.class_counts(),
+        )
+        rules = _cover(data, settings, range(len(totals)), run.part(0.9), ordered=False).recounted(data, run.part(0.05))
+        uncovered = default_for(rules, data, run.part(0.05))[1]
+        return CoveringModel(
+            data.schema, "CN2, unordered", rules, shares(totals), uncovered, settings, strategy="counts"
+        )
+
+
+def _ordered_list(title: str, data: Dataset, settings: Settings, labels: Iterable[int], run: Run) -> CoveringModel:
+    rules = _cover(data, settings, labels, run, ordered=True)
+    rest = rules.totals - rules.counts.sum(axis=0)  # exact, as the search rounds the weights to make it so
+    if len(rules) > 100 and np.median(rules.cover) < 3 * data.weights.mean():
+        run.warn(
+            "Most rules cover only one or two rows, so they may fit noise. "
+            'Try heuristic="laplace", min_cover or significance.'
+        )
+    return CoveringModel(
+        data.schema, title, rules, shares(rest if rest.any() else rules.totals), rest, settings, exclusive=True
+    )
+
+
+def _cover(data: Dataset, settings: Settings, labels: Iterable[int], run: Run, *, ordered: bool) -> Rules:
+    """An ordered list sets aside all the rows that a rule covers; a set, only those of the rule's class."""
+    search = BeamSearch(data, settings, run.part(0.02))
+    totals = search.rows.remaining.counts.copy()
+    antecedents, outcomes, counts, done = [], [], [], 0
+    for label in labels:
+        goal = settings.goal(label, totals)
+        while search.rows.remaining.counts[slice(None) if label == ANY_CLASS else label].any():
+            best = search.find(goal)
+            if best.last is None or (label != ANY_CLASS and not best.counts[label]):
+                break
+            rows = search.rows.meeting(best.last, best.within)
+            rows = rows if ordered else rows[data.target[rows] == label]
+            search.rows.remove(rows)
+            antecedents.append(best.conditions)
+            outcomes.append(int(best.counts.argmax()) if label == ANY_CLASS else label)
+            counts.append(best.counts)
+            done += len(rows)
+            run.progress(done / len(data))
+        if not ordered:
+            search.rows.restore()
+    return Rules.of(antecedents, outcomes, counts, totals)

@@ -1,0 +1,144 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+
+from algorithms.core import (
+    Accepts,
+    Array,
+    Dataset,
+    Exhibit,
+    Explanation,
+    Floats,
+    Learner,
+    Option,
+    OptionError,
+    Run,
+    first_highest,
+    require,
+)
+from algorithms.core.conditions import Antecedent, Condition
+from algorithms.learners.rules.from_tree import leaf_rules
+from algorithms.learners.rules.metrics import pessimistic_rate
+from algorithms.learners.rules.model import RuleModel, default_for
+from algorithms.learners.rules.rule import Rules
+from algorithms.learners.trees.c45 import C45
+from algorithms.learners.trees.structure.model import TreeModel
+from algorithms.numerics.bitsets import Bits, Layout, lay_out, pack
+from workbench.views.base.viewer import Viewer
+from workbench.views.trees.segments import segments_view
+
+CONDITIONS_CACHED = 512  # neighbouring leaves share most of their path
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeRules(Learner):
+    """A decision tree's leaves as IF-THEN rules, without the conditions that do not help."""
+
+    family = "Rules"
+    reference = "Quinlan (1993), C4.5: Programs for Machine Learning, chapter 5"
+    accepts = Accepts("class")
+
+    base: Annotated[Learner, Option("The tree learner.")] = field(default_factory=C45)
+    simplify: Annotated[bool, Option("Drop conditions while the pessimistic error rate does not rise.")] = True
+    confidence: Annotated[
+        float, Option("Simplifying drops more as this falls.", above=0, high=0.5, sweep=(0.01, 0.5), advanced=True)
+    ] = 0.25
+
+    def _check_options(self) -> None:
+        if self.base.family != "Trees" or "class" not in self.base.tasks():
+            message = f"TreeRules: base must be a tree that predicts a class, such as C45(), not {self.base.name}."
+            raise OptionError(message, "base")
+
+    def _fit(self, data: Dataset, run: Run) -> RuleModel:
+        tree = self.base.fit(data, run.part(0.5 if self.simplify else 0.9))
+        assert isinstance(tree, TreeModel)
+        rules, _ = leaf_rules(tree.tree, data.schema, tree.majorities, run)
+        title = f"Rules of a {self.base.name} tree"
+        if not self.simplify:
+            return PlainTreeRules(data.schema, title, rules, *default_for(rules, data, run.part(0.1)), tree)
+        rules = simplified(rules, data, self.confidence, run.part(0.4))
+        return RuleModel(data.schema, f"{title}, simplified", rules, *default_for(rules, data, run.part(0.1)))
+
+
+@dataclass(frozen=True, eq=False)
+class PlainTreeRules(RuleModel, tag="plain-tree-rules"):
+    """The tree answers, so that a null or a label without training rows is treated as the tree treats it."""
+
+    tree: TreeModel
+
+    def check(self) -> None:
+        super().check()
+        require(self.tree.schema == self.schema, "the tree's attributes")
+
+    def uses(self) -> tuple[int, ...]:
+        return tuple(self.tree.uses())
+
+    def remarks(self) -> str:
+        return "A row meets at most one rule. The tree answers for the others, such as a row with a missing value."
+
+    def default_text(self) -> str:
+        return "as the tree says"
+
+    @property
+    def has_default(self) -> bool:
+        return False
+
+    def _segments_view(self, viewer: Viewer) -> list[Exhibit]:
+        rows = viewer.about(
+            viewer.training if viewer.has_training else None, viewer.held_out if viewer.has_held_out else None
+        )
+        return segments_view(self.tree, rows)
+
+    def consult(self, data: Dataset, run: Run) -> tuple[Floats, Array, Floats]:
+        return *self.tree.answer(data, run), np.ones(len(data))
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        by_tree = replace(self.tree.explain(case, 0, run), nodes={})
+        if not len(self.fired(case, run)):
+            return replace(by_tree, headline=f"The row meets no rule, so the tree answers. {by_tree.headline}")
+        by_rule = super()._explain(case, run)
+        return replace(by_rule, terms=[replace(by_rule.terms[0], amounts=by_tree.scores())])
+
+
+def simplified(rules: Rules, data: Dataset, confidence: float, run: Run) -> Rules:
+    """Each rule at its most general, without repeats, and the lowest pessimistic error rate first."""
+    layout, placed = lay_out(data)
+
+    @lru_cache(CONDITIONS_CACHED)
+    def bits_of(condition: Condition) -> Bits:
+        return pack(condition.holds(placed.columns[condition.attribute]))
+
+    found: dict[tuple[frozenset[Condition], int], tuple[Antecedent, Floats]] = {}
+    for rule, label in enumerate(rules.classes.tolist()):
+        run.progress(rule / len(rules))
+        if sides := [side for condition in rules.antecedent(rule) for side in condition.sides()]:
+            kept, counts = _generalised(sides, label, bits_of, layout, confidence, run)
+            if counts[label] > 0:
+                found.setdefault((frozenset(kept), label), (kept, counts))
+    antecedents, all_counts = [kept for kept, _ in found.values()], [counts for _, counts in found.values()]
+    simple = Rules.of(antecedents, [label for _, label in found], all_counts, data.class_counts())
+    rates = pessimistic_rate(simple.cover, simple.cover - simple.hits, confidence)
+    return simple.take(np.argsort(rates, kind="stable"))
+
+
+def _generalised(
+    sides: list[Condition], label: int, bits_of: Callable[[Condition], Bits], layout: Layout, level: float, run: Run
+) -> tuple[Antecedent, Floats]:
+    """The conditions that stay, and the class counts that they cover. One always stays."""
+    from algorithms.numerics import bit_kernels
+
+    bits = np.array([bits_of(side) for side in sides])
+    while True:
+        run.check()
+        counts = np.empty((len(sides) + 1, len(layout.group_starts) - 1))
+        bit_kernels.count_relaxed(bits[: len(sides)], layout, counts)
+        cover = counts.sum(axis=1)
+        rates = pessimistic_rate(cover, cover - counts[:, label], level)
+        spare = int(first_highest(-rates))  # the whole rule comes last, so a tie drops a condition
+        if len(sides) == 1 or spare == len(sides):
+            return tuple(sides), counts[-1]
+        bits[spare : len(sides) - 1] = bits[spare + 1 : len(sides)]
+        del sides[spare]

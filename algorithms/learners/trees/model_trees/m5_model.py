@@ -1,0 +1,186 @@
+"""A tree with an equation in every node."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Self
+
+import numpy as np
+
+from algorithms.core import (
+    Column,
+    Dataset,
+    Exhibit,
+    Explanation,
+    Floats,
+    Ints,
+    Lazy,
+    Run,
+    Table,
+    require,
+    require_shape,
+    wording,
+)
+from algorithms.learners.trees.model_trees import smoothing
+from algorithms.learners.trees.model_trees.equations import Equations, Written
+from algorithms.learners.trees.structure.conditions import rule_text
+from algorithms.learners.trees.structure.model import NumberTree
+from algorithms.learners.trees.structure.text import branch_text
+from algorithms.learners.trees.structure.tree import LEAF, Tree
+from algorithms.numerics.equation_text import wrapped
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.functions.fit import fit_view
+from workbench.views.trees.indicators import indicator_lines, indicator_views
+
+MOST_EQUATIONS_PRINTED = 500
+MOST_TERMS_IN_A_BOX = 4
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ModelTree(NumberTree, tag="model-tree"):
+    equations: Equations  # by node, before smoothing
+    errors: Floats  # by node: the RMSE of its equation on its training rows
+    estimates: Floats  # of that error on new rows
+    smoothing: float  # the constant; 0 is none
+    linear: bool  # if not, every equation is a mean
+
+    def check(self) -> None:
+        super().check()
+        self.equations.check_against(self.schema, len(self.tree))
+        require_shape(self.errors, (len(self.tree),), "the errors")
+        require_shape(self.estimates, (len(self.tree),), "the errors")
+        tests = self.tree.attribute != LEAF
+        require((self.tree.branches[tests] == 2).all() and (self.tree.null_branch[tests] >= 0).all(), "a test")
+        require(0 <= self.smoothing < np.inf and (self.tree.weight > 0).all(), "the smoothing")
+
+    def uses(self) -> Collection[int]:
+        return sorted({*self.tree.tested, *self.equations.terms.read})
+
+    @cached_property
+    def smoothed(self) -> Equations:
+        return smoothing.folded(self.tree, self.equations, self.smoothing)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """In reading order, which numbers their equations."""
+        return np.array([node for node, _ in self.tree.walk() if self.tree.attribute[node] == LEAF])
+
+    def written(self, node: int, *, raw: bool = False) -> Written:
+        tests = ((int(self.tree.attribute[self.tree.parent[step]]), step) for step in self.tree.path_to(node)[1:])
+        labels = {i: self.tree.labels_into(step, self.schema) for i, step in tests if self.schema[i].is_nominal}
+        return Written(self.equations if raw else self.smoothed, node, self.schema, self.deviations[0, 0], labels)
+
+    def answer_text(self, node: int) -> str:
+        if not self.linear:
+            return self.written(node).text()
+        return f"LM{self._numbers[node]}" if node in self._numbers else "by its own equation"
+
+    def leaf_text(self, node: int) -> str:
+        """`LM1 (34/2.6%)`: the weight that arrives, and its error against the deviation of all the rows."""
+        error = wording.percent(self.errors[node] / (self.deviations[0, 0] or 1))
+        return f"{self.answer_text(node)} ({wording.half_up(self.tree.weight[node]).removesuffix('.0')}/{error})"
+
+    def node_lines(self, node: int) -> list[str]:
+        if not self.linear or self.tree.attribute[node] != LEAF:
+            return super().node_lines(node)
+        parts = self.written(node).parts()
+        if len(parts) > MOST_TERMS_IN_A_BOX + 2:
+            parts[MOST_TERMS_IN_A_BOX + 1 :] = [f"and {len(parts) - MOST_TERMS_IN_A_BOX - 1} more terms"]
+        return [f"{self.schema.target.name} = " + "\n".join(parts)]
+
+    def node_exhibits(self, node: int, viewer: Viewer) -> list[Exhibit]:
+        is_leaf = self.tree.attribute[node] == LEAF
+        return [self._equation_table(node, raw=not is_leaf)] if self.linear else []
+
+    def describe(self) -> str:
+        key = "In brackets: a leaf's rows, and its own RMSE against the deviation of all the rows."
+        if self.smoothing:
+            key += f"\nThe answers include smoothing, with the constant {wording.exact(self.smoothing)}."
+        sections = [super().describe(), key]
+        for leaf in self.leaves[: MOST_EQUATIONS_PRINTED * self.linear].tolist():
+            sections.append(
+                wrapped(f"{self.answer_text(leaf)}: {self.schema.target.name} =", self.written(leaf).parts())
+            )
+        if self.linear and len(self.leaves) > MOST_EQUATIONS_PRINTED:
+            sections.append(f"… and {len(self.leaves) - MOST_EQUATIONS_PRINTED:,} more, which the view Equations lists")
+        return "\n\n".join([*sections, *indicator_lines([self.equations.terms], self.schema)])
+
+    def views(self) -> list[View]:
+        diagram, *others = super().views()
+        last = [*indicator_views([self.equations.terms], self.schema), fit_view(self)]
+        return [diagram, View("Equations", self._equations_view), *others, *(replace(v, minor=True) for v in last)]
+
+    def _with_nodes(self, tree: Tree, nodes: Ints) -> Self:
+        return replace(
+            super()._with_nodes(tree, nodes),
+            equations=self.equations.take(nodes),
+            errors=self.errors[nodes],
+            estimates=self.estimates[nodes],
+        )
+
+    def _predict(self, data: Dataset, run: Run) -> Floats:
+        equations, answers = self.smoothed, np.empty(len(data))
+        leaves = self.tree.leaves_of(data, run.part(0.5))
+        for block in run.part(0.5).blocks(len(data), 8192):
+            answers[block] = equations.answers(equations.terms.values(data.take(block)), leaves[block])
+        return answers[:, None]
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        visits = self.tree.visits(case)
+        leaf = max(visits)
+        where = rule_text(self.tree, self.schema, leaf)
+        name = self.answer_text(leaf) if self.linear else "a leaf"
+        headline = f"The row reaches {name}, where {where}." if where else "The tree is a single leaf."
+        headline += self.equations.terms.encoding.filling(case, np.unique(self.tree.attribute[list(visits)[:-1]]))
+        terms = self.written(leaf).amounts(case)
+        if not self.linear:
+            terms = [replace(terms[0], label="The leaf's mean" + ", smoothed" * bool(self.smoothing and leaf))]
+        more = [self._smoothing_table(case, leaf)] if self.smoothing and leaf else []
+        return Explanation(headline, self.outputs, terms, nodes=visits, more=more)
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {leaf: number for number, leaf in enumerate(self.leaves.tolist(), 1)}
+
+    def _smoothing_table(self, case: Dataset, leaf: int) -> Table:
+        path = self.tree.path_to(leaf)
+        own = self.equations.answers(self.equations.terms.values(case), np.array(path))
+        shares = smoothing.path_shares(self.tree, path, self.smoothing)
+        so_far = np.cumsum((shares * own)[::-1]) / np.cumsum(shares[::-1])
+        columns = [
+            Column("Node", [branch_text(self.tree, self.schema, node) if node else "All rows" for node in path[::-1]]),
+            Column("Rows", self.tree.weight[path[::-1]], "weight"),
+            Column("Own answer", own[::-1], "number", "What the node says by itself."),
+            Column("Smoothed", so_far, "number", "What is passed up to the next node."),
+            Column("Share", shares[::-1], "share", "How much the node's own answer counts in the prediction."),
+        ]
+        k = wording.exact(self.smoothing)
+        note = f"From the leaf up, p becomes (n × p + {k} × own answer) / (n + {k}), for the n rows of the node below."
+        return Table("Smoothing", columns, note, highlight=[len(path) - 1])
+
+    def _equation_table(self, node: int, *, raw: bool) -> Table:
+        shown, own = self.written(node, raw=raw), self.written(node, raw=True)
+        columns = shown.columns()
+        if not raw and self.smoothing and node:
+            slopes = dict(zip(own.used.tolist(), own.slopes, strict=True))
+            before = [own.intercept, *(slopes.get(term, 0.0) for term in shown.used.tolist())]
+            columns.insert(2, Column("Unsmoothed", before, "number", "Fitted to this leaf's rows alone."))
+        error, estimate = wording.number(self.errors[node]), wording.number(self.estimates[node])
+        note = f"By itself it has an RMSE of {error} on its {wording.count(self.tree.weight[node], 'row')}, "
+        title = "The node's own equation" if raw else self.answer_text(node)
+        return Table(title, columns, f"{note}and an estimated {estimate} on new ones.")
+
+    def _equations_view(self, viewer: Viewer) -> list[Exhibit]:
+        raw = not (self.smoothing and viewer.switch("Smoothed", True))
+        leaves = self.leaves
+        equations = Lazy(len(leaves), lambda row: self.written(leaves[row], raw=raw).text())
+        columns = [
+            Column("LM" if self.linear else "Leaf", np.arange(1, len(leaves) + 1), "whole"),
+            Column("Rows", self.tree.weight[leaves], "weight"),
+            Column("Mean", self.means[leaves, 0], "number"),
+            Column("RMSE", self.errors[leaves], "number", "Of the unsmoothed equation, on the leaf's training rows."),
+            Column("Estimated error", self.estimates[leaves], "number", "On new rows, as pruning estimates it."),
+            Column(f"{self.schema.target.name} =", equations),
+        ]
+        note = "Each is fitted to its leaf's rows alone." if raw else "Each is blended with those above its leaf."
+        return [Table("The leaves' equations", columns, note, pick=lambda row: partial(self.holds, int(leaves[row])))]

@@ -1,0 +1,122 @@
+"""Why M5 split and pruned as it did, worked out in plain numpy when someone asks."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core import Column, Dataset, Exhibit, Floats, Ints, Run, Table, stats
+from algorithms.core.wording import count, exact, percent
+from algorithms.learners.trees.growers.contest import Contest, outline
+from algorithms.learners.trees.growers.history import Growth
+from algorithms.learners.trees.model_trees.arrays import Limits
+from algorithms.learners.trees.model_trees.builder import handicap
+from algorithms.learners.trees.model_trees.encoding import Encoding
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
+from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.tree import LEAF
+from algorithms.numerics.cut_points import midpoints
+from workbench.views.base.charts import Axis, Chart, Guide, Series
+
+
+class Scan(NamedTuple):
+    """The admissible cuts of one attribute; those of labels lie between ranks."""
+
+    cuts: Floats
+    reductions: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    model: ModelTree
+    grown: ModelTree
+    limits: Limits
+    subtree_estimates: Floats | None  # by node of the model, if it was pruned; NaN where it never had a subtree
+
+    def growth(self, rows: Dataset) -> Growth:
+        tree, grown = self.model.tree, self.grown.tree
+        place = np.zeros(len(tree), np.int64)
+        for level in tree.levels[1:]:
+            parents = tree.parent[level]
+            branches = np.arange(level.start, level.stop) - tree.first_child[parents]
+            place[level] = grown.first_child[place[parents]] + branches
+        rulings = [partial(self._ruling, place)]
+        return Growth(self.model, self.grown, rows, self._contest, self._why_leaf, place, place, rulings)
+
+    @property
+    def _encoding(self) -> Encoding:
+        return self.model.equations.terms.encoding
+
+    def _why_leaf(self, node: int) -> str:
+        deviations = self.grown.deviations[:, 0]
+        if self.grown.tree.weight[node] < self.limits.node:
+            return f"It has fewer than min_leaf={exact(self.limits.node)} rows."
+        if deviations[node] <= self.limits.deviation * deviations[0]:
+            return f"Its deviation is under {percent(self.limits.deviation, 0)} of that of all the rows."
+        return ""
+
+    def _ruling(self, place: Ints, grown_node: int) -> Table | None:
+        nodes = np.flatnonzero(place == grown_node)
+        if self.subtree_estimates is None or not len(nodes) or np.isnan(self.subtree_estimates[node := nodes[0]]):
+            return None
+        is_leaf = self.model.tree.attribute[node] == LEAF
+        columns = [
+            Column("Choice", ["Keep the subtree", "Make it a leaf"]),
+            Column("Estimated error", [self.subtree_estimates[node], self.model.estimates[node]], "number"),
+        ]
+        outcome = "The subtree became a leaf." if is_leaf else "The subtree was kept."
+        rule = "The estimate is RMSE × (n + 2v) / (n − v), for n rows and v coefficients and tests."
+        return Table("Pruning", columns, f"{outcome} {rule}", highlight=[int(is_leaf)])
+
+    def _scan(self, rows: Dataset, index: int) -> Scan:
+        values, places = np.unique(self._encoding.numbers(rows, index), return_inverse=True)
+        mean, deviation = stats.mean_and_deviation(rows.target, rows.weights)
+        offsets = (rows.target - mean) / (deviation or 1)
+        running = np.cumsum([np.bincount(places, rows.weights * offsets**power) for power in range(3)], axis=1)
+        left, right, total = running[:, :-1], running[:, -1:] - running[:, :-1], running[0, -1]
+        spread = sum(np.sqrt(np.abs(weight * squares - moment**2)) for weight, moment, squares in (left, right))
+        admissible = np.minimum(left[0], right[0]) >= max(self.limits.side, self.limits.side_share * total)
+        return Scan(midpoints(values[:-1], values[1:])[admissible], (deviation * (1 - spread / total))[admissible])
+
+    def _contest(self, rows: Dataset, run: Run) -> Contest:
+        splits, reductions, handicaps = [], [], []
+        for index in rows.schema.inputs:
+            run.check()
+            scan, ranks = self._scan(rows, index), self._encoding.ranks[index]
+            if len(scan.cuts):
+                cut = float(scan.cuts[scan.reductions.argmax()])
+                present = np.isin(np.arange(len(ranks)), self._encoding.filled_column(rows, index))
+                branch = np.where(present, ranks > cut, -1).astype(np.int32)
+                splits.append(
+                    Split(index, 2, label_branch=branch) if len(ranks) else Split.cut(rows.schema, index, cut)
+                )
+                reductions.append(scan.reductions.max())
+                handicaps.append(handicap(ranks))
+        merit = np.multiply(reductions, np.exp(-np.array(handicaps) / rows.weights.sum()))
+        columns = [Column("SDR", reductions, "number", "How much the split lowers the standard deviation.")]
+        if any(handicaps):
+            columns.append(Column("Discounted", merit, "number", "Many labels flatter a split of few rows."))
+        winner = splits[int(merit.argmax())].attribute if splits else None
+        rule = "The split that lowers the standard deviation most wins."
+        details = partial(self._scan_chart, rows)
+        return Contest(splits, merit, columns, winner, rule, "variance", rows.schema.inputs, details=details)
+
+    def _scan_chart(self, rows: Dataset, index: int) -> list[Exhibit]:
+        attribute, (cuts, reductions) = rows.schema[index], self._scan(rows, index)
+        if not len(cuts):
+            return []
+        ranks, shown = self._encoding.ranks[index], outline(reductions)
+        labels = [attribute.values[np.argmax(ranks == rank)] for rank in range(ranks.max(initial=-1) + 1)]
+        title = f"{attribute.name}: the last label on the left" if labels else attribute.name
+        cuts = np.floor(cuts) if labels else cuts
+        best = float(cuts[reductions.argmax()])
+        chart = Chart(
+            f"Cuts of {attribute.name}",
+            Axis(title, labels or None, "date" if attribute.kind == "date" else "number"),
+            Axis("SDR"),
+            [Series("", cuts[shown], reductions[shown], "line" if len(shown) > 60 else "line_points")],
+            [Guide("best" if labels else attribute.brief(best), x=best)],
+            f"Among the node's {count(rows.weights.sum(), 'row')}, with missing values filled.",
+        )
+        return [chart]

@@ -1,1 +1,0 @@
-"""Learners whose scores are linear in the inputs."""

@@ -1,0 +1,36 @@
+"""When a row that a member did not draw is still no fair test of it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core import Dataset, Model
+
+
+def flaw_of(data: Dataset) -> str:
+    """Why these training rows give no honest out-of-bag error; empty if they do."""
+    if data.blocks is not None and data.blocks.kind == "time":
+        return "the rows are tested by time, and a member has learnt from later rows than those that it left out"
+    if data.blocks is not None and data.blocks.count() < len(data):
+        return "rows belong together, as a group or as copies, and a member that left one out has learnt from others"
+    if len(np.unique(data.row_numbers)) < len(data):
+        return "rows were repeated, and a member that left one out has learnt from its copies"
+    return ""
+
+
+def without_bag_errors(model: Model, flaw: str) -> Model:
+    """The model with no out-of-bag error at any depth; the same object if it had none."""
+    from algorithms.meta.ensembles.bagging import BaggingModel
+
+    changes: dict[str, object] = {}
+    base, members = getattr(model, "base", None), getattr(model, "members", ())
+    if isinstance(base, Model) and (changed := without_bag_errors(base, flaw)) is not base:
+        changes["base"] = changed
+    if isinstance(members, tuple) and all(isinstance(member, Model) for member in members):
+        changed_members = tuple(without_bag_errors(member, flaw) for member in members)
+        if any(new is not old for new, old in zip(changed_members, members, strict=True)):
+            changes["members"] = changed_members
+    if isinstance(model, BaggingModel):
+        unknown = np.full(len(model.members), np.nan)
+        changes |= {"member_errors": unknown, "bag_errors": unknown, "bag_flaw": flaw}
+    return replace(model, **changes) if changes else model  # type: ignore[arg-type]

@@ -1,0 +1,137 @@
+"""A model whose probabilities pass through a calibration."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.core import (
+    Array,
+    Column,
+    Dataset,
+    Explanation,
+    Floats,
+    Model,
+    Run,
+    Table,
+    Term,
+    first_highest,
+    require,
+    require_shape,
+)
+from algorithms.core.matching import conform
+from algorithms.meta.wrappers.calibration import Calibration
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.registry import inner_viewer
+
+REAL_SHARES = "The probabilities are brought back to the real class shares."
+FAVOURS_RARE = (
+    "After balancing, the decisions favour the rare classes, but the probabilities follow the real class shares. "
+    "So the predicted class can have a low probability."
+)
+STILL_BALANCED = (
+    "Unless costs or a threshold decide, the decisions still favour the rare classes, as after balancing. "
+    "So the predicted class need not be the likeliest."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class CalibratedModel(Model, tag="calibrated"):
+    """It lies inside any filters and costs, so that costs are reckoned with its probabilities."""
+
+    base: Model
+    calibration: Calibration
+    balanced: bool = False  # the base learnt from balanced classes, and its decisions stand
+
+    def check(self) -> None:
+        require(self.schema == self.base.schema and self.schema.task == "class", "the calibrated model")
+        require_shape(self.calibration.factors, (len(self.schema.classes),), "the calibration")
+
+    @property
+    def inner(self) -> Model:
+        return self.base.inner
+
+    def inner_viewer(self, viewer: Viewer) -> Viewer:
+        return inner_viewer(self.base, viewer)
+
+    @property
+    def keeps_rows(self) -> bool:
+        return self.base.keeps_rows
+
+    def uses(self) -> Collection[int]:
+        return self.base.uses()
+
+    def spares(self) -> Collection[int]:
+        return self.base.spares()
+
+    def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
+        own, decisions = self.base.answer(conform(data, self.base.schema, self.uses(), run), run)
+        scores = self.calibration.apply(own)
+        return scores, decisions if self.balanced else first_highest(scores)
+
+    def _predict(self, data: Dataset, run: Run) -> Floats:
+        return self.calibration.apply(self.base.score(data, run))
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        explanation, own = self.base.explain(case, 0, run), self.base.score(case, run)[0]
+        scores = self.calibration.apply(own)
+        label = "Back to the real class shares" if self.balanced else "Calibration"
+        columns = [Column("Class", self.outputs), Column("Before", own, "probability")]
+        return replace(
+            _leading_to(scores, explanation, label),
+            headline=f"Before calibration: {explanation.headline} {self.text()}",
+            more=[*explanation.more, Table(label, [*columns, Column("After", scores, "probability")])],
+        )
+
+    def text(self) -> str:
+        return f"{REAL_SHARES} {STILL_BALANCED}" if self.balanced else "The probabilities are calibrated."
+
+    def caveat(self) -> str:
+        """For whatever shows the base's own figures."""
+        if self.balanced:
+            return "Counts and probabilities here are those of the balanced classes, not of the real class shares."
+        return "Classes and probabilities here are those before calibration."
+
+    def describe(self) -> str:
+        return f"{self.text()}\n{self.caveat()}\n\n{self.base.describe()}"
+
+    def facts(self) -> dict[str, Any]:
+        return self.base.facts()
+
+    def views(self) -> list[View]:
+        from workbench.views.wrappers.calibration import calibrated_views
+
+        return calibrated_views(self)
+
+
+def _leading_to(scores: Floats, explanation: Explanation, label: str) -> Explanation:
+    """With one more term, by which the terms add up to these scores."""
+    terms, total = list(explanation.terms), explanation.total()
+    if explanation.scale == "logs":
+        # A class that the base rules out gets a chance again, which no finite term could give it.
+        terms = [replace(term, amounts=np.nan_to_num(term.amounts, neginf=np.log(1e-300))) for term in terms]
+        step = np.log(scores) - replace(explanation, terms=terms).total()
+        step -= step.mean()
+    else:
+        step = scores * (total.sum() or 1) - total
+    return replace(explanation, terms=[*terms, Term(label, step)])
+
+
+def layers(model: Model) -> Iterator[Model]:
+    """The model and those that it wraps, from the outside in."""
+    yield model
+    while model is not model.inner and isinstance(base := getattr(model, "base", None), Model):
+        yield (model := base)
+
+
+def calibrated_part(model: Model) -> CalibratedModel | None:
+    return next((layer for layer in layers(model) if isinstance(layer, CalibratedModel)), None)
+
+
+def final_scores(model: Model, scores: Floats) -> Floats:
+    """What the model makes of its inner model's probabilities."""
+    for layer in reversed(list(layers(model))):
+        if isinstance(layer, CalibratedModel):
+            scores = layer.calibration.apply(scores)
+    return scores

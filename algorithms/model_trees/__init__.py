@@ -1,1 +1,0 @@
-"""Trees and rules whose answers are linear equations."""

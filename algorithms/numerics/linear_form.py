@@ -1,0 +1,112 @@
+"""Fitted linear scores in the data's own units."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core import Bools, Codes, Dataset, Floats, Run, Schema, Stored, Term, require, require_shape, wording
+from algorithms.numerics.equation_text import Variable, rounded
+
+NUMBER = -1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinearForm(Stored, tag="linear-form"):
+    """score = average + Σ coefficient · (value − mean), over a term for each number and for each label.
+
+    Terms follow the order of the attributes. An attribute that never varied has none.
+    """
+
+    attributes: Codes
+    labels: Codes  # NUMBER, or the label that the term indicates
+    means: Floats
+    deviations: Floats
+    fills: Floats  # the term's value where the attribute is null
+    coefficients: Floats  # terms by outputs; 0 for an attribute's first label in use
+    average: Floats  # by output
+
+    def check_against(self, schema: Schema, outputs: int) -> None:
+        terms = (self.attributes.size,)
+        for array in (self.attributes, self.labels, self.means, self.deviations, self.fills):
+            require_shape(array, terms, "the terms")
+        require_shape(self.coefficients, (*terms, outputs), "the coefficients")
+        require_shape(self.average, (outputs,), "the intercepts")
+        for array in (self.means, self.deviations, self.fills, self.coefficients, self.average):
+            require(np.isfinite(array), "a coefficient")
+        require(np.isin(self.attributes, schema.inputs).all() and (np.diff(self.attributes) >= 0).all(), "a term")
+        for index, span in self.spans.items():
+            expected = range(len(schema[index].values)) if schema[index].is_nominal else [NUMBER]
+            require(self.labels[span].tolist() == list(expected), "a term")
+
+    @cached_property
+    def spans(self) -> dict[int, slice]:
+        """Each attribute's terms."""
+        indices, starts, counts = np.unique(self.attributes, return_index=True, return_counts=True)
+        return {int(i): slice(int(s), int(s + c)) for i, s, c in zip(indices, starts, counts, strict=True)}
+
+    @cached_property
+    def is_reference(self) -> Bools:
+        """By term: whether it is the label that its attribute's other labels are measured against."""
+        marks = np.zeros(len(self.labels), dtype=np.bool_)
+        for span in self.spans.values():
+            marks[span.start + np.argmax(self.means[span] > 0)] = self.labels[span.start] != NUMBER
+        return marks
+
+    def combined(self, mixture: Floats) -> "LinearForm":
+        """The form of the scores times a table of outputs by new outputs, such as a difference of two."""
+        return replace(self, coefficients=self.coefficients @ mixture, average=self.average @ mixture)
+
+    def scores(self, data: Dataset, run: Run) -> Floats:
+        numeric = self.labels == NUMBER
+        indices, slopes = self.attributes[numeric].tolist(), self.coefficients[numeric]
+        effects = {i: self._effects(span) for i, span in self.spans.items() if not numeric[span.start]}
+        scores = np.empty((len(data), len(self.average)))
+        for rows in run.blocks(len(data), max(2**21 // max(len(self.spans), len(self.average)), 256)):
+            offsets = data.matrix(indices, rows) - self.means[numeric]
+            offsets[np.isnan(offsets)] = 0
+            scores[rows] = self.average + offsets @ slopes
+            for index, by_label in effects.items():
+                scores[rows] += by_label[data.columns[index][rows]]
+        return scores
+
+    def terms(self, case: Dataset) -> list[Term]:
+        """How far each value of one row moves the scores from the average, the weightiest first."""
+        terms = []
+        for index, span in self.spans.items():
+            attribute, value, known = case.schema[index], case.columns[index][0], case.known(index)[0]
+            if attribute.is_nominal:
+                amounts, detail = self._effects(span)[value], ""
+            else:
+                mean = self.means[span.start]
+                amounts = self.coefficients[span.start] * (value - mean if known else 0.0)
+                detail = f"the mean is {rounded(attribute, mean, self.deviations[span.start])}"
+            label = wording.equals(attribute.name, attribute.text(value))
+            terms.append(Term(label, amounts, detail if known else "filled in"))
+        return sorted(terms, key=lambda term: -np.ptp(np.append(term.amounts, 0)))
+
+    def variables(self, schema: Schema) -> list[Variable]:
+        return [
+            Variable.of(schema[index], mean, deviation)
+            if label == NUMBER
+            else Variable(f"[{wording.equals(schema[index].name, schema[index].values[label])}]")
+            for index, label, mean, deviation in zip(
+                self.attributes, self.labels, self.means, self.deviations, strict=True
+            )
+        ]
+
+    def origins(self, schema: Schema) -> Floats:
+        """Where each term is 0 as printed, counted from its mean."""
+        return np.array([variable.origin for variable in self.variables(schema)], dtype=np.float64) - self.means
+
+    def printed(self, schema: Schema) -> tuple[list[str], Floats, Floats]:
+        """The terms' names, the coefficients that go with those names, and the intercepts."""
+        variables = self.variables(schema)
+        units = np.array([variable.unit for variable in variables], dtype=np.float64)
+        intercepts = self.average + self.origins(schema) @ self.coefficients
+        return [variable.name for variable in variables], self.coefficients * units[:, None], intercepts
+
+    def _effects(self, span: slice) -> Floats:
+        """By label, and last for a null, which the code -1 therefore finds."""
+        coefficients = self.coefficients[span]
+        return np.vstack([coefficients, self.fills[span] @ coefficients]) - self.means[span] @ coefficients

@@ -1,0 +1,229 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from algorithms import AQ, CBA, CN2, SequentialCovering
+from algorithms.core import stats
+from algorithms.core.conditions import Condition, merged
+from algorithms.learners.rules.covering import beam_kernels
+from algorithms.learners.rules.covering.beam import Settings
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.rule import Rules
+from tests.support import mixed, quiet, sample, table
+from workbench.views.catalog import views_of
+from workbench.views.results.viewing import viewer_of
+
+
+def listing(model):
+    return list(
+        zip(model.rules.sentences(model.schema), (model.schema.classes[c] for c in model.rules.classes), strict=True)
+    )
+
+
+def trace(model, data, **settings):
+    view = next(view for view in views_of(model) if view.name == "Search")
+    return view.build(viewer_of(model, quiet(), data, None, settings))[0]
+
+
+def score(heuristic, counts, totals=(9, 5), m=2.0):
+    return beam_kernels.score(Settings(heuristic, 1, m).goal(0, np.array(totals, float)), np.array(counts, float))
+
+
+def test_the_four_scores_of_overcast():
+    scores = [score(heuristic, [4, 0]) for heuristic in ("frequency", "laplace", "m_estimate", "entropy")]
+    assert scores == pytest.approx([1, 0.833, 0.881, 0], abs=5e-4)
+
+
+def test_the_m_estimate_includes_the_other_two():
+    assert score("m_estimate", [6, 1], m=0.0) == score("frequency", [6, 1]) == pytest.approx(6 / 7)
+    assert score("m_estimate", [6, 1, 2], (4, 4, 4), m=3.0) == score("laplace", [6, 1, 2], (4, 4, 4))
+    assert score("laplace", [0, 0]) == 0.5
+
+
+def test_cn2_on_tennis():
+    model = CN2(beam_width=2).fit(sample("tennis"))
+    assert listing(model) == [
+        ("outlook = overcast", "yes"),
+        ("temp = hot", "no"),
+        ("humidity = normal and wind = false", "yes"),
+        ("temp = cool", "no"),
+        ("humidity = normal", "yes"),
+        ("outlook = sunny", "no"),
+        ("wind = true", "no"),
+    ]
+    assert "OTHERWISE play = yes" in model.describe()
+
+
+def test_the_trace_shows_the_tennis_search():
+    data = sample("tennis")
+    model = CN2(beam_width=2).fit(data)
+    first, second = trace(model, data, Step=1), trace(model, data, Step=2)
+    scores = {
+        step.columns[0].cell(row): step.columns[1].cell(row) for step in (first, second) for row in range(len(step))
+    }
+    assert [first.columns[0].cell(row) for row in first.highlight] == ["outlook = overcast", "humidity = normal"]
+    assert [scores[text] for text in ("outlook = overcast", "humidity = normal", "outlook = sunny")] == [
+        "0.000",
+        "-0.592",
+        "-0.971",
+    ]
+    assert [scores[f"humidity = normal and {text}"] for text in ("wind = true", "temp = cool")] == ["-0.918", "-0.811"]
+    assert "The best stays: outlook = overcast" in second.note
+
+
+@pytest.mark.parametrize("learner", [CN2(), CN2(ordered=False), SequentialCovering(beam_width=2)], ids=str)
+def test_each_trace_ends_in_its_rule(learner):
+    data = mixed(rows=60)
+    model = learner.fit(data)
+    for rule, text in enumerate(model.rules.sentences(model.schema), 1):
+        last = int(trace(model, data, Rule=rule).title.split()[-1])
+        assert f": {text} (" in trace(model, data, Rule=rule, Step=last).note
+
+
+def test_a_rule_of_a_list_picks_only_the_rows_that_reach_it():
+    data = sample("tennis")
+    rules = CN2(beam_width=2).fit(data).table()
+    picked = [data.row_numbers[rules.pick(row)(data)].tolist() for row in range(len(rules))]
+    assert picked[1] == [1, 2] and sorted(itertools.chain(*picked)) == list(range(1, 15))
+
+
+def plain_conditions(data, rows):
+    for index in data.schema.inputs:
+        column = data.numbers(index)
+        values = np.unique(column[rows & ~np.isnan(column)]).tolist()
+        if data.schema[index].is_nominal:
+            yield from (Condition(index, (int(value),)) for value in values)
+            continue
+        for low, high in itertools.pairwise(values):
+            if len(set(data.target[rows & ((column == low) | (column == high))])) > 1:
+                cut = round(float(low + high) / 2, 10)
+                yield from (Condition(index, high=cut), Condition(index, low=cut))
+
+
+def plain_search(data, remaining, learner, label):
+    """Every candidate of every step, with nothing skipped."""
+    priors = data.class_counts() / data.weights.sum()
+
+    def entry(conditions, rows):
+        counts = np.bincount(data.target[rows], data.weights[rows], 3)
+        own = counts.argmax() if label is None else label
+        value = {
+            "frequency": counts[own] / counts.sum(),
+            "laplace": (counts[own] + 1) / (counts.sum() + 3),
+            "m_estimate": (counts[own] + 2 * priors[own]) / (counts.sum() + 2),
+            "entropy": -stats.entropy(counts) if counts[own] == counts.max() else counts[own] / counts.sum() - 9,
+        }[learner.heuristic]
+        ratio = 2 * sum(n * math.log(n / counts.sum() / p) for n, p in zip(counts, priors, strict=True) if n)
+        significant = learner.significance is None or ratio > -2 * math.log(learner.significance)  # two degrees
+        return round(float(value), 10), counts.sum(), conditions, rows, significant and counts.argmax() == own
+
+    beam = [best := entry((), remaining)]
+    while beam:
+        found = {}
+        for _, _, conditions, rows, _ in beam:
+            for condition in plain_conditions(data, rows):
+                fewer, longer = (
+                    rows & condition.holds(data.columns[condition.attribute]),
+                    merged([*conditions, condition]),
+                )
+                if fewer.sum() < rows.sum() and data.weights[fewer].sum() >= learner.min_cover:
+                    found.setdefault(frozenset(longer), entry(longer, fewer))
+        ranked = sorted(found.values(), key=lambda e: (-e[0], -e[1]))
+        best = next((e for e in ranked if e[4] and e[0] > best[0]), best)
+        beam = ranked[: learner.beam_width]
+    return best[2:4]
+
+
+@pytest.mark.parametrize("heuristic", ["frequency", "laplace", "m_estimate", "entropy"])
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        (CN2, {"beam_width": 3}),
+        (CN2, {"beam_width": 2, "significance": 0.01, "min_cover": 4}),
+        (SequentialCovering, {}),
+    ],
+)
+def test_the_search_agrees_with_scoring_every_candidate(kind, options, heuristic):
+    learner, seed = kind(heuristic=heuristic, **options), len(heuristic)
+    data = mixed(rows=45, seed=seed).without([2])
+    data = data.with_fields({0: (data.schema[0], data.columns[0].round(seed % 3))})
+    data = data.with_weights(np.random.default_rng(seed).integers(1, 4, len(data)) / 2)
+    totals, remaining, expected = data.class_counts(), np.ones(len(data), bool), []
+    for label in [None] if kind is CN2 else [c for c in np.argsort(totals, kind="stable") if c != totals.argmax()]:
+        while remaining.any() and (found := plain_search(data, remaining, learner, label))[0]:
+            expected.append(set(found[0]))
+            remaining = remaining & ~found[1]
+    rules = learner.fit(data).rules
+    assert [set(rules.antecedent(rule)) for rule in range(len(rules))] == expected != []
+
+
+@pytest.mark.parametrize("learner", [AQ(), CN2(ordered=False)], ids=str)
+def test_a_set_adds_up_the_training_counts_of_the_rules_met(learner):
+    data, new = mixed(), mixed(seed=1, nulls=0.4)
+    model = learner.fit(data)
+    counts = model.rules.matches(data, quiet()) @ data.class_weights()
+    sums = model.rules.matches(new, quiet()).T @ counts
+    sums[sums.sum(axis=1) == 0] = data.class_counts()
+    assert model.predict(new).scores == pytest.approx(sums / sums.sum(axis=1, keepdims=True))
+
+
+@pytest.mark.parametrize("width", [1, 5])
+def test_aq_covers_every_row_and_no_row_of_another_class(width):
+    data = mixed(rows=200, nulls=0)
+    rules = AQ(beam_width=width).fit(data).rules
+    matches = rules.matches(data, quiet())
+    assert matches.any(axis=0).all() and not (matches & (rules.classes[:, None] != data.target)).any()
+
+
+def test_aq_ignores_negatives_that_cannot_be_told_from_the_seed():
+    data = table(x=[None, 1, 1, 2, 3, 4], y=list("aabbbb"))
+    model = AQ().fit(data)
+    assert listing(model) == [("x <= 1.5", "a"), ("x is known", "b")]
+    assert "seed, row 2, and now excludes row 4" in trace(model, data).note
+
+
+def test_aq_on_tennis_starts_from_the_first_day_of_the_class():
+    data = sample("tennis")
+    model = AQ().fit(data)
+    assert listing(model)[0] == ("outlook = overcast", "yes")
+    first = trace(model, data)
+    assert "seed, row 3, and now excludes row 1" in first.note
+    assert [column.cell(0) for column in first.columns[:3]] == ["outlook = overcast", "4", "0"]
+
+
+def test_max_length_limits_the_conditions():
+    assert CN2(heuristic="laplace", max_length=1).fit(sample("vote")).rules.lengths.max() == 1
+
+
+@pytest.mark.parametrize("learner", [SequentialCovering(), CBA()], ids=str)
+@pytest.mark.parametrize("rows", ["training", "held-out"])
+def test_segments_part_the_rows_by_the_first_rule_met(learner, rows):
+    training, test = mixed(rows=200), mixed(seed=1)
+    model, data = learner.fit(training), training if rows == "training" else test
+    view = next(view for view in views_of(model) if view.name == "Segments")
+    segments = view.build(
+        viewer_of(model, quiet(), training, test, {"Show": "all figures", "Rows": rows, "Class": "high"})
+    )[0]
+    columns = {column.title: column.values for column in segments.columns}
+    picked = np.array([segments.pick(row)(data) for row in range(len(segments))])
+    assert (picked.sum(axis=0) == 1).all() and picked.sum(axis=1).tolist() == columns["Rows"].tolist()
+    assert columns["high"] == pytest.approx((picked & (data.target == 2)).sum(axis=1))
+    assert columns["Cum. gain"][-1] == pytest.approx(1) and "rows that meet no rule" in list(columns["Segment"])
+
+
+def test_a_segments_figures_are_true_of_its_words():
+    groups = [("yes", "yes", "no", 80), ("yes", "no", "no", 60), ("no", "yes", "yes", 20), ("no", "no", "no", 15)]
+    beer, nappies, buys = ([group[place] for group in groups for _ in range(group[3])] for place in range(3))
+    data = table(beer=beer, nappies=nappies, buys=buys)
+    conditions = [[Condition(0, (0,))], [Condition(1, (0,))]]
+    rules = Rules.of(conditions, [0, 1], [[140, 0], [0, 20]], data.class_counts())
+    model = RuleModel(data.schema, "", rules, np.array([1.0, 0]), np.array([15.0, 0]), exclusive=True)
+    view = next(view for view in views_of(model) if view.name == "Segments")
+    for training in (None, data):
+        (segments,) = view.build(viewer_of(model, quiet(), training, None, {"Show": "all figures"}))
+        best = {column.title: column.values[0] for column in segments.columns}
+        assert (best["Segment"], best["Rows"], best["Response"]) == ("nappies = yes, but not (beer = yes)", 20, 1)
+    assert (best["Rows alone"], best["Response alone"]) == (100, pytest.approx(0.2))
+    assert list(model.table().columns[1].values)[:2] == ["beer = yes", "nappies = yes, and no earlier rule fits"]

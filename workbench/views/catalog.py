@@ -1,0 +1,13 @@
+"""The views of every model and step. One import here registers a family's."""
+
+import workbench.views.bayes.views
+import workbench.views.ensembles.views
+import workbench.views.filters.views
+import workbench.views.functions.views
+import workbench.views.neighbours.views
+import workbench.views.rules.views
+import workbench.views.trees.views
+import workbench.views.wrappers.views
+from workbench.views.registry import beside_explanation, inner_viewer, views_of, working_of
+
+__all__ = ["beside_explanation", "inner_viewer", "views_of", "working_of"]

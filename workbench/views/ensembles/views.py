@@ -1,0 +1,88 @@
+"""The views of an ensemble."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from algorithms.core import Dataset, Exhibit, Model, Note
+from algorithms.evaluation.error_rates import error_text
+from algorithms.learners.trees.structure.model import AnyTree
+from algorithms.meta.ensembles.adaboost import TOO_WEAK, BoostedModel
+from algorithms.meta.ensembles.bagging import BaggingModel
+from algorithms.meta.ensembles.model import EnsembleModel
+from algorithms.meta.ensembles.rounds import RoundsModel
+from algorithms.meta.ensembles.stacking import StackedModel
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.ensembles.curves import curves_of
+from workbench.views.ensembles.importance import importance_view
+from workbench.views.ensembles.members import members_view, shared_errors_view
+from workbench.views.ensembles.replay import replay
+from workbench.views.registry import views_of
+from workbench.views.results.importance import with_importance
+
+
+def ensemble_views(model: EnsembleModel) -> list[View]:
+    views = [View("Members", partial(members_view, model))]
+    if isinstance(model, RoundsModel):
+        views.insert(0, View("Rounds", partial(_rounds, model)))
+        trees = all(isinstance(member, AnyTree) for member in model.members)
+        if model.schema.inputs and trees:
+            views.append(View("Importance", partial(importance_view, model)))
+    if isinstance(model, StackedModel):
+        views.append(View("Meta model", lambda viewer: _opened(model.meta, viewer.about(None, None))))
+    if len(model.members) > 1:
+        views.append(View("Correlated errors", partial(shared_errors_view, model)))
+    return [*views, View("One member", partial(_member, model))]
+
+
+def _rounds(model: RoundsModel, viewer: Viewer) -> list[Exhibit]:
+    curves, rounds = curves_of(model, viewer), len(model.members)
+    number = viewer.step("Round", 1, rounds, rounds)
+    figures = {"training": curves.training, "held out": curves.held_out}
+    if isinstance(model, BaggingModel):
+        figures |= model.own_curves()
+    shown = [
+        f"{name} {error_text(errors[min(number, len(errors)) - 1], model.schema.task)}"
+        for name, errors in figures.items()
+        if len(errors)
+    ]
+    note = f"{', '.join(shown).capitalize()}." * bool(shown)
+    if isinstance(model, BoostedModel):
+        error, vote = model.errors[number - 1], model.votes[number - 1]
+        own = f"This member: ε = {error:.3f}" + f", vote {vote:.3f}" * bool(error < TOO_WEAK)
+        note = f"{note} {own}.".strip()
+    if isinstance(model, BaggingModel):
+        note = f"{note} {model.bag_remark}".strip()
+    chart = curves.chart(number, note=note)
+    picture = replay(model, number, viewer) if viewer.has_training else None
+    return [chart] if picture is None else [chart, picture]
+
+
+def _member(model: EnsembleModel, viewer: Viewer) -> Sequence[Exhibit]:
+    place = viewer.choice(_unused("Member", viewer), model.names)
+
+    def rows(learnt: bool) -> Callable[[], Dataset]:
+        def chosen() -> Dataset:
+            data = viewer.training()
+            weights = model.member_weights(place, data, viewer.run)
+            return data.with_weights(weights).take(weights > 0) if learnt else data.take(weights == 0)
+
+        return chosen
+
+    held_out = viewer.held_out if viewer.has_held_out else None
+    if held_out is None and viewer.has_training and isinstance(model, BaggingModel) and not model.bag_flaw:
+        held_out = rows(learnt=False) if model.member_errors[place] >= 0 else None
+    return _opened(model.members[place], viewer.about(rows(learnt=True) if viewer.has_training else None, held_out))
+
+
+def _opened(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
+    """Any of the model's own views."""
+    views = [*views_of(model), View("Text", lambda _: [Note("Text", model.describe(), fixed=True)])]
+    views = with_importance(views, model)
+    return views[viewer.choice(_unused("View", viewer), [view.name for view in views])].build(viewer)
+
+
+def _unused(name: str, viewer: Viewer) -> str:
+    """An ensemble inside an ensemble has controls of the same kind."""
+    while name in viewer.controls:
+        name = f"Its {name.lower()}"
+    return name

@@ -1,0 +1,54 @@
+"""The table of a linear form's coefficients."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from algorithms.core import Array, Bools, Column, Dataset, Floats, Schema, Table
+from algorithms.core.tables import Picker
+from algorithms.numerics.linear_form import NUMBER, LinearForm
+
+
+class TermRows:
+    """The intercept and then each term, bar the labels that others are measured against."""
+
+    def __init__(self, form: LinearForm, schema: Schema) -> None:
+        self._form, self._schema = form, schema
+        self._shown = np.flatnonzero(~form.is_reference)
+        names, coefficients, intercepts = form.printed(schema)
+        self.names = ["(intercept)", *(names[term] for term in self._shown)]
+        self.coefficients = np.vstack([intercepts, coefficients[self._shown]])
+
+    def of_terms(self, values: Floats) -> Floats:
+        """Figures by term as figures by row; the intercept has none."""
+        return np.append(np.nan, values[self._shown])
+
+    def per_deviation(self, output: int) -> Floats:
+        return self.of_terms(self._form.coefficients[:, output] * self._form.deviations)
+
+    def test_columns(
+        self, output: int, errors: Floats, statistic: str, tail: Callable[[Floats], Array]
+    ) -> list[Column]:
+        """`errors` are those of the intercept and every term. `tail` gives the probability below a statistic."""
+        units = np.array([variable.unit for variable in self._form.variables(self._schema)])
+        errors = np.append(errors[0], (errors[1:] * units)[self._shown])
+        ratios = self.coefficients[:, output] / np.where(errors > 0, errors, np.nan)
+        return [
+            Column("Std. error", errors, "number", "Undefined for collinear terms."),
+            Column(statistic, ratios, "number", "The coefficient over its standard error."),
+            Column("p", 2 * tail(-np.abs(ratios)), "probability", "Two-sided, against no effect."),
+        ]
+
+    def table(self, title: str, columns: Sequence[Column], note: str) -> Table:
+        if self._form.is_reference.any():
+            note += " Each label is compared with the first label of its attribute."
+        return Table(title, [Column("Term", self.names), *columns], note, pick=self._pick)
+
+    def _pick(self, row: int) -> Picker:
+        def rows(data: Dataset) -> Bools:
+            if not row:
+                return np.ones(len(data), dtype=np.bool_)
+            index, label = self._form.attributes[self._shown[row - 1]], self._form.labels[self._shown[row - 1]]
+            return data.known(index) if label == NUMBER else np.asarray(data.columns[index] == label)
+
+        return rows

@@ -1,0 +1,235 @@
+"""An experiment's cells under one measure: means, tests against the baseline, wins and ranks."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from algorithms.core import Bools, Column, Exhibit, Floats, Ints, Run, Table, Task, wording
+from algorithms.core.kinds import settle_target
+from algorithms.evaluation.criteria import Criterion, criterion_for
+from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
+from algorithms.experiments.experiment import Cell, Experiment, Subject
+from algorithms.experiments.measures import CRITERIA
+from workbench.views.base.charts import Axis, Chart, Series
+
+MARKS = {1: "▲", -1: "▼"}
+LEGEND = f"▲ better, ▼ worse than the baseline (corrected resampled t-test, {LEVEL})."
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """Folds in which the measure is undefined are left out."""
+
+    cell: Cell | None  # None until it has been run
+    criterion: Criterion
+    scores: Floats
+    mean: float = math.nan
+    deviation: float = math.nan
+    test: PairedTest | None = None
+
+    @staticmethod
+    def of(cell: Cell | None, criterion: Criterion) -> "Entry":
+        scores = cell.scores(criterion.key) if cell else np.empty(0)
+        if criterion.key == "mape" and np.isnan(scores).any():  # the folds without a 0 would flatter
+            scores = np.full(len(scores), np.nan)
+        known = scores[np.isfinite(scores)]
+        if not len(known):
+            return Entry(cell, criterion, scores)
+        scale = float(np.abs(known).max()) or 1.0
+        deviation = float(np.std(known / scale, ddof=1)) * scale if len(known) > 1 else math.nan
+        return Entry(cell, criterion, scores, float(np.mean(known / scale)) * scale, deviation)
+
+    @property
+    def failure(self) -> str:
+        return self.cell.failure if self.cell else ""
+
+    @property
+    def verdict(self) -> int | None:
+        """1 for a win over the baseline, -1 for a loss, 0 for no clear difference."""
+        if self.test is None:
+            return None
+        return self.test.is_significant * (1 if (self.test.difference > 0) == self.criterion.higher_is_better else -1)
+
+    @property
+    def mark(self) -> str:
+        return MARKS.get(self.verdict or 0, "")
+
+    def figure(self) -> str:
+        if self.cell is None or self.failure:
+            return "failed" if self.failure else ""
+        return "?" if math.isnan(self.mean) else _mean_text(self.criterion, self.mean, self.deviation)
+
+    def finding(self) -> str:
+        """Against the baseline, in words."""
+        if self.test is None:
+            return ""
+        words = {1: "Better than", 0: "No clear difference from", -1: "Worse than"}[self.verdict or 0]
+        p_value = "p < 0.001" if self.test.p_value < 0.001 else f"p = {self.test.p_value:.3f}"
+        difference = "+" * (self.test.difference >= 0) + _mean_text(
+            self.criterion, self.test.difference, self.test.margin
+        )
+        unit = " points" * (self.criterion.style == "percent")
+        return f"{words} the baseline: {difference}{unit} (95% interval), {p_value}."
+
+
+class Standings:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.criteria = [
+            _criterion(experiment.measure, subject, task)
+            for subject, task in zip(experiment.subjects, experiment.tasks, strict=True)
+        ]
+        self.learners = [learner.notation().removesuffix("()") for learner in experiment.learners]
+        self.entries = [self._row(row) for row in range(len(experiment.subjects))]
+
+    @property
+    def headings(self) -> list[str]:
+        marked = self.experiment.baseline if len(self.learners) > 1 else None
+        return [name + " (baseline)" * (column == marked) for column, name in enumerate(self.learners)]
+
+    @property
+    def row_names(self) -> list[str]:
+        """With their tests and measures, where those differ."""
+        rows, mixed = zip(self.experiment.subjects, self.criteria, strict=True), len(set(self.criteria)) > 1
+        return [subject.name + subject.test_label() + f", {_heading(criterion)}" * mixed for subject, criterion in rows]
+
+    def caption(self) -> str:
+        experiment, measures = self.experiment, " or ".join(dict.fromkeys(_heading(each) for each in self.criteria))
+        sizes = [f"{each.folds:,} folds × {wording.count(each.repeats, 'repeat')}" for each in experiment.designs]
+        design = " or ".join(dict.fromkeys(sizes))
+        return f"{measures}: mean ± standard deviation over {design}, seed {experiment.seed}."
+
+    def record(self, column: int) -> tuple[int, int, int] | None:
+        """Wins, ties and losses against the baseline."""
+        verdicts = [row[column].verdict for row in self.entries if row[column].test]
+        return (verdicts.count(1), verdicts.count(0), verdicts.count(-1)) if verdicts else None
+
+    @cached_property
+    def _ranked(self) -> tuple[Bools, Floats]:
+        """The learners that have any figure, and their losses on the data sets on which they all have one."""
+        if not self.entries or not self.learners:
+            return np.zeros(len(self.learners), np.bool_), np.empty((0, 0))
+        signs = [[-1 if criterion.higher_is_better else 1] for criterion in self.criteria]
+        means = np.array([[entry.mean for entry in row] for row in self.entries]) * signs
+        ranked = ~np.isnan(means).all(axis=0)
+        return ranked, means[:, ranked][~np.isnan(means[:, ranked]).any(axis=1)]
+
+    @cached_property
+    def mean_ranks(self) -> Floats:
+        """1 is best, and ties share."""
+        (ranked, whole), ranks = self._ranked, np.full(len(self.learners), np.nan)
+        if whole.size:
+            ours, theirs = whole[:, :, None], whole[:, None, :]
+            tied = np.isclose(ours, theirs, rtol=1e-12, atol=0)
+            ranks[ranked] = (((theirs < ours) & ~tied).sum(axis=2) + (tied.sum(axis=2) + 1) / 2).mean(axis=0)
+        return ranks
+
+    @property
+    def total_names(self) -> tuple[str, str]:
+        whole = self._ranked[1]
+        partly = bool(whole.size) and len(whole) < len(self.entries)
+        return "Win/tie/loss", "Mean rank" + f" (on {len(whole):,} of {len(self.entries):,})" * partly
+
+    def totals(self) -> list[list[str]]:
+        """A row of text for each of `total_names`."""
+        records = ["/".join(map(str, self.record(column) or ())) for column in range(len(self.learners))]
+        return [records, ["" if math.isnan(rank) else f"{rank:.2f}" for rank in self.mean_ranks]]
+
+    def failures(self) -> list[str]:
+        return [f"{name} failed on {data}. {entry.failure}" for data, name, entry in self.listed() if entry.failure]
+
+    def listed(self) -> list[tuple[str, str, Entry]]:
+        """Each entry, after the names of its data and its learner."""
+        return [
+            (subject.name, name, entry)
+            for subject, row in zip(self.experiment.subjects, self.entries, strict=True)
+            for name, entry in zip(self.learners, row, strict=True)
+        ]
+
+    def fold_exhibits(self, row: int, column: int) -> list[Exhibit]:
+        """A finished cell's folds, beside those of the baseline."""
+        experiment, criterion = self.experiment, self.criteria[row]
+        shown = [at for at in dict.fromkeys([column, experiment.baseline]) if len(self.entries[row][at].scores)]
+        names = [wording.shorten(self.headings[at], 40) for at in shown]
+        scores, places = (
+            [self.entries[row][at].scores for at in shown],
+            np.arange(experiment.designs[row].scores),
+        )
+        series = [
+            Series(name, places + 1, values, "points", colour)
+            for colour, (name, values) in enumerate(zip(names, scores, strict=True))
+        ]
+        y = Axis(criterion.title, None, "percent" if criterion.style == "percent" else "number", _padded(scores))
+        columns = _fold_columns(places, experiment.designs[row].folds)
+        columns += [Column(name, values, criterion.style) for name, values in zip(names, scores, strict=True)]
+        return [
+            Chart("Fold by fold", Axis("Fold, repeat after repeat", style="whole"), y, series),
+            Table("Folds", columns),
+        ]
+
+    def every_fold(self) -> Table:
+        """A row for each fold of each finished cell, with all the measures."""
+        designs = [design for design in self.experiment.designs for _ in self.learners]
+        finished = [bool(entry.cell and not entry.failure) for _, _, entry in self.listed()]
+        designs = list(compress(designs, finished))
+        done = [(data, name, entry.cell) for data, name, entry in self.listed() if entry.cell and not entry.failure]
+        cells = np.repeat(np.arange(len(done)), [design.scores for design in designs])
+        places = np.arange(len(cells)) - np.searchsorted(cells, cells)
+        folds = np.array([design.folds for design in designs], np.int64)[cells]
+        columns = [
+            Column("data", cells, labels=[data for data, _, _ in done]),
+            Column("learner", cells, labels=[name for _, name, _ in done]),
+            *(replace(c, title=c.title.lower()) for c in _fold_columns(places, folds)),
+        ]
+        for key in CRITERIA:
+            columns.append(Column(key, np.concatenate([np.empty(0), *(c.scores(key) for _, _, c in done)]), "number"))
+        return Table("Folds", columns)
+
+    def _row(self, row: int) -> list[Entry]:
+        experiment = self.experiment
+        entries = [Entry.of(experiment.cell(row, at), self.criteria[row]) for at in range(len(self.learners))]
+        share = tested_per_trained(experiment.designs[row].protocol)
+        for column, entry in enumerate(entries):
+            reference = entries[experiment.baseline].scores
+            if column != experiment.baseline and len(entry.scores) and len(reference):
+                entries[column] = replace(entry, test=corrected_t_test(entry.scores, reference, share))
+        return entries
+
+
+def _criterion(key: str, subject: Subject, task: Task | None) -> Criterion:
+    """The chosen measure where it applies, and elsewhere the one that suits the target."""
+    if key in CRITERIA and (task is None or task in CRITERIA[key].tasks):
+        return CRITERIA[key]
+    if task is None:
+        return CRITERIA["accuracy"]
+    return criterion_for(settle_target(subject.data, [task], "", Run(on_warning=None)))
+
+
+def _heading(criterion: Criterion) -> str:
+    return f"{criterion.title} (%)" if criterion.style == "percent" else criterion.title
+
+
+def _mean_text(criterion: Criterion, mean: float, deviation: float) -> str:
+    """A digit finer than a single result, and with the unit left to the heading."""
+    if criterion.style == "percent":
+        figures = [f"{100 * value:.2f}" for value in (mean, deviation)]
+    elif criterion.style == "probability":
+        figures = [f"{value:.3f}" for value in (mean, deviation)]
+    else:
+        figures = [wording.number(mean), wording.number(deviation, 3)]
+    return figures[0] if math.isnan(deviation) else " ± ".join(figures)
+
+
+def _padded(scores: list[Floats]) -> tuple[float, float] | None:
+    """With room for whole marks in a low chart."""
+    every = np.concatenate(scores)
+    known = every[np.isfinite(every)].tolist()
+    margin = 0.12 * (max(known) - min(known)) if known else 0
+    return (min(known) - margin, max(known) + margin) if 0 < margin < math.inf else None
+
+
+def _fold_columns(places: Ints, folds: int | Ints) -> list[Column]:
+    return [Column("Repeat", places // folds + 1, "whole"), Column("Fold", places % folds + 1, "whole")]

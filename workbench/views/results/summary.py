@@ -1,0 +1,50 @@
+"""What a result's summary shows."""
+
+import numpy as np
+
+from algorithms.core import Column, Exhibit, Model, Table, wording
+from algorithms.evaluation.result import Evaluation
+from workbench.views.curves.residuals import fit_chart
+from workbench.views.results import tables
+from workbench.views.results.confusion import Confusion
+
+
+def summary_exhibits(evaluation: Evaluation) -> list[Exhibit]:
+    predictions = evaluation.predictions
+    folds = [tables.fold_table(evaluation)] if len(evaluation.scores_by_fold()) else []
+    if predictions.classes:
+        return [Confusion.of(predictions, evaluation.measures.confusion), tables.class_table(evaluation), *folds]
+    return [fit_chart({"rows": evaluation}), error_table(evaluation), *folds]
+
+
+def error_table(evaluation: Evaluation) -> Table:
+    ours, base = evaluation.measures, evaluation.baseline
+    rows = {
+        "Root mean squared error": (ours.rmse, base.rmse),
+        "Mean absolute error": (ours.mae, base.mae),
+        "Mean squared error": (ours.mse, base.mse),
+        "R²": (evaluation.score("r2"), evaluation.baseline_score("r2")),
+        "Mean absolute percentage error (%)": (100 * evaluation.score("mape"), 100 * evaluation.baseline_score("mape")),
+        "Correlation": (ours.correlation, None),
+        "Relative absolute error": (evaluation.relative_absolute_error, 1.0),
+        "Root relative squared error": (evaluation.root_relative_squared_error, 1.0),
+    }
+    figures = np.array(list(rows.values()), dtype=np.float64)
+    columns = [Column("Model", figures[:, 0], "number"), Column("Always the mean", figures[:, 1], "number")]
+    return Table("Errors", [Column("Measure", list(rows)), *columns])
+
+
+def model_inputs(model: Model) -> Table:
+    """What a file must have for the model to score it."""
+    schema = model.schema
+    used = [schema[index] for index in sorted(model.uses())]
+    answers = f", as {wording.listing(schema.classes)}" if schema.classes else ""
+    return Table(
+        "Columns that the model needs",
+        [
+            Column("Column", [attribute.name for attribute in used]),
+            Column("Type", [attribute.kind for attribute in used]),
+            Column("Values", [", ".join(attribute.values[:30]) for attribute in used]),
+        ],
+        f"It predicts {wording.quoted(schema.target.name)}{answers}. It learnt from {model.origin.data or 'a table'}.",
+    )

@@ -1,0 +1,93 @@
+"""An evaluation's figures as tables."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from algorithms.core import Bools, Column, Dataset, Lazy, Predictions, Table
+from algorithms.core.tables import Picker
+from algorithms.evaluation.result import Evaluation
+
+CLASS_FIGURES = {
+    "precision": ("Precision", "Of the rows predicted as this class, the share that are."),
+    "recall": ("Recall", "Of this class's rows, the share that are found: sensitivity, or TP rate."),
+    "f1": ("F1", "The harmonic mean of precision and recall."),
+    "auc": ("AUC", "The chance that a row of this class outranks one of another."),
+    "specificity": ("Specificity", "Of the other classes' rows, the share not predicted as this class."),
+    "fp_rate": ("FP rate", "Of the other classes' rows, the share predicted as this class."),
+    "mcc": ("MCC", "Matthews' correlation between being this class and being predicted as it."),
+    "prc": ("PRC area", "The area under the precision-recall curve."),
+}
+CLASS_COUNTS = {
+    "tp": "True positives",
+    "fp": "False positives (type I errors)",
+    "fn": "False negatives (type II errors)",
+    "tn": "True negatives",
+}
+
+
+def rows_numbered(row_numbers: Callable[[], np.ndarray]) -> Picker:
+    def pick(data: Dataset) -> Bools:
+        return np.isin(data.row_numbers, row_numbers())
+
+    return pick
+
+
+def class_table(evaluation: Evaluation) -> Table:
+    """A row per class, and their mean weighted by size."""
+    per_class = evaluation.measures.per_class or {}
+    sizes = np.array([figures.size for figures in per_class.values()])
+    columns = [Column("Class", [*per_class, "Weighted mean"])]
+    for key, (title, meaning) in CLASS_FIGURES.items():
+        values = np.array([getattr(figures, key) for figures in per_class.values()], dtype=np.float64)
+        counted = sizes > 0
+        mean = np.average(values[counted], weights=sizes[counted])
+        columns.append(Column(title, np.append(values, mean), "probability", meaning))
+    for key, meaning in CLASS_COUNTS.items():
+        counts = np.array([getattr(figures, key) for figures in per_class.values()])
+        columns.append(Column(key.upper(), np.append(counts, np.average(counts, weights=sizes)), "weight", meaning))
+    return Table("Accuracy by class", columns, highlight=[len(per_class)])
+
+
+def fold_table(evaluation: Evaluation) -> Table:
+    scores, predictions, criterion = evaluation.scores_by_fold(), evaluation.predictions, evaluation.criterion
+    folds = np.zeros(0, np.int32) if predictions.folds is None else predictions.folds
+    return Table(
+        "Folds",
+        [
+            Column("Fold", np.arange(1, len(scores) + 1), "whole"),
+            Column("Rows", np.bincount(folds, minlength=len(scores))[: len(scores)], "whole"),
+            Column(criterion.title, scores, criterion.style, criterion.meaning),
+        ],
+        pick=lambda fold: rows_numbered(lambda: predictions.row_numbers[folds == fold]),
+    )
+
+
+def prediction_table(predictions: Predictions) -> Table:
+    target = predictions.target
+    columns = [Column("Instance", predictions.row_numbers, "whole", "The row's number in the data, from 1.")]
+    columns += [Column.of(attribute, values) for attribute, values in predictions.identifiers]
+    if predictions.folds is not None and predictions.folds.any():
+        columns.append(Column("Fold", predictions.folds + 1, "whole"))
+    has_actual = predictions.labelled().any()
+    if has_actual:
+        columns.append(Column.of(target, predictions.actual, "Actual"))
+    if not predictions.classes:
+        is_date = target.kind == "date"
+        decisions = predictions.decisions
+        columns.append(
+            Column.of(target, decisions, "Predicted") if is_date else Column("Predicted", decisions, "number")
+        )
+        if has_actual:
+            columns.append(Column("Error", decisions - predictions.actual, "number", "Predicted minus actual."))
+        further = enumerate(predictions.outputs[1:], 1)
+        columns += [Column(f"Predicted {name}", predictions.scores[:, i], "number") for i, name in further]
+    else:
+        columns.append(Column("Predicted", predictions.decisions, labels=predictions.classes))
+        if has_actual:
+            wrong = predictions.wrong()
+            columns.append(Column("Error", Lazy(len(wrong), lambda row: "✗" if wrong[row] else ""), sort_keys=wrong))
+        columns += [
+            Column(f"p({c})", predictions.scores[:, i], "probability") for i, c in enumerate(predictions.classes)
+        ]
+    return Table("Predictions", columns, row_numbers=predictions.row_numbers)

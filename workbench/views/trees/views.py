@@ -1,0 +1,43 @@
+"""The views that every tree has."""
+
+from dataclasses import replace
+from functools import partial
+
+from algorithms.core import Exhibit
+from algorithms.learners.trees.structure.model import AnyTree
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.trees.importance import importance_view
+from workbench.views.trees.interactions import interactions_view
+from workbench.views.trees.missing import missing_remark
+from workbench.views.trees.picture import TreePicture
+from workbench.views.trees.risk import risk_view
+from workbench.views.trees.segments import segments_view
+from workbench.views.trees.splits import splits_view
+from workbench.views.trees.working import why_no_split, working_view
+
+MOST_ROWS_REGROWN = 10_000  # unasked, to say why a tree has no split
+
+
+def views_of_tree(model: AnyTree) -> list[View]:
+    main = {"Tree": _diagram, "Rules": _rules, "Segments": segments_view, "Importance": importance_view}
+    minor = {"Working": working_view, "Splits": splits_view, "Interactions": interactions_view, "Risk": risk_view}
+    views = [View(name, partial(build, model), name in minor) for name, build in (main | minor).items()]
+    if model.validated:
+        remark = "The counts leave out the training rows that were held back for pruning."
+        views = [view.noted(remark) if view.name in ("Tree", "Rules", "Splits") else view for view in views]
+    if (curve := model.curve) is not None:
+        views.append(View("Pruning", lambda _: curve.exhibits()))
+    return views
+
+
+def _diagram(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
+    picture = TreePicture.of(model, viewer)
+    if len(model.tree) > 1:
+        return [picture]
+    reason = why_no_split(model, viewer) if model.tree.weight[0] <= MOST_ROWS_REGROWN else "Select it to see why."
+    return [replace(picture, note=f"The tree is a single leaf. {reason}".strip())]
+
+
+def _rules(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
+    table = model.rule_table(viewer.run)
+    return [replace(table, note=f"{table.note} {missing_remark(model, viewer)}".strip())]
