@@ -14,9 +14,8 @@ STORED_TYPES: dict[str, type["Stored"]] = {}
 class Stored:
     """A frozen dataclass that files know by its tag: `class Tree(Stored, tag="tree")`.
 
-    The tag and the field names are part of the file format. A new field needs a default; a renamed
-    one keeps its old name in `field(metadata={"stored": "old"})`. Fields may hold None, bool, int,
-    float, str, numeric arrays, other Stored objects, learners and filters, and tuples and mappings of those.
+    The tag and the field names are part of the file format. A new field needs a default. Fields may hold None, bool,
+    int, float, str, numeric arrays, other Stored objects, learners and filters, and tuples and mappings of those.
     """
 
     __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]]

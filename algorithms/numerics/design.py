@@ -1,4 +1,4 @@
-"""The training inputs as standardised columns: one for a number, an indicator per label of a nominal."""
+"""The encoded training rows as a matrix with centred columns, and the way back from its coefficients to an equation."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -6,14 +6,14 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from algorithms.core import Array, Bools, Codes, Dataset, Floats, Ints, KauriError, Option, Run, shares, stats, wording
+from algorithms.core import Codes, Dataset, Floats, Ints, KauriError, Option, Run
 from algorithms.numerics.linear_form import NUMBER, LinearForm
+from algorithms.numerics.row_encoder import MissingLabel, RowEncoder
 
 Ridge = Annotated[
     float,
     Option("The penalty on the squares of the standardised coefficients.", low=1e-12, high=1e12, sweep=(1e-8, 10)),
 ]
-MOST_INDICATORS = 1_500
 LARGEST_SIDE = 4_000  # of the square matrix that is decomposed: the columns, or the rows if they are fewer
 _BLOCK_CELLS = 2**20
 _QUICK_WORK = 300**3  # a decomposition this small is over before anyone could stop it
@@ -33,44 +33,40 @@ class Axes(NamedTuple):
 
 
 class _Nominal(NamedTuple):
-    """Labels that have no indicator share one line of `lines`, and a null has the last."""
-
     attribute: int
     columns: slice
-    lines: Floats  # the standardised indicators
+    lines: Floats  # as in `EncodedLabels`
     label_line: Ints
     row_line: Ints
     counts: Floats
-    fills: Floats  # by label: what a null puts into its indicator
+    fills: Floats
 
 
 class Design:
     """Indicators are looked up rather than stored, so that many labels cost no memory per row."""
 
-    def __init__(self, data: Dataset, run: Run, null_label: Literal["mode", "shares"]) -> None:
+    def __init__(
+        self, data: Dataset, run: Run, null_label: MissingLabel, scaling: Literal["standard", "numbers"] = "standard"
+    ) -> None:
         self.data = data
-        moments = {}
-        for index in data.schema.numeric_inputs:
-            run.check()
-            mean, deviation = stats.mean_and_deviation(data.columns[index], data.weights)
-            if deviation > 0:
-                moments[index] = mean, deviation * np.sqrt(shares(data.weights) @ data.known(index))
-        self._numeric = list(moments)
-        self._means, self._deviations = np.reshape(list(moments.values()), (-1, 2)).T
-        self._numbers = data.matrix(self._numeric)
-        self._numbers -= self._means
-        self._numbers /= self._deviations
-        self._numbers[np.isnan(self._numbers)] = 0
-        self.width = len(self._numeric)
-        self._nominals: list[_Nominal] = []
-        for index, indicated in _indicated_labels(data, run).items():
-            self._nominals.append(_nominal(data, index, indicated, self.width, null_label))
-            self.width = self._nominals[-1].columns.stop
+        self.encoder = RowEncoder.of(data, run, scaling, null_label)
+        self.width = self.encoder.width
         if min(self.width, len(data)) > LARGEST_SIDE:
             raise KauriError(
                 f"A linear model cannot be fitted to {self.width:,} columns and {len(data):,} rows: "
                 f"one of the two must be at most {LARGEST_SIDE:,}. Remove some attributes."
             )
+        self._numeric = self.encoder.numeric
+        self._numbers = self.encoder.numbers(data)
+        self._nominals: list[_Nominal] = []
+        start = len(self._numeric)
+        for labels in self.encoder.nominals:
+            index, columns = labels.attribute, slice(start, start + len(labels.indicated))
+            row_line = labels.line_of[data.columns[index]]
+            self._nominals.append(
+                _Nominal(index, columns, labels.lines, labels.line_of[:-1], row_line, data.counts(index), labels.fills)
+            )
+            start = columns.stop
 
     def blocks(self, run: Run, widest: int = 0) -> Iterator[tuple[slice, Floats]]:
         """The matrix, a few rows at a time. `widest` is the width of whatever the caller makes of a block."""
@@ -101,15 +97,9 @@ class Design:
     def shape(self) -> tuple[int, int]:
         return len(self.data), self.width
 
-    def owner(self, column: int) -> int:
-        """The attribute that a column comes from."""
-        if column < len(self._numeric):
-            return self._numeric[column]
-        return next(nominal.attribute for nominal in self._nominals if column < nominal.columns.stop)
-
     def per_unit(self, coefficients: Floats) -> Floats:
         """From columns to a form's terms: per unit of a number, or against an attribute's first label in use."""
-        parts = [coefficients[: len(self._numeric)] / self._deviations[:, None]]
+        parts = [coefficients[: len(self._numeric)] / self.encoder.scales[:, None]]
         for nominal in self._nominals:
             effects = (nominal.lines @ coefficients[nominal.columns])[nominal.label_line]
             parts.append(effects - effects[np.argmax(nominal.counts > 0)])
@@ -118,7 +108,7 @@ class Design:
     def form(self, coefficients: Floats, average: Floats) -> LinearForm:
         """`average` holds the scores of a row at the columns' means."""
         labels = [np.full(len(self._numeric), NUMBER)]
-        means, deviations, fills = [self._means], [self._deviations], [self._means]
+        means, deviations, fills = [self.encoder.means], [self.encoder.deviations], [self.encoder.means]
         total = self.data.weights.sum()
         for nominal in self._nominals:
             share = nominal.counts / total + max(1 - nominal.counts.sum() / total, 0) * nominal.fills
@@ -161,7 +151,7 @@ class Design:
     @property
     def _term_attributes(self) -> Codes:
         repeated = [np.full(len(nominal.counts), nominal.attribute) for nominal in self._nominals]
-        return np.concatenate([np.array(self._numeric, dtype=np.int32), *repeated], dtype=np.int32)
+        return np.concatenate([self._numeric, *repeated], dtype=np.int32)
 
     @property
     def _term_order(self) -> Ints:
@@ -189,35 +179,3 @@ def _axes_of_wide(matrix: Floats, cutoff: float) -> Axes:
     """By way of the rows' products, which are fewer than the columns'."""
     vectors, squares = _axes_of(matrix @ matrix.T, cutoff)
     return Axes(matrix.T @ vectors / np.sqrt(squares), squares)
-
-
-def _indicated_labels(data: Dataset, run: Run) -> dict[int, Array]:
-    """For each nominal that varies, the labels that get an indicator."""
-    counts = {index: data.counts(index) for index in data.schema.nominal_inputs}
-    ranked = {i: np.argsort(-c, kind="stable")[: np.count_nonzero(c)] for i, c in counts.items()}
-    ranked = {index: labels for index, labels in ranked.items() if len(labels) > 1}
-    sizes = np.array([len(labels) for labels in ranked.values()])
-    # The highest cap per attribute that fits the budget. Attributes with few labels are never cut.
-    most = next((cap for cap in range(MOST_INDICATORS, 20, -1) if np.minimum(sizes, cap).sum() <= MOST_INDICATORS), 20)
-    pooled = [data.schema[index].name for index, labels in ranked.items() if len(labels) > most + 1]
-    if pooled:
-        run.warn(
-            f"Only the {wording.count(most, 'commonest label')} of {wording.listing(pooled)} have a coefficient of "
-            "their own; the others share one."
-        )
-    return {index: np.sort(labels[: 1 if len(labels) == 2 else most]) for index, labels in ranked.items()}
-
-
-def _nominal(data: Dataset, index: int, indicated: Array, start: int, null_label: str) -> _Nominal:
-    counts, width = data.counts(index), len(indicated)
-    is_mode: Bools = np.arange(len(counts)) == counts.argmax()
-    fills = is_mode.astype(np.float64) if null_label == "mode" else shares(counts)
-    label_line = np.full(len(counts), width)
-    label_line[indicated] = np.arange(width)
-    row_line = np.append(label_line, width + 1)[data.columns[index]]
-    lines = np.vstack([np.eye(width + 1, width), fills[indicated]])
-    line_shares = shares(np.bincount(row_line, data.weights, width + 2))
-    lines -= line_shares @ lines
-    deviations = np.sqrt(line_shares @ np.square(lines))
-    lines /= np.where(deviations > 0, deviations, 1)
-    return _Nominal(index, slice(start, start + width), lines, label_line, row_line, counts, fills)

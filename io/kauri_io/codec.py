@@ -60,7 +60,7 @@ class Encoder:
             return {"array": len(self.arrays) - 1}
         if not isinstance(value, Stored) or "tag" not in vars(type(value)):
             raise TypeError(f"{type(value).__name__} cannot be stored")
-        fields = {key: self.encode(getattr(value, name)) for key, (name, _) in stored_fields(type(value)).items()}
+        fields = {field.name: self.encode(getattr(value, field.name)) for field in dataclasses.fields(value)}
         self.objects.append({"tag": value.tag, "fields": fields})
         return {"object": len(self.objects) - 1}
 
@@ -78,10 +78,10 @@ class Decoder:
         if tag not in STORED_TYPES:
             raise UnknownPart(wording.quoted(tag))
         cls = STORED_TYPES[tag]
-        fields = stored_fields(cls)
+        fields = _field_types(cls)
         if unknown := given.keys() - fields.keys():
             raise UnknownPart(wording.listing(sorted(unknown)))
-        made = cls(**{fields[key][0]: self.decode(value, fields[key][1]) for key, value in given.items()})
+        made = cls(**{name: self.decode(value, fields[name]) for name, value in given.items()})
         made.check()
         return made
 
@@ -130,7 +130,6 @@ def _is_instance(value: Any, kind: Any) -> bool:
     return origin is None and isinstance(value, (int, float) if kind is float else kind)
 
 
-def stored_fields(cls: Any) -> dict[str, tuple[str, Any]]:
-    """By its name in the file: each field's name in the code, and its type."""
+def _field_types(cls: Any) -> dict[str, Any]:
     hints = _type_hints(cls)
-    return {f.metadata.get("stored", f.name): (f.name, hints[f.name]) for f in dataclasses.fields(cls)}
+    return {field.name: hints[field.name] for field in dataclasses.fields(cls)}

@@ -35,7 +35,7 @@ class FisherDiscriminant(Learner):
         squares = sum((np.square(block).sum(axis=0) for block in within(0.3)), np.zeros(design.width))
         varies = squares > _CONSTANT * total
         if not varies.all():
-            names = dict.fromkeys(data.schema[design.owner(column)].name for column in np.flatnonzero(~varies).tolist())
+            names = dict.fromkeys(data.schema[index].name for index in design.encoder.attributes[~varies].tolist())
             run.warn(f"FisherDiscriminant cannot use what never varies within a class: see {wording.listing(names)}.")
         scale = varies / np.sqrt(np.where(varies, squares, 1))
         axes = principal_axes((block * scale for block in within(0.6)), design.shape, CUTOFF, run)

@@ -4,7 +4,7 @@ from scipy.special import stdtr
 
 from algorithms import KauriError, LinearRegression, evaluate
 from algorithms.core import Attribute, Dataset
-from algorithms.numerics import design
+from algorithms.numerics import design, row_encoder
 from tests.learners.functions.plain import indicator_matrix, view_columns
 from tests.support import mixed, quiet, sample, table
 
@@ -69,7 +69,7 @@ def test_more_columns_than_rows_gives_the_shortest_exact_fit_and_a_warning():
 
 
 def test_rare_labels_share_a_coefficient_once_there_are_too_many(monkeypatch):
-    monkeypatch.setattr(design, "MOST_INDICATORS", 25)
+    monkeypatch.setattr(row_encoder, "MOST_INDICATORS", 25)
     codes = np.append(np.repeat(np.arange(25), 2), np.arange(25, 40))
     labels = Attribute("c", "nominal", tuple(f"v{code}" for code in range(40)))
     data, run = Dataset.of([(labels, codes), (Attribute("y"), codes * 1.0)]), quiet()
