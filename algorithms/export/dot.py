@@ -9,10 +9,12 @@ from algorithms.core.run import resolve
 from algorithms.export.syntax import printable
 from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.rules.tree_rules import PlainTreeRules
+from algorithms.learners.trees.structure.conditions import edge_text
 from algorithms.learners.trees.structure.model import AnyTree, TreeModel
+from algorithms.learners.trees.structure.node_text import node_figures, node_heading
+from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.meta.wrappers.calibrated_model import calibrated_part
 from algorithms.meta.wrappers.cost_sensitive import overruling, policy_of
-from workbench.views.trees.picture import TreePicture
 
 TINTS = ("#B3D5E8", "#F8E2B3", "#B3E2D5", "#F0D7E5", "#CCE8F8", "#F2CFB3", "#FAF7C6", "#D9D9D9")  # the window's, paler
 LINE, LONGEST = 36, 1000  # characters; Graphviz refuses a very long string
@@ -37,7 +39,7 @@ def to_dot(model: Model, run: Run | None = None) -> str:
     if (inner := deciding_tree(model)) is None:
         learner = model.inner.origin.learner.partition("(")[0]
         raise KauriError(f"Graphviz text is for a single tree, which {learner} is not.")
-    picture, tree = TreePicture(inner.title, inner), inner.tree
+    tree, classes = inner.tree, inner.schema.classes
     title = [f"{inner.title}: {model.schema.target.name}"]
     if isinstance(model, FilteredModel):
         title += [f"after {stage.notation}" for stage in model.steps]
@@ -45,7 +47,7 @@ def to_dot(model: Model, run: Run | None = None) -> str:
         title += [policy.text(model.schema.classes)]
     if (calibrated := calibrated_part(model)) and calibrated.balanced:
         title += [calibrated.caveat()]
-    title.append("Leaves: rows · share right" if picture.classes else "Tests: rows · mean")
+    title.append("Leaves: rows · share right" if classes else "Tests: rows · mean")
     lines = [
         "digraph tree {",
         f'  graph [label={_label(title, 100)}, labelloc=t, ordering=out, fontname="Helvetica"];',
@@ -54,13 +56,13 @@ def to_dot(model: Model, run: Run | None = None) -> str:
     ]
     for node, _ in tree.walk():
         run.check()
-        words, fill = [picture.heading(node), picture.figures(node)], ""
-        if picture.is_leaf(node):
-            words += [] if picture.classes else "\n".join(inner.node_lines(node)).splitlines()
-            fill = f', fillcolor="{TINTS[int(picture.verdicts[node]) % len(TINTS) if picture.classes else 0]}"'
+        words, fill = [node_heading(inner, node), node_figures(inner, node)], ""
+        if tree.attribute[node] == LEAF:
+            words += [] if classes else "\n".join(inner.node_lines(node)).splitlines()
+            fill = f', fillcolor="{TINTS[int(inner.verdicts[node]) % len(TINTS) if classes else 0]}"'
         lines.append(f"  n{node} [label={_label(words)}{fill}];")
         if node:
-            lines.append(f"  n{tree.parent[node]} -> n{node} [label={_label([picture.edge(node)])}];")
+            lines.append(f"  n{tree.parent[node]} -> n{node} [label={_label([edge_text(tree, inner.schema, node)])}];")
     return "\n".join([*lines, "}", ""])
 
 

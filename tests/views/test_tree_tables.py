@@ -7,6 +7,7 @@ from tests.learners.trees.plain import by, column, random_data, titled, view, vi
 from tests.support import quiet, sample, table
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import evaluation_viewer
+from workbench.views.trees.working import working as node_working
 
 
 def fit(learner, data):
@@ -137,7 +138,7 @@ def test_the_winner_of_every_contest_is_the_nodes_own_test(learner, classes):
     splits = by(view(model, "Splits")["Splits"], "Node", "Branches")
     assert len(splits) > 1
     for node in range(len(model.tree)):
-        shown = titled(model.working(node, shared))
+        shown = titled(node_working(model, node, shared))
         assert all(exhibit.text(3) for exhibit in shown.values())
         if node in splits:
             contest = shown["Competing splits"]

@@ -1,14 +1,10 @@
 """A tree's leaves as rules."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
 import numpy as np
 
-from algorithms.core import Array, Bools, Dataset, Ints, Lazy, Run, Schema, Table
+from algorithms.core import Array, Ints, Run, Schema
 from algorithms.core.conditions import Antecedent, merged
 from algorithms.learners.rules.rule import Rules
-from algorithms.learners.rules.table import rule_table
 from algorithms.learners.trees.structure.conditions import condition_into
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 
@@ -29,30 +25,3 @@ def leaf_rules(
     leaves = np.array(nodes, dtype=np.int64)
     spreads = None if deviations is None else deviations[leaves]
     return Rules.of(antecedents, outcomes[leaves], tree.counts[leaves], tree.counts[0], spreads), leaves
-
-
-def leaf_table(
-    tree: Tree,
-    schema: Schema,
-    answer_text: Callable[[int], str],
-    run: Run,
-    outcomes: Array,
-    deviations: Array | None = None,
-) -> Table:
-    """A rule picks the rows that reach its leaf, even in part."""
-    rules, leaves = leaf_rules(tree, schema, outcomes, run, deviations)
-
-    def rows_in(leaf: int, data: Dataset) -> Bools:
-        return tree.reach(data, leaf) > 0
-
-    table = rule_table(
-        rules,
-        schema,
-        "One rule for each leaf that has training rows.",
-        then=Lazy(len(leaves), lambda rule: answer_text(int(leaves[rule]))),
-        pick=lambda rule: lambda data: rows_in(int(leaves[rule]), data),
-    )
-    if schema.classes:
-        return table
-    columns = [replace(c, sort_keys=rules.outcomes) if c.title == "Then" else c for c in table.columns]
-    return replace(table, columns=columns)

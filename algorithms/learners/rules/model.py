@@ -12,7 +12,6 @@ from algorithms.core import (
     Bools,
     Column,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Ints,
@@ -31,7 +30,6 @@ from algorithms.core import (
 )
 from algorithms.learners.rules.rule import NO_RULE, Rules
 from algorithms.learners.rules.table import outcome_text, record_text, rule_lines, rule_table
-from workbench.views.base.viewer import View, Viewer
 
 Strategy = Literal["first", "counts", "distributions", "votes", "means"]
 
@@ -101,10 +99,6 @@ class RuleModel(Model, tag="rule-model"):
         if self.abstains:
             return "don't know"
         return f"{self.schema.target.name} = {outcome_text(self.with_default, self.schema, NO_RULE)}"
-
-    def views(self) -> list[View]:
-        segments = [View("Segments", self._segments_view)] if self.strategy == "first" else []
-        return [View("Rules", self._rules_view), *segments]
 
     def prepared(self, data: Dataset) -> Dataset:
         """The rows as the rules see them."""
@@ -221,14 +215,6 @@ class RuleModel(Model, tag="rule-model"):
         covered = self.with_default.covers(rule % len(self.with_default), data)
         covered[covered] = self.rules.first_match(data.take(covered), Run()) == rule
         return covered
-
-    def _segments_view(self, viewer: Viewer) -> list[Exhibit]:
-        from workbench.views.rules.segments import segments_view
-
-        return segments_view(self, viewer)
-
-    def _rules_view(self, viewer: Viewer) -> list[Exhibit]:
-        return [self.table(all_metrics=bool(self.schema.classes) and viewer.switch("All metrics"))]
 
 
 def default_for(rules: Rules, data: Dataset, run: Run) -> tuple[Floats, Floats]:

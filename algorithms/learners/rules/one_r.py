@@ -8,11 +8,8 @@ from algorithms.core import (
     Accepts,
     Array,
     Attribute,
-    Bools,
     Codes,
-    Column,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Ints,
@@ -20,7 +17,6 @@ from algorithms.core import (
     Model,
     Option,
     Run,
-    Table,
     Term,
     cross_table,
     first_highest,
@@ -29,11 +25,9 @@ from algorithms.core import (
     require_shape,
     wording,
 )
-from algorithms.core.tables import Picker
 from algorithms.learners.baselines.zero_r import ZeroR
 from algorithms.numerics.cut_points import ValueTable, midpoints
 from algorithms.numerics.own_labels import without_own_labels
-from workbench.views.base.viewer import View, Viewer
 
 TOLERANCE = 1e-9
 
@@ -110,44 +104,41 @@ class OneRModel(Model, tag="one-r"):
         return (self.attribute,)
 
     def facts(self) -> dict[str, Any]:
-        return {"attribute": self.schema[self.attribute].name, "rules": len(self._shown())}
+        return {"attribute": self.schema[self.attribute].name, "rules": len(self.shown())}
 
     def describe(self) -> str:
-        answers = self._answers()
-        lines = [f"{self._condition(branch)}: {self.schema.classes[answers[branch]]}" for branch in self._shown()]
+        answers = self.answers()
+        lines = [f"{self.condition(branch)}: {self.schema.classes[answers[branch]]}" for branch in self.shown()]
         right = wording.half_up(self.counts.max(axis=1).sum()).removesuffix(".0")
         return "\n".join(["OneR", "", *lines, "", f"Right on {right} of {wording.count(self.counts.sum(), 'row')}"])
 
-    def views(self) -> list[View]:
-        return [View("Rules", self._rules)]
-
     @property
     def branch_scores(self) -> Floats:
-        return one_hot(self._answers(), len(self.schema.classes))
+        return one_hot(self.answers(), len(self.schema.classes))
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
-        return self.branch_scores[self._branches(data)]
+        return self.branch_scores[self.branches(data)]
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
-        branch = int(self._branches(case)[0])
+        branch = int(self.branches(case)[0])
         counts = self.counts[branch]
         detail = "no training row was like this"
         if counts.any():
             detail = f"right on {wording.percent(counts.max() / counts.sum())} of {wording.count(counts.sum(), 'row')}"
-        term = Term(self._condition(branch), self._predict(case, run)[0], detail)
+        term = Term(self.condition(branch), self._predict(case, run)[0], detail)
         return Explanation(f"Only {wording.quoted(self.schema[self.attribute].name)} counts.", self.outputs, [term])
 
-    def _branches(self, data: Dataset) -> Ints:
+    def branches(self, data: Dataset) -> Ints:
         return _branches(self.schema[self.attribute], self.cuts, data.columns[self.attribute])
 
-    def _answers(self) -> Codes:
+    def answers(self) -> Codes:
         """A branch that no training row took is a tie, which goes to the first class."""
         return first_highest(self.counts, TOLERANCE)
 
-    def _shown(self) -> range:
+    def shown(self) -> range:
         return range(len(self.counts) - (not self.counts[-1].any()))
 
-    def _condition(self, branch: int) -> str:
+    def condition(self, branch: int) -> str:
         attribute = self.schema[self.attribute]
         if branch == len(self.counts) - 1:
             return f"{attribute.name} is missing"
@@ -159,32 +150,3 @@ class OneRModel(Model, tag="one-r"):
             return f"{attribute.name} >= {attribute.brief(self.cuts[-1])}"
         lower = f"{attribute.brief(self.cuts[branch - 1])} <= " if branch else ""
         return f"{lower}{attribute.name} < {attribute.brief(self.cuts[branch])}"
-
-    def _rules(self, viewer: Viewer) -> list[Exhibit]:
-        shown = self._shown()
-        counts, weight = self.counts[: len(shown)], self.counts[: len(shown)].sum(axis=1)
-
-        def pick(branch: int) -> Picker:
-            def rows(data: Dataset) -> Bools:
-                taken: Bools = self._branches(data) == branch
-                return taken
-
-            return rows
-
-        rules = [
-            Column("If", [self._condition(branch) for branch in shown]),
-            Column("Then", self._answers()[: len(shown)], labels=self.schema.classes),
-            Column("Rows", weight, "weight"),
-            Column("Right", counts.max(axis=1) / np.where(weight > 0, weight, np.nan), "share"),
-            Column("Classes", counts, "classes", labels=self.schema.classes),
-        ]
-        order = np.argsort(self.errors.round(9), kind="stable")
-        rivals = [
-            Column("Attribute", [self.schema[self.schema.inputs[place]].name for place in order]),
-            Column("Errors", self.errors[order], "weight"),
-            Column("Right", 1 - self.errors[order] / self.counts.sum(), "share"),
-        ]
-        return [
-            Table("The rule", rules, "Figures are for the training rows.", pick=pick),
-            Table("Each attribute's own rule", rivals, highlight=[0]),
-        ]

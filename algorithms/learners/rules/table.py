@@ -26,7 +26,7 @@ def rule_table(
 ) -> Table:
     """`then` words the outcomes, where they are more than a class or a mean. A row picks what its rule covers."""
     if then is not None:
-        outcome = Column("Then", then)
+        outcome = Column("Then", then, sort_keys=None if schema.classes else rules.outcomes)
     elif schema.classes:
         outcome = Column("Then", rules.classes, labels=schema.classes)
     else:

@@ -9,7 +9,6 @@ from algorithms.core import (
     Accepts,
     Array,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Learner,
@@ -27,8 +26,6 @@ from algorithms.learners.rules.rule import Rules
 from algorithms.learners.trees.c45 import C45
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.numerics.bitsets import Bits, Layout, lay_out, pack
-from workbench.views.base.viewer import Viewer
-from workbench.views.trees.segments import segments_view
 
 CONDITIONS_CACHED = 512  # neighbouring leaves share most of their path
 
@@ -85,12 +82,6 @@ class PlainTreeRules(RuleModel, tag="plain-tree-rules"):
     @property
     def has_default(self) -> bool:
         return False
-
-    def _segments_view(self, viewer: Viewer) -> list[Exhibit]:
-        rows = viewer.about(
-            viewer.training if viewer.has_training else None, viewer.held_out if viewer.has_held_out else None
-        )
-        return segments_view(self.tree, rows)
 
     def consult(self, data: Dataset, run: Run) -> tuple[Floats, Array, Floats]:
         return *self.tree.answer(data, run), np.ones(len(data))

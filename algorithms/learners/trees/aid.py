@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import Accepts, Dataset, KauriError, Option, OptionError, Run, Schema, stats, wording
 from algorithms.learners.trees.cautions import warn_of
 from algorithms.learners.trees.growers.binary import Binary, BinaryGrower
-from algorithms.learners.trees.growers.history import Growth, Ordinal, TreeLearner
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.stops import (
     MinGain,
     MinLeaf,
@@ -17,6 +17,7 @@ from algorithms.learners.trees.growers.stops import (
     Stops,
     best_first,
 )
+from algorithms.learners.trees.growers.tree_learner import Ordinal, TreeLearner
 from algorithms.learners.trees.structure.split_statistics import ORDER, SplitStatistics
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.numerics.own_labels import without_own_labels

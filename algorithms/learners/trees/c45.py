@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from algorithms.core import Accepts, Dataset, Option, Run
-from algorithms.learners.trees.growers.history import Growth, Ordinal, TreeLearner
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_tables import Choosing
 from algorithms.learners.trees.growers.stops import (
     MaxLeaves,
@@ -13,6 +13,7 @@ from algorithms.learners.trees.growers.stops import (
     StopAlpha,
     Stops,
 )
+from algorithms.learners.trees.growers.tree_learner import Ordinal, TreeLearner
 from algorithms.learners.trees.multiway import Alpha, Laplace, Multiway, Pruning
 
 

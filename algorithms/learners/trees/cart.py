@@ -10,16 +10,7 @@ from algorithms.core.errors import nearest
 from algorithms.learners.trees.cautions import warn_of
 from algorithms.learners.trees.growers.binary import Binary, BinaryGrower
 from algorithms.learners.trees.growers.contest import GAIN_NAMES
-from algorithms.learners.trees.growers.history import (
-    Growth,
-    Ordinal,
-    Ties,
-    TreeLearner,
-    inner_folds,
-    row_mask,
-    set_aside,
-    settle_ties,
-)
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.stops import (
     MaxDepth,
     MaxLeaves,
@@ -31,7 +22,9 @@ from algorithms.learners.trees.growers.stops import (
     Stopped,
     Stops,
 )
+from algorithms.learners.trees.growers.tree_learner import Ordinal, Ties, TreeLearner, settle_ties
 from algorithms.learners.trees.pruning.complexity import Nesting, choose, prune_to, unseen_losses
+from algorithms.learners.trees.pruning.held_back import inner_folds, row_mask, set_aside
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.learners.trees.structure.split_statistics import SplitStatistics
 from algorithms.numerics.own_labels import without_own_labels

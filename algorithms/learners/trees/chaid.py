@@ -6,11 +6,11 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core import Accepts, Codes, Column, Dataset, Exhibit, Ints, Option, Run, stats, wording
+from algorithms.core import Accepts, Codes, Column, Dataset, Ints, Option, Run, stats, wording
 from algorithms.learners.trees.cautions import warn_of
 from algorithms.learners.trees.growers.contest import Contest
 from algorithms.learners.trees.growers.grouping import Grouping, Predictor
-from algorithms.learners.trees.growers.history import Growth, Ordinal, Ties, TreeLearner, settle_ties
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.stops import (
     MaxDepth,
     MaxLeaves,
@@ -21,6 +21,7 @@ from algorithms.learners.trees.growers.stops import (
     StopAlpha,
     Stops,
 )
+from algorithms.learners.trees.growers.tree_learner import Ordinal, Ties, TreeLearner, settle_ties
 from algorithms.learners.trees.structure.model import TOLERANCE, AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.reshape import Split, assemble
 from algorithms.learners.trees.structure.split_statistics import SplitStatistics, p_column
@@ -140,9 +141,6 @@ class _Search:
             meaning = "Times the number of ways to make so many groups of so many categories."
             columns.append(p_column("Adjusted p", np.minimum(adjusted, 0), meaning, logs=True))
 
-        def details(index: int) -> list[Exhibit]:
-            return [by_index[index].merge_table(schema, self._statistic_name)]
-
         return Contest(
             [grouping.split() for grouping in groupings],
             -adjusted,
@@ -151,7 +149,7 @@ class _Search:
             f"The lowest {columns[-1].title.lower()} wins, if it is below alpha={self._learner.alpha}.",
             "entropy" if schema.classes else "variance",
             list(by_index),
-            details=details,
+            details=lambda index: by_index[index],
         )
 
     def _categorise(self, predictor: Predictor, _: Run) -> Codes:

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from algorithms.core import Accepts, Dataset, Option, Run
-from algorithms.learners.trees.growers.history import Growth, TreeLearner
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_tables import Choosing
 from algorithms.learners.trees.growers.stops import (
     MaxLeaves,
@@ -13,6 +13,7 @@ from algorithms.learners.trees.growers.stops import (
     StopAlpha,
     Stops,
 )
+from algorithms.learners.trees.growers.tree_learner import TreeLearner
 from algorithms.learners.trees.multiway import Alpha, Laplace, Multiway, Pruning
 from algorithms.learners.trees.structure.text import cuts_text
 from algorithms.numerics.binning import Binning

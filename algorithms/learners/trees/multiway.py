@@ -8,12 +8,13 @@ import numpy as np
 
 from algorithms.core import Bools, Column, Dataset, Floats, Ints, Option, Run, wording
 from algorithms.learners.trees.growers.contest import Contest
-from algorithms.learners.trees.growers.history import Growth, set_aside
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_grower import freeze, grow
 from algorithms.learners.trees.growers.multiway_tables import Choosing, Scores, Settings
 from algorithms.learners.trees.growers.stops import Stops
 from algorithms.learners.trees.pruning import bottom_up as prune
 from algorithms.learners.trees.pruning import pessimistic
+from algorithms.learners.trees.pruning.held_back import set_aside
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.learners.trees.structure.reshape import Split
 from algorithms.learners.trees.structure.tree import LEAF

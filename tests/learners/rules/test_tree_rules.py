@@ -5,6 +5,7 @@ from algorithms import C45, NaiveBayes, TreeRules
 from algorithms.core import OptionError
 from algorithms.learners.rules.metrics import pessimistic_rate
 from tests.support import mixed, quiet, sample
+from workbench.views.trees.leaf_table import leaf_table
 
 
 def test_tennis_gives_a_rule_per_leaf():
@@ -51,7 +52,7 @@ def test_simplifying_agrees_with_a_plain_version(weighted):
 
 def test_a_tree_shows_its_rules_with_merged_ranges():
     data = sample("iris")
-    rules = C45().fit(data).rule_table(quiet())
+    rules = leaf_table(C45().fit(data), quiet())
     assert [column.cell(1) for column in rules.columns[1:6]] == [
         "0.6 < petalwidth <= 1.7 and petallength <= 4.9", "Iris-versicolor", "48", "32.0%", "97.9%",
     ]  # fmt: skip

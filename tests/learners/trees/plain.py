@@ -10,6 +10,7 @@ from algorithms.core import Attribute, Dataset
 from tests.support import quiet
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import viewer_of
+from workbench.views.trees.working import working as node_working
 
 
 def random_data(seed, classes=3, rows=70, nulls=0.1, weighted=False, labels=4):
@@ -40,7 +41,7 @@ def view(model, name, training=None, held_out=None, **settings):
 
 
 def working(model, data, node=0, **settings):
-    return titled(model.working(node, viewer(model, data, **settings)))
+    return titled(node_working(model, node, viewer(model, data, **settings)))
 
 
 def titled(exhibits):

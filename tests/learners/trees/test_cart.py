@@ -4,11 +4,11 @@ import pytest
 from algorithms import AID, CART, KauriError
 from algorithms.core import Attribute, Dataset, stats
 from algorithms.learners.trees.growers import binary
-from algorithms.learners.trees.growers.history import _dealt as dealt
-from algorithms.learners.trees.growers.history import retrace
 from algorithms.learners.trees.pruning.complexity import Nesting, risks
+from algorithms.learners.trees.pruning.held_back import _dealt as dealt
 from tests.learners.trees.plain import best_binary_gain, by, column, impurity, random_data, view, viewer, working
 from tests.support import quiet, sample, table, worked
+from workbench.views.trees.retrace import retrace
 
 FULL = {"pruning": "none", "complexity": 0, "min_split": 2, "min_leaf": 1}
 

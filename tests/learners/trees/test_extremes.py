@@ -16,6 +16,7 @@ from tests.learners.trees.plain import random_data, viewer
 from tests.support import quiet, table
 from tests.test_contract import degenerate
 from workbench.views.catalog import views_of
+from workbench.views.trees.working import working as node_working
 
 FOR_CLASSES = [C45(), ID3(), CART(), CHAID()]
 EVERY = [(learner, "class") for learner in FOR_CLASSES] + [(kind(), "number") for kind in (CART, CHAID, AID)]
@@ -24,7 +25,7 @@ EVERY = [(learner, "class") for learner in FOR_CLASSES] + [(kind(), "number") fo
 def look_at_everything(model, data):
     shared = viewer(model, data, data)
     exhibits = [exhibit for view in views_of(model) for exhibit in view.build(shared)]
-    assert all(exhibit.text(3) for exhibit in [*exhibits, *model.working(len(model.tree) - 1, shared)])
+    assert all(exhibit.text(3) for exhibit in [*exhibits, *node_working(model, len(model.tree) - 1, shared)])
 
 
 @pytest.mark.parametrize(("learner", "task"), EVERY, ids=str)
@@ -42,7 +43,7 @@ def test_thousands_of_labels(learner, task):
     data = Dataset.of([(Attribute("code", "nominal", tuple(map(str, range(labels)))), codes), (target, values)])
     model = learner.fit(data, quiet())
     assert np.array_equal(model.predict(data, quiet()).decisions, data.target)
-    assert model.working(0, viewer(model, data))[0].text()
+    assert node_working(model, 0, viewer(model, data))[0].text()
 
 
 def test_chaid_leaves_out_what_has_too_many_labels(monkeypatch):

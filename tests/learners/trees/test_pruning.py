@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from algorithms import AID, C45, CART, CHAID, ID3
-from algorithms.learners.trees.growers.history import Fate, retrace
+from algorithms.learners.trees.growers.growth import Fate
 from tests.learners.trees.plain import by, column, random_data, viewer, working
 from tests.support import quiet, sample, table, worked
+from workbench.views.trees.retrace import retrace, unpruned_of
 
 KEEP, CUT, RAISE = "Keep the subtree", "Make it a leaf", "Raise its heaviest branch"
 
@@ -70,7 +71,7 @@ def test_reduced_error_leaves_no_subtree_that_a_leaf_would_match(seed):
 def test_labor_marks_what_was_pruned_and_raised():
     data = sample("labor")
     model = fit(C45(), data)
-    before = model.unpruned(viewer(model, data))
+    before = unpruned_of(model, viewer(model, data))
     names = [before.model.schema[index].name if index >= 0 else "" for index in before.model.tree.attribute]
     fates = dict(zip(names, before.fates, strict=True))
     assert fates["statutory-holidays"] == Fate.RAISED
@@ -86,10 +87,10 @@ def test_labor_marks_what_was_pruned_and_raised():
 
 def test_there_is_no_unpruned_tree_without_pruning_or_without_the_rows():
     model = fit(C45(), sample("labor"))
-    assert model.unpruned(viewer(model)) is None
-    assert model.unpruned(viewer(model, sample("labor").take(slice(40)))) is None
+    assert unpruned_of(model, viewer(model)) is None
+    assert unpruned_of(model, viewer(model, sample("labor").take(slice(40)))) is None
     tennis = fit(ID3(), sample("tennis"))
-    assert tennis.unpruned(viewer(tennis, sample("tennis"))) is None
+    assert unpruned_of(tennis, viewer(tennis, sample("tennis"))) is None
 
 
 def test_the_chi_square_stop_underfits_tennis():

@@ -24,7 +24,7 @@ class _Overlap(NamedTuple):
     mean: float
 
 
-def segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
+def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
     response = Response.chosen(whole_model, whole_model.rules.totals, viewer)
     held_out = (viewer.has_held_out or len(viewer.folds) > 0) and viewer.choice("Rows", [TRAINING, "held-out"]) == 1
     model, rows, note = whole_model, viewer, HELD_OUT_TEXT if held_out else TRAINING_TEXT

@@ -1,1 +1,78 @@
-"""The views of the rules."""
+"""The views of the models that are made of rules."""
+
+from functools import partial
+
+from algorithms.core import Column, Exhibit, Table
+from algorithms.learners.rules.association.model import AssociationModel
+from algorithms.learners.rules.covering.aq import AQModel
+from algorithms.learners.rules.covering.model import CoveringModel
+from algorithms.learners.rules.cubist.model import CubistModel
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.one_r import OneRModel
+from algorithms.learners.rules.tree_rules import PlainTreeRules
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.functions.fit import fit_view
+from workbench.views.registry import views_of
+from workbench.views.rules.cubist import committee_view, equation_view, usage_view
+from workbench.views.rules.one_r import one_rule_view
+from workbench.views.rules.search import beam_view, star_view
+from workbench.views.rules.segments import rule_segments_view
+from workbench.views.trees.indicators import indicator_views
+from workbench.views.trees.segments import segments_view
+
+
+@views_of.register
+def _rule_views(model: RuleModel) -> list[View]:
+    segments = [View("Segments", partial(_segments_view, model))] if model.strategy == "first" else []
+    return [View("Rules", partial(_rules_view, model)), *segments]
+
+
+@views_of.register
+def _covering_views(model: CoveringModel) -> list[View]:
+    return [*_rule_views(model), View("Search", partial(beam_view, model))]
+
+
+@views_of.register
+def _aq_views(model: AQModel) -> list[View]:
+    return [*_rule_views(model), View("Search", partial(star_view, model))]
+
+
+@views_of.register
+def _association_views(model: AssociationModel) -> list[View]:
+    return [*_rule_views(model), View("Mining", partial(_mining_view, model))]
+
+
+@views_of.register
+def _one_r_views(model: OneRModel) -> list[View]:
+    return [View("Rules", partial(one_rule_view, model))]
+
+
+@views_of.register
+def _cubist_views(model: CubistModel) -> list[View]:
+    return [
+        View("Rules", partial(committee_view, model)),
+        View("Equations", partial(equation_view, model)),
+        View("Usage", partial(usage_view, model)),
+        *indicator_views([member.equations.terms for member in model.members], model.schema),
+        fit_view(model),
+    ]
+
+
+def _rules_view(model: RuleModel, viewer: Viewer) -> list[Exhibit]:
+    return [model.table(all_metrics=bool(model.schema.classes) and viewer.switch("All metrics"))]
+
+
+def _segments_view(model: RuleModel, viewer: Viewer) -> list[Exhibit]:
+    if not isinstance(model, PlainTreeRules):
+        return rule_segments_view(model, viewer)
+    training = viewer.training if viewer.has_training else None
+    return segments_view(model.tree, viewer.about(training, viewer.held_out if viewer.has_held_out else None))
+
+
+def _mining_view(model: AssociationModel, _: Viewer) -> list[Exhibit]:
+    attributes = [model.binning.schema[index] for index in model.binning.indices]
+    cuts = [
+        ", ".join(map(a.brief, c.tolist())) or "no cut" for a, c in zip(attributes, model.binning.cuts, strict=True)
+    ]
+    table = Table("Cuts", [Column("Attribute", [a.name for a in attributes]), Column("Cuts", cuts)])
+    return [model.stage_table(), table] if cuts else [model.stage_table()]

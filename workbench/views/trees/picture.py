@@ -3,19 +3,27 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from algorithms.core import Array, Bools, Column, Dataset, Exhibit, Floats, Ints, KauriError, Lazy, Run, Table, wording
+from algorithms.learners.trees.growers.growth import Unpruned
 from algorithms.learners.trees.structure.conditions import conditions_in, edge_text, rule_text
+from algorithms.learners.trees.structure.model import AnyTree
+from algorithms.learners.trees.structure.node_text import (
+    node_figures,
+    node_heading,
+    rows_text,
+    share_text,
+    target_text,
+    weight_text,
+)
 from algorithms.learners.trees.structure.text import branch_text
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 from workbench.views.base.viewer import Viewer
-
-if TYPE_CHECKING:
-    from algorithms.learners.trees.growers.history import Unpruned
-    from algorithms.learners.trees.structure.model import AnyTree
+from workbench.views.trees.retrace import unpruned_of
+from workbench.views.trees.working import pruned_working, working
 
 MOST_CLASSES_LISTED = 5
 DEEPEST_INDENT = 40
@@ -28,18 +36,18 @@ class TreePicture(Exhibit):
     """Words are made node by node, so that a large tree costs only what is looked at."""
 
     title: str
-    final: "AnyTree"
+    final: AnyTree
     note: str = ""
     path: Mapping[int, float] = field(default_factory=dict)  # the nodes that one row passes, with its weights
-    unpruned: "Unpruned | None" = None  # if given, this is drawn, with the final tree showing through it
+    unpruned: Unpruned | None = None  # if given, this is drawn, with the final tree showing through it
     training: Callable[[], Dataset] | None = None  # this tree's own rows, which in an ensemble are not the whole's
 
     @staticmethod
-    def of(model: "AnyTree", viewer: Viewer) -> "TreePicture":
+    def of(model: AnyTree, viewer: Viewer) -> "TreePicture":
         return TreePicture(model.title, model, training=cache(viewer.training) if viewer.has_training else None)
 
     @property
-    def model(self) -> "AnyTree":
+    def model(self) -> AnyTree:
         """The one whose nodes are drawn."""
         return self.final if self.unpruned is None else self.unpruned.model
 
@@ -64,10 +72,7 @@ class TreePicture(Exhibit):
         return bool(self.tree.attribute[node] == LEAF)
 
     def heading(self, node: int) -> str:
-        """The attribute tested, or a leaf's answer."""
-        if self.is_leaf(node):
-            return self.model.answer_text(node)
-        return self.model.schema[self.tree.attribute[node]].name
+        return node_heading(self.model, node)
 
     def edge(self, node: int) -> str:
         return edge_text(self.tree, self.model.schema, node) if node else ""
@@ -84,21 +89,15 @@ class TreePicture(Exhibit):
         return [condition.text(schema, alone=True) for condition in conditions_in(self.tree, schema, node)]
 
     def rows(self, nodes: Sequence[int]) -> str:
-        return _rows(self.tree.weight[list(nodes)].sum())
+        return rows_text(self.tree.weight[list(nodes)].sum())
 
     def arrival(self, nodes: Sequence[int]) -> str:
         """How much of the explained row comes here, if a null has spread it."""
         weight = sum(self.path.get(node, 0) for node in nodes)
-        return f"{_share(weight)} of the row" if 0 < weight < 1 - 1e-9 else ""
+        return f"{share_text(weight)} of the row" if 0 < weight < 1 - 1e-9 else ""
 
     def figures(self, node: int) -> str:
-        """The line under the heading: the rows, with the share that a leaf gets right or the mean at a test."""
-        weight = self.tree.weight[node]
-        if self.classes and self.is_leaf(node) and weight > 0:
-            return f"{_weight(weight)} · {_share(self.tree.counts[node, self.verdicts[node]] / weight)}"
-        if not self.classes and not self.is_leaf(node):
-            return f"{_weight(weight)} · {self.mean(node)}"
-        return _rows(weight)
+        return node_figures(self.model, node)
 
     def details(self, node: int) -> list[str]:
         """The node's share of the rows, its classes or means, and what the model adds."""
@@ -110,7 +109,7 @@ class TreePicture(Exhibit):
             counts = self.tree.counts[node]
             present = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
             for code in np.sort(present[:MOST_CLASSES_LISTED]).tolist():
-                lines.append(f"{self.classes[code]}: {_weight(counts[code])} ({_share(counts[code] / weight)})")
+                lines.append(f"{self.classes[code]}: {weight_text(counts[code])} ({share_text(counts[code] / weight)})")
             if others := len(present[MOST_CLASSES_LISTED:]):
                 lines.append(wording.count(others, "other class", "other classes"))
         return lines + "\n".join(self.model.node_lines(node)).splitlines()
@@ -119,14 +118,12 @@ class TreePicture(Exhibit):
         return self.target_text(self.verdicts[node])
 
     def target_text(self, value: float) -> str:
-        return wording.iso_date(value) if self.model.schema.target.kind == "date" else wording.number(value)
+        return target_text(self.model.schema, value)
 
     def working(self, node: int, viewer: Viewer) -> Sequence[Exhibit]:
         """A node that pruning removed is explained by the decision that removed it."""
         if self.finals[node] >= 0:
-            return self.final.working(int(self.finals[node]), viewer)
-        from workbench.views.trees.working import pruned_working
-
+            return working(self.final, int(self.finals[node]), viewer)
         return pruned_working(self.final, node, viewer)
 
     # Pruning.
@@ -134,7 +131,7 @@ class TreePicture(Exhibit):
     def before_pruning(self, run: Run) -> "TreePicture":
         if self.training is None:
             raise KauriError("The pruned parts need the training rows, which a saved model does not keep.")
-        if (unpruned := self.final.unpruned(Viewer(run, self.training))) is None:
+        if (unpruned := unpruned_of(self.final, Viewer(run, self.training))) is None:
             raise KauriError("There are no pruned parts to show.")
         return replace(self, unpruned=unpruned, path={})
 
@@ -245,21 +242,3 @@ class TreePicture(Exhibit):
 
 def _searchable(text: str) -> str:
     return " ".join(text.casefold().replace("≤", "<=").split())
-
-
-def _weight(weight: float) -> str:
-    """Nulls make weights fractional; the fraction matters only while they are small."""
-    if 0 < weight < 1:
-        return wording.number(weight, 2)
-    return f"{weight:,.1f}".removesuffix(".0") if weight < 100 else f"{weight:,.0f}"
-
-
-def _rows(weight: float) -> str:
-    if weight <= 0:
-        return "no rows"
-    return "1 row" if _weight(weight) == "1" else f"{_weight(weight)} rows"
-
-
-def _share(share: float) -> str:
-    """Never 0% or 100% by rounding."""
-    return wording.percent(min(max(share, 0.01), 0.99) if 1e-9 < share < 1 - 1e-9 else share, 0)

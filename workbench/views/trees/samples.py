@@ -9,9 +9,9 @@ import numpy as np
 
 from algorithms.core import Dataset, Floats, KauriError, Model, wording
 from algorithms.core.arrays import divided
-from algorithms.learners.trees.growers.history import retrace
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree
 from workbench.views.base.viewer import Viewer
+from workbench.views.trees.retrace import retrace
 
 TRAINING = "training"
 TRAINING_TEXT, HELD_OUT_TEXT = "Training figures, which are optimistic.", "Figures of held-out rows."

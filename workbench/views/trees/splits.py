@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from algorithms.core import Column, Exhibit, Ints, Lazy, Table, shares, wording
-from algorithms.learners.trees.growers.contest import branches_text
 from algorithms.learners.trees.structure.conditions import edge_text, rule_text
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree
 from algorithms.learners.trees.structure.reshape import Split
@@ -16,6 +15,7 @@ from algorithms.learners.trees.structure.surrogates import label_counts
 from algorithms.learners.trees.structure.tree import LEAF
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
+from workbench.views.trees.contest import branches_text
 
 MOST_CLASS_COLUMNS = 12
 MOST_TREND_BRANCHES = 60

@@ -1,15 +1,22 @@
-"""The views that every tree has."""
+"""The views of trees and model trees."""
 
 from dataclasses import replace
 from functools import partial
 
 from algorithms.core import Exhibit
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import AnyTree
 from workbench.views.base.viewer import View, Viewer
+from workbench.views.functions.fit import fit_view
+from workbench.views.registry import views_of
+from workbench.views.trees.equations import equations_view
 from workbench.views.trees.importance import importance_view
+from workbench.views.trees.indicators import indicator_views
 from workbench.views.trees.interactions import interactions_view
+from workbench.views.trees.leaf_table import leaf_table
 from workbench.views.trees.missing import missing_remark
 from workbench.views.trees.picture import TreePicture
+from workbench.views.trees.pruning import curve_view
 from workbench.views.trees.risk import risk_view
 from workbench.views.trees.segments import segments_view
 from workbench.views.trees.splits import splits_view
@@ -18,7 +25,8 @@ from workbench.views.trees.working import why_no_split, working_view
 MOST_ROWS_REGROWN = 10_000  # unasked, to say why a tree has no split
 
 
-def views_of_tree(model: AnyTree) -> list[View]:
+@views_of.register
+def _tree_views(model: AnyTree) -> list[View]:
     main = {"Tree": _diagram, "Rules": _rules, "Segments": segments_view, "Importance": importance_view}
     minor = {"Working": working_view, "Splits": splits_view, "Interactions": interactions_view, "Risk": risk_view}
     views = [View(name, partial(build, model), name in minor) for name, build in (main | minor).items()]
@@ -26,8 +34,16 @@ def views_of_tree(model: AnyTree) -> list[View]:
         remark = "The counts leave out the training rows that were held back for pruning."
         views = [view.noted(remark) if view.name in ("Tree", "Rules", "Splits") else view for view in views]
     if (curve := model.curve) is not None:
-        views.append(View("Pruning", lambda _: curve.exhibits()))
+        views.append(View("Pruning", partial(curve_view, curve)))
     return views
+
+
+@views_of.register
+def _model_tree_views(model: ModelTree) -> list[View]:
+    diagram, *others = _tree_views(model)
+    last = [*indicator_views([model.equations.terms], model.schema), fit_view(model)]
+    equations = View("Equations", partial(equations_view, model))
+    return [diagram, equations, *others, *(replace(view, minor=True) for view in last)]
 
 
 def _diagram(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
@@ -39,5 +55,5 @@ def _diagram(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
 
 
 def _rules(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
-    table = model.rule_table(viewer.run)
+    table = leaf_table(model, viewer.run)
     return [replace(table, note=f"{table.note} {missing_remark(model, viewer)}".strip())]

@@ -8,14 +8,20 @@ import numpy as np
 
 from algorithms.core import Column, Dataset, Exhibit, Floats, Note, Table, stats, wording
 from algorithms.learners.trees.growers.binary import Binary, Impurity
-from algorithms.learners.trees.growers.contest import Contest, contest_table, scan_chart
-from algorithms.learners.trees.growers.history import Growth, retrace
+from algorithms.learners.trees.growers.contest import Contest
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.stops import Stops
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.conditions import rule_text
 from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.learners.trees.structure.tree import LEAF
 from workbench.views.base.viewer import Viewer
 from workbench.views.data.histogram import histogram
+from workbench.views.trees.contest import contest_table
+from workbench.views.trees.equations import equation_table
+from workbench.views.trees.pruning import ruling_table
+from workbench.views.trees.retrace import retrace
+from workbench.views.trees.search import search_exhibit
 from workbench.views.trees.splits import split_table, surrogate_table, trend_chart
 
 THE_BEST = "(the best)"
@@ -32,7 +38,7 @@ def working_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
 
 
 def working(model: AnyTree, node: int, viewer: Viewer) -> list[Exhibit]:
-    """Without the training rows, just what the model itself holds."""
+    """The most useful exhibit comes first. Without the training rows, just what the model itself holds."""
     return _working(model, node, retrace(model, viewer), viewer)
 
 
@@ -47,7 +53,7 @@ def pruned_working(model: AnyTree, node: int, viewer: Viewer) -> list[Exhibit]:
     growth = retrace(model, viewer)
     assert growth is not None
     cut = next(above for above in reversed(growth.grown.tree.path_to(node)) if above in growth.place)
-    rulings = [exhibit for ruling in growth.rulings if (exhibit := ruling(cut)) is not None]
+    rulings = [exhibit for ruling in growth.rulings if (exhibit := ruling_table(ruling, cut)) is not None]
     whole = Growth.unpruned_tree(growth.grown, growth.rows, growth.contest, growth.why_leaf)
     return [*rulings, *_working(growth.grown, node, whole, viewer)]
 
@@ -62,7 +68,7 @@ def _working(model: AnyTree, node: int, growth: Growth | None, viewer: Viewer) -
         reason = "The competing splits need the training rows, which a saved model does not keep."
     summary = _summary(model, node, reason)
     contents = [] if is_leaf else [split_table(model, node), trend_chart(model, node), surrogate_table(model, node)]
-    own = model.node_exhibits(node, viewer)
+    own = [equation_table(model, node)] if isinstance(model, ModelTree) and model.linear else []
     if is_leaf:
         story = [*own, summary, *rulings, *choice]
     else:
@@ -75,7 +81,7 @@ def _working(model: AnyTree, node: int, growth: Growth | None, viewer: Viewer) -
 def _history(growth: Growth, node: int, viewer: Viewer) -> tuple[str, list[Exhibit | None], list[Exhibit | None]]:
     """Why the node is a leaf, what pruning found, and how its test was chosen."""
     grown, place, source = growth.grown, int(growth.place[node]), int(growth.source[node])
-    rulings = [ruling(place) for ruling in growth.rulings]
+    rulings: list[Exhibit | None] = [ruling_table(ruling, place) for ruling in growth.rulings]
     tested, reason, note = int(grown.tree.attribute[source]), "", ""
     if tested == LEAF:
         reason = growth.why_leaf(source)
@@ -116,7 +122,7 @@ def _search(contest: Contest, rows: Dataset, viewer: Viewer) -> list[Exhibit | N
         return []
     best = next((index for index in ranked if index in scanned), scanned[0])
     index = [best, *scanned][viewer.choice("Attribute", [THE_BEST, *(schema[i].name for i in scanned)])]
-    return [*contest.details(index)] if contest.details else [scan_chart(contest, rows, index)]
+    return [search_exhibit(contest, rows, index)]
 
 
 def _split_histogram(model: AnyTree, node: int, rows: Dataset) -> Exhibit:

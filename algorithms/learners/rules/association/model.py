@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import Column, Dataset, Exhibit, Run, Table, require
+from algorithms.core import Column, Dataset, Run, Table, require
 from algorithms.core.filter import FittedFilter
 from algorithms.learners.rules.model import RuleModel
 from algorithms.numerics.binning import Binning
-from workbench.views.base.viewer import View, Viewer
 
 Stage = tuple[str, int]  # and the number of rules after it
 
@@ -31,7 +30,7 @@ class AssociationModel(RuleModel, tag="association-model"):
         return data if self.filling is None else self.filling.apply(data, Run())
 
     def describe(self) -> str:
-        parts = [super().describe(), self._stage_table().grid()]
+        parts = [super().describe(), self.stage_table().grid()]
         if self.binning.indices:
             parts.append(f"Cuts\n{self.binning.describe()}")
         return "\n\n".join(parts)
@@ -43,10 +42,7 @@ class AssociationModel(RuleModel, tag="association-model"):
         )
         return " ".join([tally, super().remarks(), *nulls, *self.bounds])
 
-    def views(self) -> list[View]:
-        return [*super().views(), View("Mining", self._mining_view)]
-
-    def _stage_table(self) -> Table:
+    def stage_table(self) -> Table:
         left = np.array([rules for _, rules in self.stages], dtype=np.float64)
         columns = [
             Column("Stage", [name for name, _ in self.stages]),
@@ -54,11 +50,3 @@ class AssociationModel(RuleModel, tag="association-model"):
             Column("Pruned", np.append(0, -np.diff(left)), "whole"),
         ]
         return Table("Mining", columns, " ".join(self.bounds))
-
-    def _mining_view(self, _: Viewer) -> list[Exhibit]:
-        attributes = [self.binning.schema[index] for index in self.binning.indices]
-        cuts = [
-            ", ".join(map(a.brief, c.tolist())) or "no cut" for a, c in zip(attributes, self.binning.cuts, strict=True)
-        ]
-        table = Table("Cuts", [Column("Attribute", [a.name for a in attributes]), Column("Cuts", cuts)])
-        return [self._stage_table(), table] if cuts else [self._stage_table()]

@@ -6,14 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from algorithms.core import Codes, Column, Floats, Ints, Lazy, Run, Schema, Table, wording
+from algorithms.core import Codes, Floats, Ints, Run, Schema
 from algorithms.learners.trees.structure.reshape import Split
-from algorithms.learners.trees.structure.split_statistics import p_column
 from algorithms.learners.trees.structure.tree import FORK
 from algorithms.numerics.binning import interval_labels
 
 PAIRS_PER_CALL = 200_000
-MOST_CATEGORIES_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,31 +84,6 @@ class Grouping:
         uppers = np.full(self.groups, np.inf)
         uppers[: filled[-1]] = predictor.cuts[np.flatnonzero(np.diff(filled))]
         return Split(predictor.index, self.groups, uppers, None, null_branch)
-
-    def merge_table(self, schema: Schema, statistic_name: str) -> Table:
-        names = self.predictor.names(schema)
-        members, pairs = [[names[category]] for category in self.present], []
-        for kept, joined in self.steps[:, :2].astype(np.int64).tolist():
-            pairs.append((_named(members[kept]), _named(members[joined])))
-            members[kept] += members[joined]
-        by_size = self.steps[:, 5]
-        columns = [
-            Column("Step", np.arange(1, len(pairs) + 1), "whole"),
-            Column("Group", [pair[0] for pair in pairs]),
-            Column("Joined by", [pair[1] for pair in pairs]),
-            Column(statistic_name, self.steps[:, 2], "number", "Of the two groups against the target."),
-            Column("df", self.steps[:, 3], "whole", "Degrees of freedom."),
-            p_column("p", self.steps[:, 4], "The pair with the highest p merges first.", logs=True),
-            Column("Why", Lazy(len(pairs), lambda step: "under min_leaf" if by_size[step] else "alike")),
-        ]
-        categories = wording.count(len(self.present), "category", "categories")
-        note = f"{categories} in this node, {wording.count(self.groups, 'group')} after merging."
-        return Table(f"Merges of {schema[self.predictor.index].name}", columns, note)
-
-
-def _named(members: list[str]) -> str:
-    others = len(members) - MOST_CATEGORIES_NAMED
-    return ", ".join(members[:MOST_CATEGORIES_NAMED]) + f" and {others:,} more" * (others > 0)
 
 
 @lru_cache(maxsize=4096)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core import Array, Codes, Column, Dataset, Floats, Schema, Stored, Term, require, require_shape, wording
+from algorithms.core import Array, Codes, Dataset, Floats, Schema, Stored, Term, require, require_shape, wording
 from algorithms.learners.trees.model_trees.encoding import Encoding
 from algorithms.numerics.equation_text import Variable, digits_for, parts
 from algorithms.numerics.linear_form import NUMBER
@@ -127,14 +127,6 @@ class Written:
 
     def text(self) -> str:
         return " ".join(self.parts())
-
-    def columns(self) -> list[Column]:
-        effects = np.append(np.nan, self.per_deviation)
-        return [
-            Column("Term", ["(intercept)", *self.names]),
-            Column("Coefficient", np.append(self.intercept, self.slopes), "number"),
-            Column("Per deviation", effects, "number", "The effect of one standard deviation of the term."),
-        ]
 
     def amounts(self, case: Dataset) -> list[Term]:
         """The intercept and each product, for one row; indicators that do not hold are left out."""

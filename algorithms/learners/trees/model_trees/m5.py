@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, Floats, Option, Run
-from algorithms.learners.trees.growers.history import Growth, TreeLearner
+from algorithms.learners.trees.growers.growth import Growth
+from algorithms.learners.trees.growers.tree_learner import TreeLearner
 from algorithms.learners.trees.model_trees.arrays import Limits, Pruning
 from algorithms.learners.trees.model_trees.builder import Builder
 from algorithms.learners.trees.model_trees.m5_model import ModelTree

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,11 +10,9 @@ import numpy as np
 from algorithms.core import (
     Column,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Ints,
-    Lazy,
     Run,
     Table,
     require,
@@ -23,14 +21,12 @@ from algorithms.core import (
 )
 from algorithms.learners.trees.model_trees import smoothing
 from algorithms.learners.trees.model_trees.equations import Equations, Written
+from algorithms.learners.trees.model_trees.indicator_text import indicator_lines
 from algorithms.learners.trees.structure.conditions import rule_text
 from algorithms.learners.trees.structure.model import NumberTree
 from algorithms.learners.trees.structure.text import branch_text
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 from algorithms.numerics.equation_text import wrapped
-from workbench.views.base.viewer import View, Viewer
-from workbench.views.functions.fit import fit_view
-from workbench.views.trees.indicators import indicator_lines, indicator_views
 
 MOST_EQUATIONS_PRINTED = 500
 MOST_TERMS_IN_A_BOX = 4
@@ -88,10 +84,6 @@ class ModelTree(NumberTree, tag="model-tree"):
             parts[MOST_TERMS_IN_A_BOX + 1 :] = [f"and {len(parts) - MOST_TERMS_IN_A_BOX - 1} more terms"]
         return [f"{self.schema.target.name} = " + "\n".join(parts)]
 
-    def node_exhibits(self, node: int, viewer: Viewer) -> list[Exhibit]:
-        is_leaf = self.tree.attribute[node] == LEAF
-        return [self._equation_table(node, raw=not is_leaf)] if self.linear else []
-
     def describe(self) -> str:
         key = "In brackets: a leaf's rows, and its own RMSE against the deviation of all the rows."
         if self.smoothing:
@@ -104,11 +96,6 @@ class ModelTree(NumberTree, tag="model-tree"):
         if self.linear and len(self.leaves) > MOST_EQUATIONS_PRINTED:
             sections.append(f"… and {len(self.leaves) - MOST_EQUATIONS_PRINTED:,} more, which the view Equations lists")
         return "\n\n".join([*sections, *indicator_lines([self.equations.terms], self.schema)])
-
-    def views(self) -> list[View]:
-        diagram, *others = super().views()
-        last = [*indicator_views([self.equations.terms], self.schema), fit_view(self)]
-        return [diagram, View("Equations", self._equations_view), *others, *(replace(v, minor=True) for v in last)]
 
     def _with_nodes(self, tree: Tree, nodes: Ints) -> Self:
         return replace(
@@ -157,30 +144,3 @@ class ModelTree(NumberTree, tag="model-tree"):
         k = wording.exact(self.smoothing)
         note = f"From the leaf up, p becomes (n × p + {k} × own answer) / (n + {k}), for the n rows of the node below."
         return Table("Smoothing", columns, note, highlight=[len(path) - 1])
-
-    def _equation_table(self, node: int, *, raw: bool) -> Table:
-        shown, own = self.written(node, raw=raw), self.written(node, raw=True)
-        columns = shown.columns()
-        if not raw and self.smoothing and node:
-            slopes = dict(zip(own.used.tolist(), own.slopes, strict=True))
-            before = [own.intercept, *(slopes.get(term, 0.0) for term in shown.used.tolist())]
-            columns.insert(2, Column("Unsmoothed", before, "number", "Fitted to this leaf's rows alone."))
-        error, estimate = wording.number(self.errors[node]), wording.number(self.estimates[node])
-        note = f"By itself it has an RMSE of {error} on its {wording.count(self.tree.weight[node], 'row')}, "
-        title = "The node's own equation" if raw else self.answer_text(node)
-        return Table(title, columns, f"{note}and an estimated {estimate} on new ones.")
-
-    def _equations_view(self, viewer: Viewer) -> list[Exhibit]:
-        raw = not (self.smoothing and viewer.switch("Smoothed", True))
-        leaves = self.leaves
-        equations = Lazy(len(leaves), lambda row: self.written(leaves[row], raw=raw).text())
-        columns = [
-            Column("LM" if self.linear else "Leaf", np.arange(1, len(leaves) + 1), "whole"),
-            Column("Rows", self.tree.weight[leaves], "weight"),
-            Column("Mean", self.means[leaves, 0], "number"),
-            Column("RMSE", self.errors[leaves], "number", "Of the unsmoothed equation, on the leaf's training rows."),
-            Column("Estimated error", self.estimates[leaves], "number", "On new rows, as pruning estimates it."),
-            Column(f"{self.schema.target.name} =", equations),
-        ]
-        note = "Each is fitted to its leaf's rows alone." if raw else "Each is blended with those above its leaf."
-        return [Table("The leaves' equations", columns, note, pick=lambda row: partial(self.holds, int(leaves[row])))]

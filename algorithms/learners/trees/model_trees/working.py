@@ -2,29 +2,28 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Column, Dataset, Exhibit, Floats, Ints, Run, Table, stats
-from algorithms.core.wording import count, exact, percent
-from algorithms.learners.trees.growers.contest import Contest, outline
-from algorithms.learners.trees.growers.history import Growth
+from algorithms.core import Column, Dataset, Floats, Ints, Run, stats
+from algorithms.core.wording import exact, percent
+from algorithms.learners.trees.growers.contest import Contest, Reductions
+from algorithms.learners.trees.growers.growth import Growth, Ruling
 from algorithms.learners.trees.model_trees.arrays import Limits
 from algorithms.learners.trees.model_trees.builder import handicap
 from algorithms.learners.trees.model_trees.encoding import Encoding
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.reshape import Split
-from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.numerics.cut_points import midpoints
-from workbench.views.base.charts import Axis, Chart, Guide, Series
 
 
-class Scan(NamedTuple):
-    """The admissible cuts of one attribute; those of labels lie between ranks."""
+@dataclass(frozen=True, eq=False)
+class EstimateRuling(Ruling):
+    """The arrays are by node of the model, whose `estimates` are the errors as a leaf."""
 
-    cuts: Floats
-    reductions: Floats
+    model: ModelTree
+    place: Ints  # the grown node that it was
+    subtree_estimates: Floats  # NaN where it never had a subtree
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ class Working:
             parents = tree.parent[level]
             branches = np.arange(level.start, level.stop) - tree.first_child[parents]
             place[level] = grown.first_child[place[parents]] + branches
-        rulings = [partial(self._ruling, place)]
+        rulings = [] if self.subtree_estimates is None else [EstimateRuling(self.model, place, self.subtree_estimates)]
         return Growth(self.model, self.grown, rows, self._contest, self._why_leaf, place, place, rulings)
 
     @property
@@ -56,20 +55,7 @@ class Working:
             return f"Its deviation is under {percent(self.limits.deviation, 0)} of that of all the rows."
         return ""
 
-    def _ruling(self, place: Ints, grown_node: int) -> Table | None:
-        nodes = np.flatnonzero(place == grown_node)
-        if self.subtree_estimates is None or not len(nodes) or np.isnan(self.subtree_estimates[node := nodes[0]]):
-            return None
-        is_leaf = self.model.tree.attribute[node] == LEAF
-        columns = [
-            Column("Choice", ["Keep the subtree", "Make it a leaf"]),
-            Column("Estimated error", [self.subtree_estimates[node], self.model.estimates[node]], "number"),
-        ]
-        outcome = "The subtree became a leaf." if is_leaf else "The subtree was kept."
-        rule = "The estimate is RMSE × (n + 2v) / (n − v), for n rows and v coefficients and tests."
-        return Table("Pruning", columns, f"{outcome} {rule}", highlight=[int(is_leaf)])
-
-    def _scan(self, rows: Dataset, index: int) -> Scan:
+    def _scan(self, rows: Dataset, index: int) -> Reductions:
         values, places = np.unique(self._encoding.numbers(rows, index), return_inverse=True)
         mean, deviation = stats.mean_and_deviation(rows.target, rows.weights)
         offsets = (rows.target - mean) / (deviation or 1)
@@ -77,7 +63,8 @@ class Working:
         left, right, total = running[:, :-1], running[:, -1:] - running[:, :-1], running[0, -1]
         spread = sum(np.sqrt(np.abs(weight * squares - moment**2)) for weight, moment, squares in (left, right))
         admissible = np.minimum(left[0], right[0]) >= max(self.limits.side, self.limits.side_share * total)
-        return Scan(midpoints(values[:-1], values[1:])[admissible], (deviation * (1 - spread / total))[admissible])
+        cuts, amounts = midpoints(values[:-1], values[1:]), deviation * (1 - spread / total)
+        return Reductions(cuts[admissible], amounts[admissible], self._encoding.ranks[index])
 
     def _contest(self, rows: Dataset, run: Run) -> Contest:
         splits, reductions, handicaps = [], [], []
@@ -85,13 +72,13 @@ class Working:
             run.check()
             scan, ranks = self._scan(rows, index), self._encoding.ranks[index]
             if len(scan.cuts):
-                cut = float(scan.cuts[scan.reductions.argmax()])
+                cut = float(scan.cuts[scan.amounts.argmax()])
                 present = np.isin(np.arange(len(ranks)), self._encoding.filled_column(rows, index))
                 branch = np.where(present, ranks > cut, -1).astype(np.int32)
                 splits.append(
                     Split(index, 2, label_branch=branch) if len(ranks) else Split.cut(rows.schema, index, cut)
                 )
-                reductions.append(scan.reductions.max())
+                reductions.append(scan.amounts.max())
                 handicaps.append(handicap(ranks))
         merit = np.multiply(reductions, np.exp(-np.array(handicaps) / rows.weights.sum()))
         columns = [Column("SDR", reductions, "number", "How much the split lowers the standard deviation.")]
@@ -99,24 +86,5 @@ class Working:
             columns.append(Column("Discounted", merit, "number", "Many labels flatter a split of few rows."))
         winner = splits[int(merit.argmax())].attribute if splits else None
         rule = "The split that lowers the standard deviation most wins."
-        details = partial(self._scan_chart, rows)
+        details = partial(self._scan, rows)
         return Contest(splits, merit, columns, winner, rule, "variance", rows.schema.inputs, details=details)
-
-    def _scan_chart(self, rows: Dataset, index: int) -> list[Exhibit]:
-        attribute, (cuts, reductions) = rows.schema[index], self._scan(rows, index)
-        if not len(cuts):
-            return []
-        ranks, shown = self._encoding.ranks[index], outline(reductions)
-        labels = [attribute.values[np.argmax(ranks == rank)] for rank in range(ranks.max(initial=-1) + 1)]
-        title = f"{attribute.name}: the last label on the left" if labels else attribute.name
-        cuts = np.floor(cuts) if labels else cuts
-        best = float(cuts[reductions.argmax()])
-        chart = Chart(
-            f"Cuts of {attribute.name}",
-            Axis(title, labels or None, "date" if attribute.kind == "date" else "number"),
-            Axis("SDR"),
-            [Series("", cuts[shown], reductions[shown], "line" if len(shown) > 60 else "line_points")],
-            [Guide("best" if labels else attribute.brief(best), x=best)],
-            f"Among the node's {count(rows.weights.sum(), 'row')}, with missing values filled.",
-        )
-        return [chart]

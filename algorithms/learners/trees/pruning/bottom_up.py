@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core import Dataset, Floats, Run, wording
-from algorithms.learners.trees.growers.history import Growth
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.pruning.rulings import SignificanceRuling, Weighing
 from algorithms.learners.trees.structure.model import TOLERANCE
 from algorithms.learners.trees.structure.significance import split_tests

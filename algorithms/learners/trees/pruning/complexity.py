@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core import Dataset, Floats, Run, wording
-from algorithms.learners.trees.growers.history import Growth
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.pruning.bottom_up import keep_cheapest
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.pruning_curve import PruningCurve

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.core import Floats, Run, wording
 from algorithms.core.arrays import across
-from algorithms.learners.trees.growers.history import Growth
+from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_grower import Draft, freeze
 from algorithms.learners.trees.pruning.rulings import CUT, KEEP, RAISE, Weighing
 from algorithms.learners.trees.structure.tree import LEAF

@@ -1,8 +1,8 @@
-"""What every model of one tree shares. A subclass says what its leaves answer, and inherits text and views."""
+"""What every model of one tree shares. A subclass says what its leaves answer, and inherits the rest."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,13 +10,11 @@ from algorithms.core import (
     Array,
     Bools,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Ints,
     Model,
     Run,
-    Table,
     Term,
     require,
     wording,
@@ -26,10 +24,6 @@ from algorithms.learners.trees.structure.reshape import cut_back
 from algorithms.learners.trees.structure.split_statistics import SplitStatistics
 from algorithms.learners.trees.structure.text import branch_text, tree_text
 from algorithms.learners.trees.structure.tree import LEAF, Tree
-from workbench.views.base.viewer import View, Viewer
-
-if TYPE_CHECKING:
-    from algorithms.learners.trees.growers.history import Unpruned
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +65,6 @@ class AnyTree(Model):
         """Short lines for the node's tooltip and detailed box, such as a split's statistic or a leaf's equation."""
         return [self.statistics.text(node)] if self.statistics and self.tree.attribute[node] != LEAF else []
 
-    def node_exhibits(self, node: int, viewer: Viewer) -> list[Exhibit]:
-        """What to show first when the node is selected, such as its equation."""
-        return []
-
     def impurity(self) -> Floats:
         """By node, times its weight. An attribute's importance is how much its tests lower this."""
         raise NotImplementedError
@@ -106,24 +96,6 @@ class AnyTree(Model):
     def describe(self) -> str:
         return "\n\n".join(filter(None, [tree_text(self.title, self.tree, self.schema, self.leaf_text), self.footer]))
 
-    def views(self) -> list[View]:
-        from workbench.views.trees.views import views_of_tree
-
-        return views_of_tree(self)
-
-    def working(self, node: int, viewer: Viewer) -> Sequence[Exhibit]:
-        """The exhibits for one node, the most useful first. The first call may grow the tree again."""
-        from workbench.views.trees.working import working
-
-        return working(self, node, viewer)
-
-    def unpruned(self, viewer: Viewer) -> "Unpruned | None":
-        """None if nothing was pruned, or without the training rows. The first call grows the tree again."""
-        from algorithms.learners.trees.growers.history import retrace
-
-        growth = retrace(self, viewer)
-        return growth.unpruned if growth else None
-
     def cut_back(self, ends: Bools) -> tuple[Self, Ints]:
         """The model with these nodes made leaves, and the number that each of its nodes had."""
         if not ends[self.tree.attribute != LEAF].any():
@@ -139,9 +111,6 @@ class AnyTree(Model):
     def class_tally(self, data: Dataset, run: Run) -> Floats:
         """Nodes by classes: the weight of these rows that arrives."""
         return self.tree.tally(data, Dataset.class_weights, run)
-
-    def rule_table(self, run: Run) -> Table:
-        raise NotImplementedError
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.tree.mix(data, self.answers, run)

@@ -14,7 +14,6 @@ from algorithms.core import (
     Floats,
     Ints,
     Run,
-    Table,
     first_highest,
     one_hot,
     require,
@@ -23,7 +22,6 @@ from algorithms.core import (
     stats,
     wording,
 )
-from algorithms.learners.rules.from_tree import leaf_table
 from algorithms.learners.trees.structure.any_tree import AnyTree as AnyTree
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 
@@ -104,9 +102,6 @@ class TreeModel(AnyTree, tag="class-tree"):
     def _with_nodes(self, tree: Tree, nodes: Ints) -> Self:
         return replace(super()._with_nodes(tree, nodes), drawn=None if self.drawn is None else self.drawn[nodes])
 
-    def rule_table(self, run: Run) -> Table:
-        return leaf_table(self.tree, self.schema, self.answer_text, run, self.majorities)
-
     @cached_property
     def majorities(self) -> Codes:
         """By node, the class that it answers: with costs, the cheapest."""
@@ -182,6 +177,3 @@ class NumberTree(AnyTree, tag="number-tree"):
         relative = deviations / (deviations.max() or 1)  # so that squares cannot overflow
         deviance: Floats = np.square(relative).sum(axis=1) * self.tree.weight
         return deviance
-
-    def rule_table(self, run: Run) -> Table:
-        return leaf_table(self.tree, self.schema, self.answer_text, run, self.means[:, 0], self.deviations[:, 0])

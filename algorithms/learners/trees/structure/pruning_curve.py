@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from algorithms.core import Column, Exhibit, Floats, Ints, Stored, Table, require, require_shape, wording
-from workbench.views.base.charts import Axis, Chart, Guide, Series
+from algorithms.core import Floats, Ints, Stored, require, require_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,27 +24,3 @@ class PruningCurve(Stored, tag="pruning-curve"):
         for array in (self.judged, self.standard_error):
             require_shape(array, (self.leaves.size if self.judged.size else 0,), "the pruning curve")
         require(0 <= self.chosen < self.leaves.size, "the pruning curve")
-
-    def exhibits(self) -> list[Exhibit]:
-        x, chosen = self.leaves.astype(np.float64), self.chosen
-        tips = [f"complexity {wording.number(value)}" for value in self.complexity.tolist()]
-        series = [Series("Training", x, self.training, "line_points", 0, tips=tips)]
-        guides = [Guide(f"Chosen: {wording.count(int(x[chosen]), 'leaf', 'leaves')}", x=x[chosen])]
-        columns = [
-            Column("Leaves", self.leaves, "whole"),
-            Column("Complexity", self.complexity, "number", "The least price of a leaf that leads to this subtree."),
-            Column("Training", self.training, "number"),
-        ]
-        note = "Errors are relative to the root's."
-        if self.judged.size:
-            series.append(Series(self.judge, x, self.judged, "line_points", 1, tips=tips))
-            for name, sign in (("± standard error", 1), ("", -1)):
-                series.append(Series(name, x, self.judged + sign * self.standard_error, "line", 1, True, True))
-            columns.append(Column(self.judge, self.judged, "number"))
-            columns.append(Column("SE", self.standard_error, "number", "The standard error."))
-            within = f"within {wording.count(self.se, 'standard error')} of" if self.se else "with"
-            note += f" The smallest tree {within} the lowest {self.judge.lower()} error is chosen."
-        return [
-            Chart("Pruning curve", Axis("Leaves", style="whole"), Axis("Relative error"), series, guides, note),
-            Table("Subtrees", columns, highlight=[chosen]),
-        ]

@@ -1,0 +1,51 @@
+"""The splits that competed for a node, side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from algorithms.core import Column, Dataset, Schema, Table, wording
+from algorithms.learners.trees.growers.contest import Contest, textbook_measures
+from algorithms.learners.trees.structure.reshape import Split
+
+MOST_BRANCHES_NAMED = 6
+
+
+def contest_table(contest: Contest, rows: Dataset, chosen: int, note: str) -> Table:
+    schema, order = rows.schema, contest.ranking()
+    splits = [contest.splits[place] for place in order]
+    own = [
+        replace(c, values=[c.values[i] for i in order], sort_keys=None if c.sort_keys is None else c.sort_keys[order])
+        for c in contest.columns
+    ]
+    usual = _class_columns(splits, rows) if schema.classes else []
+    titles = {column.title for column in own}
+    columns = [
+        Column("Attribute", [schema[split.attribute].name for split in splits]),
+        *own,
+        *(column for column in usual if column.title not in titles),
+        Column("Branches", [branches_text(split, schema) for split in splits]),
+    ]
+    idle = [schema[index].name for index in sorted({*contest.inputs} - {split.attribute for split in splits})]
+    notes = [contest.rule, note, f"No admissible split: {wording.listing(idle)}." if idle else ""]
+    highlight = [row for row, split in enumerate(splits) if split.attribute == chosen]
+    return Table("Competing splits", columns, " ".join(filter(None, notes)), highlight)
+
+
+def branches_text(split: Split, schema: Schema) -> str:
+    texts = [wording.shorten(text, 50) for text in split.texts(schema, MOST_BRANCHES_NAMED)]
+    return " | ".join(texts + [f"{split.branches - len(texts):,} more"] * (split.branches > len(texts)))
+
+
+def _class_columns(splits: Sequence[Split], rows: Dataset) -> list[Column]:
+    """The textbook's measures side by side, whichever of them the learner goes by."""
+    meanings = {
+        "Gain": "The entropy that the split removes, in bits.",
+        "SplitInfo": "The entropy of the branch sizes.",
+        "Ratio": "Gain over SplitInfo.",
+        "Entropy": "What is left in the branches, weighted by their sizes.",
+        "Gini": "What is left in the branches, weighted by their sizes.",
+        "Gini gain": "The Gini impurity that the split removes.",
+        "χ²": "Of branches against classes.",
+    }
+    lines = textbook_measures(splits, rows).round(12) + 0.0
+    return [Column(title, line, "number", text) for (title, text), line in zip(meanings.items(), lines, strict=True)]

@@ -1,0 +1,51 @@
+"""The equations of a model tree as tables."""
+
+from functools import partial
+
+import numpy as np
+
+from algorithms.core import Column, Exhibit, Lazy, Table, wording
+from algorithms.learners.trees.model_trees.equations import Written
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
+from algorithms.learners.trees.structure.tree import LEAF
+from workbench.views.base.viewer import Viewer
+
+
+def equations_view(model: ModelTree, viewer: Viewer) -> list[Exhibit]:
+    raw = not (model.smoothing and viewer.switch("Smoothed", True))
+    leaves = model.leaves
+    equations = Lazy(len(leaves), lambda row: model.written(leaves[row], raw=raw).text())
+    columns = [
+        Column("LM" if model.linear else "Leaf", np.arange(1, len(leaves) + 1), "whole"),
+        Column("Rows", model.tree.weight[leaves], "weight"),
+        Column("Mean", model.means[leaves, 0], "number"),
+        Column("RMSE", model.errors[leaves], "number", "Of the unsmoothed equation, on the leaf's training rows."),
+        Column("Estimated error", model.estimates[leaves], "number", "On new rows, as pruning estimates it."),
+        Column(f"{model.schema.target.name} =", equations),
+    ]
+    note = "Each is fitted to its leaf's rows alone." if raw else "Each is blended with those above its leaf."
+    return [Table("The leaves' equations", columns, note, pick=lambda row: partial(model.holds, int(leaves[row])))]
+
+
+def equation_table(model: ModelTree, node: int) -> Table:
+    """A leaf's equation as it answers, or a test's own."""
+    raw = model.tree.attribute[node] != LEAF
+    shown, own = model.written(node, raw=raw), model.written(node, raw=True)
+    columns = term_columns(shown)
+    if not raw and model.smoothing and node:
+        slopes = dict(zip(own.used.tolist(), own.slopes, strict=True))
+        before = [own.intercept, *(slopes.get(term, 0.0) for term in shown.used.tolist())]
+        columns.insert(2, Column("Unsmoothed", before, "number", "Fitted to this leaf's rows alone."))
+    error, estimate = wording.number(model.errors[node]), wording.number(model.estimates[node])
+    note = f"By itself it has an RMSE of {error} on its {wording.count(model.tree.weight[node], 'row')}, "
+    title = "The node's own equation" if raw else model.answer_text(node)
+    return Table(title, columns, f"{note}and an estimated {estimate} on new ones.")
+
+
+def term_columns(equation: Written) -> list[Column]:
+    effects = np.append(np.nan, equation.per_deviation)
+    return [
+        Column("Term", ["(intercept)", *equation.names]),
+        Column("Coefficient", np.append(equation.intercept, equation.slopes), "number"),
+        Column("Per deviation", effects, "number", "The effect of one standard deviation of the term."),
+    ]
