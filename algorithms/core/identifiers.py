@@ -102,11 +102,12 @@ def _are_spoilt_numbers(labels: tuple[str, ...]) -> bool:
     some = labels[:: 1 + len(labels) // 200]
     numbers = [label for label in some if not math.isnan(parse_number(label))]
     are_codes = all(label.isdecimal() and len(label) == len(some[0]) for label in some)
-    return len(numbers) > len(some) / 2 and not are_codes and any(not _is_padded(label) for label in numbers)
+    return len(numbers) > len(some) / 2 and not are_codes and any(not _is_code(label) for label in numbers)
 
 
-def _is_padded(label: str) -> bool:
-    return label.isdecimal() and (label.startswith("0") or len(label) > 15)
+def _is_code(label: str) -> bool:
+    """Digits that are padded, too many for a number, or a phone's."""
+    return label.removeprefix("+").isdecimal() and (label.startswith(("0", "+")) or len(label) > 15)
 
 
 def _reason_of_numbers(name: str, column: Floats) -> Aside:

@@ -14,7 +14,7 @@ class Style(Stored, tag="style"):
     """The defaults describe plain numbers and dates, and stand for a source that told nothing."""
 
     decimal: Literal["", ".", ","] = ""
-    unit: str = ""  # "%" or a currency
+    unit: str = ""  # "%", a currency, or a unit such as kg
     largest_fraction: float = math.inf  # in a column of percentages, a larger number has only lost its sign
     per_hundred: bool = False  # 12% is 12, not 0.12
     clock: Literal["", "h:mm", "h:mm:ss", "m:ss"] = ""  # times and durations, held as seconds: what 7:30 means

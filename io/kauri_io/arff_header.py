@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from algorithms.core import Attribute, FileError, KauriError, wording
+from algorithms.core.cells.java_dates import DatePattern
 from algorithms.core.kinds import require_few_labels
-from kauri_io.java_dates import DatePattern
 from kauri_io.limits import require_cells
 
 DEFAULT_DATE = "yyyy-MM-dd'T'HH:mm:ss"

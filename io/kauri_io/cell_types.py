@@ -16,11 +16,11 @@ from algorithms.core.cells.clock import read_seconds
 from algorithms.core.cells.dates import read_dates
 from algorithms.core.cells.marks import ALWAYS_MISSING, MISSING_AMONG_NUMBERS
 from algorithms.core.cells.styled import Doubt, date_readings, is_among, read_cells
-from algorithms.core.kinds import MOST_CODED_CLASSES, labels_field
+from algorithms.core.kinds import MOST_CODED_CLASSES, MOST_LABELS, labels_field
 from algorithms.core.matching import label_places
 from algorithms.core.schema import Kind
 from algorithms.core.style import PLAIN, Style
-from kauri_io.numbers import Numbers, are_codes, matches, read_numbers
+from kauri_io.numbers import Numbers, are_codes, matches, read_numbers, rounded_codes_doubt, units_doubt
 from kauri_io.time_columns import are_seasons, clock_form, short_year_doubt
 
 __all__ = ["ALWAYS_MISSING", "MISSING_AMONG_NUMBERS", "Stray", "Typed", "Wish", "clean_text", "type_column"]
@@ -81,9 +81,12 @@ def type_column(name: str, cells: Any, wish: Wish, run: Run) -> Typed:
     """`cells` is a pyarrow array of trimmed text."""
     style = wish.style
     may_be_plain = wish.kind in (None, "numeric") and style.decimal != "," and style.unit != "%" and not style.clock
-    if may_be_plain and (plain := _plain_numbers(name, cells, wish)):
-        return plain
-    return _Column(name, cells, wish, run).typed()
+    plain = _plain_numbers(name, cells, wish) if may_be_plain else None
+    typed = plain or _Column(name, cells, wish, run).typed()
+    attribute, values = typed.field
+    if wish.kind is None and attribute.kind == "numeric":
+        typed.doubts += rounded_codes_doubt(name, cells, values)
+    return typed
 
 
 def _plain_numbers(name: str, cells: Any, wish: Wish) -> Typed | None:
@@ -119,6 +122,8 @@ class _Column:
         self.rows = np.bincount(self.codes, minlength=len(self.texts))
         self.blank = matches(self.texts, ALWAYS_MISSING) | is_among(self.texts, wish.style.missing)
         self.marked = self.blank | matches(self.texts, MISSING_AMONG_NUMBERS)
+        if wish.style.missing:  # -999.0 would keep a column of percentages from being one
+            self.marked |= is_among(pc.replace_substring_regex(self.texts, "[.,]00?$", ""), wish.style.missing)
         self.filled = pc.if_else(self.marked, "", self.texts) if self.marked.any() else self.texts
 
     def typed(self) -> Typed:
@@ -156,7 +161,8 @@ class _Column:
         if kind in ("nominal", "string"):
             return self._labels(kind, among_numbers=not stray)
         if kind is None and not stray and are_codes(self.name, self.texts, values):
-            return self._labels(None if np.nanmax(np.abs(values)) > 1e15 else "nominal", among_numbers=True)
+            may_be_string = np.nanmax(np.abs(values)) > 1e15 or len(self.texts) > MOST_LABELS
+            return self._labels(None if may_be_string else "nominal", among_numbers=True)
         if kind is None and stray:
             # With few distinct numbers, text such as "10+" is more likely one more label than a remark.
             are_measurements = fitting.sum() > MOST_CODED_CLASSES and not are_codes(self.name, self.texts, values)
@@ -206,7 +212,10 @@ class _Column:
             stray = self._stray(fitting)
             if not stray or (self._share(fitting) >= MOSTLY and fitting.sum() > MOST_CODED_CLASSES):
                 return self._in_style(replace(self.wish.style, clock=form))
-        return self._labels(stray=stray)
+        typed = self._labels(stray=stray)
+        if not stray:
+            typed.doubts += units_doubt(self.name, head)
+        return typed
 
     def _head(self) -> list[str]:
         head: list[str] = self.texts.filter(~self.marked)[:_PROBE].to_pylist()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from algorithms.core import Dataset, FileError, Model, Remedy, Run
+from algorithms.core import Dataset, FileError, Model, Run
 from algorithms.core.run import resolve
 from algorithms.core.schema import listed_names
 from kauri_io import samples
@@ -15,7 +15,7 @@ from kauri_io.decoding import as_utf8
 from kauri_io.files import PathLike, blaming, read_bytes
 from kauri_io.finishing import finish
 from kauri_io.reading import Reading, ReadOptions
-from kauri_io.signatures import refuse_markup, refuse_other_formats
+from kauri_io.signatures import refuse_markup, refuse_other_formats, refuse_zero_bytes
 
 READ_SUFFIXES = (
     ".arff",
@@ -128,8 +128,7 @@ def _parse(raw: bytes, name: str, options: ReadOptions, run: Run) -> Reading:
     refuse_other_formats(raw)
     text, encoding = as_utf8(raw, options.encoding, run)
     del raw
-    if b"\0" in text:
-        raise FileError("it is not a text file.", remedies=[Remedy("read it as UTF-16", "encoding", "utf-16-le")])
+    refuse_zero_bytes(text)
     refuse_markup(text)
     run.progress(0.2)
     if _ARFF_START.match(text) or name.lower().endswith((".arff", ".arff.gz")):

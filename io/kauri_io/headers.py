@@ -6,13 +6,18 @@ from collections.abc import Sequence
 import pyarrow.compute as pc
 
 from kauri_io.cell_types import clean_text
-from kauri_io.layout import Row, holds_numbers, is_gap_like, is_number_like, is_word, is_year
+from kauri_io.layout import Row, holds_numbers, is_gap_like, is_number_like, is_title, is_word, is_year
 from kauri_io.sheet import Sheet
 
 MOST_HEADER_ROWS = 5
 
 _AMOUNT = re.compile(r"[<>≤≥~≈]? ?[-+]?[0-9][0-9.,]*\+? ?[^\W\d]{0,8}|[A-Z]{3} ?[0-9][0-9., ]*")  # 95 kg, <0.5, EUR 5
 _UNIT = re.compile(r"[(\[].*[)\]]|.{1,3}|\S*[/°%²³]\S*")
+
+
+def is_name(cell: str) -> bool:
+    """Whether it could head a column of numbers, and could not be one of them."""
+    return is_word(cell) and not _AMOUNT.fullmatch(cell)
 
 
 def further_header_rows(names: Row, sheet: Sheet) -> int:
@@ -79,7 +84,7 @@ def words_above_numbers(sheet: Sheet) -> list[str]:
         for top, column in zip(first, zip(*rest, strict=True), strict=True)
         if holds_numbers(column) and not any(map(is_word, column)) and not is_gap_like(top)
     ]
-    return tops if all(is_word(top) and not _AMOUNT.fullmatch(top) for top in tops) else []
+    return tops if all(map(is_name, tops)) else []
 
 
 def repeated_headers(names: Row, sheet: Sheet) -> list[int]:
@@ -91,4 +96,6 @@ def repeated_headers(names: Row, sheet: Sheet) -> list[int]:
         if not len(suspects):
             break
         suspects = suspects[[clean_text(cell) == name for cell in column.take(suspects).to_pylist()]]
-    return [int(row) for row in suspects]
+    rows = [int(row) for row in suspects]
+    titles = [row - 1 for row in rows if row > 1 and is_title(sheet.row(row - 1)) and sheet.empty_lines_above(row - 1)]
+    return sorted([*rows, *titles])

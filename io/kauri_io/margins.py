@@ -1,4 +1,4 @@
-"""Leave out the rows that are no data, and name them: further header rows, totals, notes and empty rows."""
+"""Leave out the rows that are no data, and name them: further header rows, totals, notes, a second table, empty rows."""
 
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from kauri_io.layout import Row
 from kauri_io.limits import require_cells
 from kauri_io.notes import find_notes
 from kauri_io.reading import ReadOptions
+from kauri_io.second_table import SecondTable, find_second_table
 from kauri_io.sheet import Sheet
 from kauri_io.statistics_rows import find_statistics
 from kauri_io.totals import doubtful_total, find_totals
@@ -20,12 +21,14 @@ _KEEP = Remedy("keep every row", "keep_rows", True)
 
 
 def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) -> tuple[Row | None, Sheet, float]:
-    """The columns' titles, the rows of data, and the origin of the first note."""
-    notes = find_notes(sheet)
-    notes_from = float(sheet.origins[notes.start]) if notes else np.inf
+    """The columns' titles, the rows of data, and the origin of the first row below the table."""
+    second = find_second_table(titles, sheet)
+    first_table = sheet.without(range(second.start, len(sheet))) if second else sheet
+    notes = find_notes(first_table)
+    notes_from = float(sheet.origins[notes.start]) if notes.start < len(sheet) else np.inf
     if options.keep_rows:
         return titles, sheet if options.like is None else _with_empty_rows(sheet), notes_from
-    body = sheet.without(notes)
+    body = first_table.without(notes)
     if options.like is not None:
         _name_empty_rows(body, run)
     if titles:
@@ -51,7 +54,18 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
         text = next(cell for cell in sheet.row(notes.start) if cell)
         what = "a note" if len(notes) == 1 else "notes"
         run.warn(f"Left out {sheet.places(notes)} as {what} below the table ({wording.quoted(text)}).", _KEEP)
+    if second:
+        _name_second_table(second, sheet, run)
     return titles, body, notes_from
+
+
+def _name_second_table(second: SecondTable, sheet: Sheet, run: Run) -> None:
+    name = next(cell for cell in sheet.row(second.start) if cell)
+    run.warn(
+        f"Left out everything from {sheet.place(second.start)} on, where another table starts ({wording.quoted(name)}).",
+        _KEEP,
+        Remedy("read that table instead", "header_row", sheet.line(second.header)),
+    )
 
 
 def _leaving_out(sheet: Sheet, rows: list[int], message: str, run: Run) -> Sheet:
@@ -88,9 +102,7 @@ def _whole_header(titles: Row, sheet: Sheet, run: Run) -> tuple[Row, Sheet]:
 
 def _empty_lines(sheet: Sheet) -> dict[int, int]:
     """For each row that has empty lines above it: how many."""
-    if len(sheet) < 2 or sheet.line(len(sheet) - 1) - sheet.line(0) == len(sheet) - 1:
-        return {}
-    return {row: empty for row in range(1, len(sheet)) if (empty := sheet.empty_lines_above(row)) > 0}
+    return {row: empty for row in sheet.line_jumps() if (empty := sheet.empty_lines_above(row)) > 0}
 
 
 def _name_empty_rows(sheet: Sheet, run: Run) -> None:

@@ -1,6 +1,6 @@
 """Trimmed cells with their places in the file, while rows that are no data are being left out."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -67,6 +67,19 @@ class Sheet:
         if empty and self.line_word == "line":  # a cell may run over several
             empty -= sum(column[row - 1].as_py().count("\n") for column in self.columns)
         return empty
+
+    def line_jumps(self) -> Iterator[int]:
+        """In order, the rows that do not start in the line after the row above. Halving finds a few among millions."""
+        spans = [(0, len(self) - 1)]
+        while spans:
+            first, last = spans.pop()
+            if first >= last or self.line(last) - self.line(first) == last - first:
+                continue
+            if last == first + 1:
+                yield last
+            else:
+                middle = (first + last) // 2
+                spans += [(middle, last), (first, middle)]
 
     def without(self, rows: Iterable[int]) -> "Sheet":
         kept = np.ones(len(self), np.bool_)

@@ -1,12 +1,15 @@
 """Name a file that is no table for Kauri by its first bytes, and say how to get a table out of it."""
 
+import csv
 import re
 from collections.abc import Collection
 from typing import NoReturn
 
-from algorithms.core import FileError
+from algorithms.core import FileError, Remedy
 
 _HEAD = 4096  # bytes
+_LINES_TRIED = 20
+_TWO_BYTE_LETTERS = re.compile(rb"(?:[^\0]\0){4}")
 _EXPORT = "Save its table as CSV in the program that made it, and open that file."
 _SPREADSHEET = "Open it in a spreadsheet, and save it as CSV."
 _UNPACK = "Unpack it, and open the file inside."
@@ -64,10 +67,36 @@ def refuse_other_formats(raw: bytes) -> None:
             _refuse(kind, advice)
 
 
+def refuse_zero_bytes(text: bytes) -> None:
+    place = text.find(b"\0")
+    if place < 0:
+        return
+    if _TWO_BYTE_LETTERS.search(text[:_HEAD]):
+        raise FileError("it is not a text file.", remedies=[Remedy("read it as UTF-16", "encoding", "utf-16-le")])
+    raise FileError(
+        "there is a zero byte (NUL), so the file is damaged or is not a text file. Export it again.",
+        line=text.count(b"\n", 0, place) + 1,
+    )
+
+
 def refuse_markup(text: bytes) -> None:
+    head = text[:_HEAD]
+    if head.startswith(b"<") and _has_columns(head):  # the first column's name may hold tags
+        return
     for start, kind, advice in _TEXT:
-        if re.match(start, text[:_HEAD], re.DOTALL | re.IGNORECASE):
+        if re.match(start, head, re.DOTALL | re.IGNORECASE):
             _refuse(kind, advice)
+
+
+def _has_columns(head: bytes) -> bool:
+    """Whether one separator parts each of the first lines into the same number of cells."""
+    whole_lines = head if len(head) < _HEAD else head.rpartition(b"\n")[0]
+    lines = [line for line in whole_lines.decode(errors="replace").split("\n") if line][:_LINES_TRIED]
+    for separator in ",;\t":
+        widths = [len(cells) for cells in csv.reader(lines, delimiter=separator)]
+        if len(widths) > 1 and min(widths) == max(widths) > 1:
+            return True
+    return False
 
 
 def refuse_other_archives(parts: Collection[str]) -> None:

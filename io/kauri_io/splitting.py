@@ -15,6 +15,7 @@ from algorithms.core import FileError, Ints, Run, wording
 from kauri_io.grid import Misfit
 from kauri_io.notes import MOST_NOTES
 from kauri_io.records import BARE, BARE_MARKS, WHITE_SPACE, Dialect, Record, records
+from kauri_io.second_table import MOST_TITLES
 
 
 @dataclass
@@ -75,7 +76,7 @@ def _has_padded_quotes(text: bytes, start: int, separator: str) -> bool:
 
 
 def _row_by_row(text: bytes, start: int, dialect: Dialect, width: int, run: Run) -> Body:
-    """A row of another width near the end may be a note, which the grid decides."""
+    """A row of another width near the end may be a note, and one below a gap a second table. The grid decides."""
     chunks: list[list[Any]] = [[] for _ in range(width)]
     lines: list[int] = []
     misfit: Misfit | None = None
@@ -88,12 +89,17 @@ def _row_by_row(text: bytes, start: int, dialect: Dialect, width: int, run: Run)
                 record.cells[width - 1 :] = [dialect.separator.join(record.cells[width - 1 :])]
                 record.cells.extend([""] * (width - len(record.cells)))
             lines.append(record.line)
-        if misfit and len(lines) - misfit.row > MOST_NOTES:
+        if misfit and len(lines) - misfit.row > MOST_NOTES and not _follows_a_gap(misfit.row, lines):
             raise misfit.error
         for chunk, cells in zip(chunks, zip(*(record.cells for record in batch), strict=True), strict=True):
             column = pa.array(cells, pa.string())
             chunk.append(_with_nulls(column) if dialect.quoted_labels else column)
     return Body([pa.chunked_array(chunk, pa.string()) for chunk in chunks], lines.__getitem__, misfit)
+
+
+def _follows_a_gap(row: int, lines: list[int]) -> bool:
+    earlier = max(row - MOST_TITLES - 1, 0)
+    return lines[row] - lines[earlier] > row - earlier
 
 
 def _with_nulls(cells: Any) -> Any:

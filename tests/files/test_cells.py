@@ -52,6 +52,8 @@ def mended(file, fragment, choice=None, options=ReadOptions()):  # noqa: B008
         (["USD 1,200.50", "USD -3", "(USD 4.00)", "$5"], [1200.5, -3, -4, 5]),
         (["CHF 1'200.50", "CHF 12.–", "CHF3.10"], [1200.5, 12, 3.1]),
         (["kr. 1.200,50", "12,- kr", "7,25- kr"], [1200.5, 12, -7.25]),
+        (["1.1 kg", "12kg", "0", "NA"], [1.1, 12, 0, None]),
+        (["-3,5 °C", "21 °C"], [-3.5, 21]),
         (["R$ 5,50", "-R$ 2,00"], [5.5, -2]),
         (["07:03", "18:11", "0:00", "NA"], [25380, 65460, 0, None]),
         (["12:05 AM", "12:05 pm", "7 p.m."], [300, 43500, 68400]),
@@ -75,6 +77,8 @@ def test_numbers(saved, column, expected):
         ["CAD101", "CAD102"],
         ["5 EUR", "6 USD"],
         ["5m", "10m"],
+        ["+351912345678", "+4915112345678", "912345678"],
+        ["+351 912 345 678", "+351 213 456 789"],
         ["1980s", "1990s"],
         ["2009-10", "2010-11", "2011-12"],
         ["4711-03", "4712-04"],
@@ -86,6 +90,29 @@ def test_numbers(saved, column, expected):
 )
 def test_labels_stay_as_typed(saved, column):
     assert cells(read(saved(column), quiet()), "x") == column
+
+
+@pytest.mark.parametrize("column", [["1.1 kg", "500 g", "2 kg"], ["1.5 stone", "2.5 stone"]])
+def test_measurements_that_stay_text_are_named(saved, column):
+    assert cells(read(saved(column), run := quiet()), "x") == column
+    assert f'has numbers with a unit, such as "{column[0]}"' in run.warnings[0]
+
+
+def test_one_unit_among_plain_numbers_is_not_taken_for_theirs(saved):
+    assert cells(read(saved([*MEASURED, "500 g"]), run := quiet()), "x")[-1] is None
+    assert "500 g" in run.warnings[0]
+
+
+def test_phone_numbers_are_set_aside_and_signed_amounts_are_not(saved):
+    assert read(saved([f"+3519123{n * 7919:05}"[:13] for n in range(30)]), quiet()).schema.identifiers == (0,)
+    assert cells(read(saved(["+12000000", "-35000000"]), quiet()), "x") == [12e6, -35e6]
+
+
+def test_identifiers_that_a_spreadsheet_shortened_are_named(saved):
+    column = ["1.23457E+15", "4.5E+15", "1.23457E+15"]
+    assert cells(mended(saved(column), "last digits are lost"), "x") == column
+    read(saved(["1.23457E+13", "4.5E+11", "52000000"], "gdp"), run := quiet())
+    assert not run.warnings
 
 
 def test_codes_that_differ_in_a_last_zero(saved):

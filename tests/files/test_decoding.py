@@ -114,6 +114,8 @@ OTHERS = [
     ("HTML", "<meta charset=utf-16><TABLE>".encode("utf-16")),
     ("HTML", b"<!-- export -->\n<style>td {}</style>"),
     ("HTML", b"<o:report>\n<tr><td>1</td></tr>"),
+    ("HTML", b"<p>one, two</p>\n<p>three</p>\n"),
+    ("JSON", b'{"x": 1, "y": 2}\n{"x": 3, "y": 4}\n'),
     ("MHTML", b"From: <Saved by Blink>\r\nSubject: Sales\r\nMIME-Version: 1.0\r\n"),
     ("XML", b'<?xml version="1.0"?>\n<Workbook>'),
     ("JSON", b'[{"x": 1}]'),
@@ -127,10 +129,23 @@ def test_another_format_is_named(file, kind, content):
         read(file, quiet())
 
 
-@pytest.mark.parametrize("first", ["<DATE>", "<b>", "<5 years", "X", "CDF", "BZh", "MIME-Version"])
+@pytest.mark.parametrize(
+    "first", ["<DATE>", "<b>", "<b>x</b>", "<i>x</i> (cm)", "<5 years", "X", "CDF", "BZh", "MIME-Version"]
+)
 def test_a_table_that_begins_like_another_format_is_read(file, first):
     file.write_text(f"{first},y\n1,a\n2,b\n")
     assert read(file, quiet()).schema.names == (first, "y")
+
+
+@pytest.mark.parametrize("rows", [1, 500])
+def test_a_zero_byte_is_named_with_its_line(file, rows):
+    file.write_bytes(b"x,y\n" + b"1,a\n" * rows + b"2,b\0\n3,c\n")
+    with pytest.raises(KauriError, match=f"line {rows + 2}: there is a zero byte") as refusal:
+        read(file, quiet())
+    assert "UTF-16" not in str(refusal.value)
+    file.write_bytes("x,y\n1,a\n".encode("utf-16-le"))
+    with pytest.raises(KauriError, match="utf-16-le"):
+        read(file, quiet(), encoding="utf-8")
 
 
 def test_too_many_cells_are_refused_before_the_rest_is_unpacked(file, monkeypatch):

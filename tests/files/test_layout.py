@@ -53,6 +53,10 @@ LEFT_OUT = {
         + SOUTH,
         "lines 2 and 3 as part of the header",
     ),
+    "a second table": (CLEAN + "\nregion,rent,tax\nnorth,5,6\nsouth,7,8\n", "from line 9 on"),
+    "a narrower table with a title": (CLEAN + "\nRents\nregion,rent\nnorth,5\nsouth,7\n", "from line 9 on"),
+    "a wider table": (CLEAN + ",,\nyear,rent,tax,fee\n2023,5,6,1\n2024,7,8,2\n", "from line 9 on"),
+    "a new page": (HEADER + NORTH + "\nPage two,,\n" + HEADER + SOUTH, "lines 6 and 7, where the header is repeated"),
     "the header again": (HEADER + NORTH + HEADER + SOUTH, "line 5, where the header is repeated"),
 }
 
@@ -78,6 +82,14 @@ def test_a_workbook_follows_the_same_rules(opened, tmp_path, name):
     assert contents(read(tmp_path / "data.xlsx", quiet())) == contents(opened(CLEAN))
 
 
+def test_either_of_two_long_tables_can_be_read(opened):
+    first = "shop,staff,sales\n" + "".join(f"s{n % 7},{n % 5},{n % 11}\n" for n in range(300))
+    second = "region,rent\n" + "".join(f"r{n % 3},{n % 13}\n" for n in range(100))
+    assert contents(opened(f"{first}\n{second}", run := quiet())) == contents(opened(first))
+    line = remedies_of(run.warnings[0])[1].value
+    assert contents(opened(f"{first}\n{second}", header_row=line)) == contents(opened(second))
+
+
 def test_a_total_is_found_below_a_long_table(opened):
     values = np.random.default_rng(0).integers(10, 99, (120_000, 2))
     rows = "".join(f"{a},{b}\n" for a, b in [*values, values.sum(axis=0)])
@@ -96,6 +108,8 @@ def test_a_total_is_found_below_a_long_table(opened):
         "name,a,b\nann,absent,absent\nbob,3,4\ncid,5,6\ndan,6,7\n",
         "name,kg,kind\nann,95 kg,rare\nbob,3,x\ncid,5,x\ndan,6,y\n",
         "a,b,c,d,e\nx,1,,,\ny,2,,,\nz,3,4,5,6\nw,4,5,6,7\n",
+        "name,mark\nann,3\nbob,4\n\ncid,absent\ndan,5\neve,6\n",
+        "name,a,b\nann,3,1\nbob,4,2\n\ncid,absent,absent\ndan,5,7\neve,6,9\n",
         "a,b\n\nx,p\n\ny,q\n\nz,\n",
     ],
 )

@@ -125,6 +125,24 @@ def test_marks_and_percentages_reach_numbers_in_a_frame(tmp_path):
     assert cells(new(model, tmp_path, "n", ["-999.0", "3"]), "n") == [None, 3]
 
 
+def test_a_mark_is_no_percentage_however_it_is_written(tmp_path):
+    rows = [["10%", "a"], ["20%", "a"], ["80%", "b"], ["90%", "b"], ["-999.0", "b"]] * 2
+    data = read(saved(tmp_path / "t.csv", ["share", "y"], rows), quiet(), missing={"share": -999})
+    assert cells(data, "share")[:5] == [0.1, 0.2, 0.8, 0.9, None]
+    model = NaiveBayes().fit(data, quiet())
+    assert cells(new(model, tmp_path, "share", ["-999.0", "-9.99e2", "15"]), "share") == [None, None, 0.15]
+    as_text, absent = (pandas.DataFrame({"share": [cell]}) for cell in ("-999.000", np.nan))
+    assert (model.predict(as_text, quiet()).scores == model.predict(absent, quiet()).scores).all()
+
+
+def test_a_model_keeps_its_unit(tmp_path):
+    rows = [["1.1 kg", "a"], ["1.5 kg", "a"], ["8 kg", "b"], ["9 kg", "b"]]
+    model = NaiveBayes().fit(read(saved(tmp_path / "t.csv", ["mass", "y"], rows), quiet()), quiet())
+    assert cells(new(model, tmp_path, "mass", ["2", "3 kg"]), "mass") == [2, 3]
+    with pytest.raises(KauriError, match="is not in kg"):
+        new(model, tmp_path, "mass", ["500 g"])
+
+
 def test_twins_match_and_identifiers_keep_their_digits(tmp_path):
     rows = [[n, town, band] for n, (town, band) in enumerate([("New York", "high"), ("Faro", "low")] * 3)]
     model = C45().fit(read(saved(tmp_path / "t.csv", ["id", "town", "band"], rows), quiet(), ids="id"), quiet())

@@ -1,4 +1,4 @@
-"""Numbers as people and spreadsheets spell them: 1234.5, 1.234,5, 1,234.5, 12%, €5, 5 EUR, (3), <0.5."""
+"""Numbers as people and spreadsheets spell them: 1234.5, 1.234,5, 1,234.5, 12%, €5, 5 EUR, 5 kg, (3), <0.5."""
 
 import re
 import unicodedata
@@ -24,6 +24,12 @@ _SAME_CURRENCY = {
     "€": "EUR", "euro": "EUR", "Euro": "EUR", "eur": "EUR", "£": "GBP", "$": "USD", "US$": "USD", "usd": "USD",
     "R$": "BRL", "₹": "INR", "zł": "PLN", "Kč": "CZK", "₽": "RUB", "₺": "TRY", "₩": "KRW",
 }  # fmt: skip
+_MEASURES = (  # durations are left to the clock
+    "mg µg μg g kg Kg KG t lb lbs oz nm µm μm mm cm m km ft mi m² cm² km² m³ cm³ ha sqft ml mL cl dl l L cc gal "
+    "°C °F km/h m/s mph mpg rpm W kW MW Wh kWh MWh hp bhp V mV mA mAh Hz kHz MHz GHz Pa hPa kPa MPa bar psi mmHg "
+    "kJ kcal kB KB MB GB TB ppm ppb bpm dB g/L mg/L"
+)
+MEASURE_UNITS = tuple(_MEASURES.split())
 _FEW = 16
 _BLANKS = "[ \u00a0\u202f\u2009]"
 _PLAIN_SIGNS = str.maketrans("０１２３４５６７８９．，－＋％−–\u00a0\u202f\u2009", "0123456789.,-+%--   ")
@@ -52,7 +58,7 @@ class Amounts:
 
     point: Floats
     comma: Floats
-    units: Array  # "", "%" or a currency
+    units: Array  # "", "%", a currency or one of MEASURE_UNITS
     limits: Bools
     flags: Bools
 
@@ -119,12 +125,14 @@ def _undressed(text: str) -> _Bare:
     is_whole = digits.isdigit()
     if written.isalpha() and found["before"] and not found["gap"] and (is_whole or len(written) == 1):
         return _Bare(plain)  # CAD101 and R10.4 are codes
+    if unit in MEASURE_UNITS and (found["before"] or (len(unit) == 1 and f" {unit}" not in plain)):
+        return _Bare(plain)  # 5m may be millions or minutes, and 2L a code
     if written == "R" and found["after"]:
         return _Bare(plain)  # a size, or a side
     if found["close"] == "-" and is_whole and not unit:
         return _Bare(plain)  # 65- is an open range
     if digits == "-":  # the accounting format shows zero as a dash
-        return _Bare("0", unit) if unit not in ("", "%") else _Bare(plain)
+        return _Bare("0", unit) if unit not in ("", "%", *MEASURE_UNITS) else _Bare(plain)
     return _Bare(f"-{digits}" if signs in ("-", "()") else digits, unit, bool(found["limit"]), bool(flags))
 
 
@@ -134,7 +142,7 @@ def _unit(written: str) -> str | None:
     word = unicodedata.normalize("NFC", written.removesuffix("."))
     if word in _SAME_CURRENCY:
         return _SAME_CURRENCY[word]
-    if word in ("", "%") or word in _CURRENCIES:
+    if word in ("", "%") or word in _CURRENCIES or word in MEASURE_UNITS:
         return word
     is_sign = unicodedata.category(word[-1]) == "Sc" and re.fullmatch("[A-Z]{0,3}", word[:-1])
     return word if is_sign else None

@@ -15,7 +15,7 @@ from algorithms.core.cells.clock import clock_text, number_as_seconds, read_seco
 from algorithms.core.cells.dates import from_day_numbers, read_dates
 from algorithms.core.cells.java_dates import DatePattern
 from algorithms.core.cells.marks import ALWAYS_MISSING, MISSING_AMONG_NUMBERS
-from algorithms.core.cells.numbers import as_fractions, matches, read_amounts
+from algorithms.core.cells.numbers import MEASURE_UNITS, as_fractions, matches, read_amounts
 from algorithms.core.kinds import parse_number
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute
@@ -119,6 +119,8 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
     if from_workbook:  # whose numbers have a decimal point, however the sheet shows them
         own = np.where(np.isnan(amounts.point) | matches(texts, ","), own, amounts.point)
     values = np.where(np.isnan(own), other, own)
+    if style.unit not in MEASURE_UNITS:  # nobody knows whether the model's plain numbers were kg
+        values[np.isin(amounts.units, MEASURE_UNITS)] = np.nan
     is_number = ~np.isnan(values)
     cells = Cells(values, ~is_number)
 
@@ -133,6 +135,8 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
     is_percentage, has_unit = amounts.units == "%", amounts.units != ""
     if style.unit == "%" and not style.per_hundred:
         lost_sign = ~has_unit & (np.abs(values) > style.largest_fraction)
+        if style.missing:  # -999.0 must stay as it is, to be found by the mark -999
+            lost_sign &= ~np.isin(values, marked_values(attribute, run))
         if lost_sign.any():
             cells.doubts.append(lost_percent_sign(attribute.name, _first(texts, lost_sign)))
         values[is_percentage | lost_sign] = as_fractions(values[is_percentage | lost_sign])
