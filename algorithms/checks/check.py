@@ -19,7 +19,7 @@ def check_data(data: Dataset, run: Run) -> tuple[Finding, ...]:
     """Each finding states a fact. What a test does about it is added by whoever tests."""
     rows = np.flatnonzero(data.usable())
     aside, naming = identifiers.set_aside(data), identifiers.identifying_inputs(data, run)
-    if len(rows) < FEWEST_ROWS or not data.schema.target.is_learnable:
+    if len(rows) < FEWEST_ROWS or not data.schema.has_target or not data.schema.target.is_learnable:
         return worst_first([*aside, *identifiers.still_inputs(data, naming, {})])
 
     # Among copies, any fine number would seem to tell the target.

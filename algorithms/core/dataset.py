@@ -29,6 +29,7 @@ class Dataset(Stored, tag="dataset"):
     row_numbers: Ints  # in the source, from 1; they follow a row through edits and folds
     name: str = ""
     blocks: Blocks | None = None  # set for a test by group or by time
+    target_is_default: bool = False  # nobody named it: it is a DataFrame's last column
 
     @staticmethod
     def of(fields: Sequence[Field], weights: Array | None = None, name: str = "") -> "Dataset":
@@ -65,7 +66,8 @@ class Dataset(Stored, tag="dataset"):
         return len(self.weights)
 
     def __repr__(self) -> str:
-        return f"<Dataset {self.name}: {self.size_text()}, target {self.schema.target.name}>"
+        target = f"target {self.schema.target.name}" if self.schema.has_target else "no target"
+        return f"<Dataset {self.name}: {self.size_text()}, {target}>"
 
     def size_text(self) -> str:
         return f"{wording.count(len(self), 'row')}, {wording.count(len(self.schema), 'attribute')}"
@@ -80,7 +82,7 @@ class Dataset(Stored, tag="dataset"):
 
     @property
     def target(self) -> Array:
-        return self.columns[self.schema.target_index]
+        return self.columns[self.schema.require_target()]
 
     def known(self, index: int) -> Bools:
         column = self.columns[index]
@@ -88,11 +90,12 @@ class Dataset(Stored, tag="dataset"):
         return known
 
     def labelled(self) -> Bools:
-        return self.known(self.schema.target_index)
+        return self.known(self.schema.require_target())
 
     def usable(self) -> Bools:
-        """The rows that a learner can learn from."""
-        return self.labelled() & (self.weights > 0)
+        """The rows that can be learnt from: they have a weight, and a value of the target if there is one."""
+        weighted = self.weights > 0
+        return self.labelled() & weighted if self.schema.has_target else weighted
 
     def numbers(self, index: int, rows: Array | slice = slice(None)) -> Floats:
         """A column as floats, with NaN for missing whatever its kind."""
@@ -113,7 +116,7 @@ class Dataset(Stored, tag="dataset"):
         return np.bincount(self.columns[index] + 1, self.weights, labels + 1)[1:].astype(np.float64)
 
     def class_counts(self) -> Floats:
-        return self.counts(self.schema.target_index)
+        return self.counts(self.schema.require_target())
 
     def class_weights(self) -> Floats:
         """Rows by classes: each row's weight in the column of its class."""
@@ -136,14 +139,20 @@ class Dataset(Stored, tag="dataset"):
 
         columns = tuple(map(part, self.columns))
         blocks = None if self.blocks is None else self.blocks.take(rows)
-        return Dataset(self.schema, columns, part(self.weights), part(self.row_numbers), self.name, blocks)
+        weights, row_numbers = part(self.weights), part(self.row_numbers)
+        return Dataset(self.schema, columns, weights, row_numbers, self.name, blocks, self.target_is_default)
 
     def with_weights(self, weights: Array) -> "Dataset":
         return replace(self, weights=read_only(np.ascontiguousarray(weights, np.float64)))
 
-    def with_target(self, target: str | int) -> "Dataset":
+    def with_target(self, target: str | int | None, *, is_default: bool = False) -> "Dataset":
+        """With None there is no target, and the former one is an input."""
         index = self.schema.index(target) if isinstance(target, str) else target
-        return replace(self, schema=Schema(self.schema.attributes, index))
+        return replace(self, schema=Schema(self.schema.attributes, index), target_is_default=is_default)
+
+    def without_default_target(self) -> "Dataset":
+        """For work that needs no target, and so spares only one that was named."""
+        return self.with_target(None) if self.target_is_default else self
 
     def with_fields(self, changes: Mapping[int, Field]) -> "Dataset":
         return self.spliced({index: [field] for index, field in changes.items()})
@@ -156,6 +165,7 @@ class Dataset(Stored, tag="dataset"):
         if not changes:
             return self
         fields: list[Field] = []
+        target = None
         for index, field in enumerate(self.fields()):
             if index == self.schema.target_index:
                 target = len(fields)

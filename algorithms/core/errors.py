@@ -37,6 +37,10 @@ class OptionError(KauriError):
         self.option, self.span = option, span
 
 
+class NoTargetError(KauriError):
+    """The work needs a target, and the data has none."""
+
+
 class UnsuitableError(KauriError):
     """A learner that cannot learn this kind of target."""
 

@@ -10,10 +10,11 @@ from algorithms.core import wording
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
 from algorithms.core.frames import Data, as_training_data
+from algorithms.core.identifiers import default_target
 from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import Configurable, Option
 from algorithms.core.run import Run, resolve
-from algorithms.core.schema import Attribute, Schema, Task, distinct_names
+from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored
 from algorithms.core.tables import Exhibit
 
@@ -27,7 +28,10 @@ class Change(Configurable):
     def apply(
         self, data: Data, run: Run | None = None, *, target: str | None = None, seed: int | None = None
     ) -> Dataset:
-        """The changed data. To test a learner after a filter, use Filtered, which fits it in each fold."""
+        """The changed data. To test a learner after a filter, use Filtered, which fits it in each fold.
+
+        A filter that needs no target works on every column of a DataFrame, unless `target` names one to spare.
+        """
         run = resolve(run, seed)
         return self._change(as_training_data(data, run, target), run)
 
@@ -118,6 +122,8 @@ class Filter(Change):
         return indices
 
     def fit(self, data: Dataset, run: Run) -> FittedFilter:
+        if self.supervised:
+            data.schema.require_target(self.notation())
         return self._fit(data, self.chosen(data.schema), run)
 
     def fit_settled(self, data: Dataset, run: Run) -> tuple[FittedFilter, Dataset]:
@@ -125,29 +131,34 @@ class Filter(Change):
         if self.supervised:
             choose_task(data, self.tasks(), self.notation())
         fitted = self.fit(data, run.part(0.8))
-        return fitted, fitted.apply_to_training(data, run.part(0.2))
+        result = fitted.apply_to_training(data, run.part(0.2))
+        if not result.columns:
+            raise KauriError(f"{self.name} would leave no attribute.")
+        return fitted, result
 
     def fit_whole(self, data: Dataset, run: Run) -> tuple[FittedFilter, Dataset]:
-        """For a file that is not being learnt from, whose last column is the target only by default."""
-        target = data.schema.target
+        """For a table that is not being learnt from, where `attributes` may name the target too."""
         if self.supervised:
-            settled = settle_target(data, self.tasks(), self.notation(), run.part(0, quiet=True))
-            fitted, result = self.fit_settled(settled, run)
-            if target.kind != result.schema.target.kind:  # whole numbers stood for classes
-                numbers = np.array([*map(float, result.schema.classes), np.nan])[result.target]
-                result = result.with_fields({result.schema.target_index: (target, numbers)})
-            return fitted, result
-        if data.schema.target_index not in map(data.schema.index, self.attributes):
+            return self._fit_supervised(data, run)
+        is_target_named = data.schema.target_index in map(data.schema.index, self.attributes)
+        if not is_target_named and not data.target_is_default:
             return self.fit_settled(data, run)
-        stand_in = Attribute(distinct_names(["target"], data.schema.names)[0])
-        schema = Schema((*data.schema.attributes, stand_in), len(data.schema))
-        fitted, result = self.fit_whole(replace(data, schema=schema, columns=(*data.columns, data.weights)), run)
-        if len(result.schema) == 1:
-            raise KauriError(f"{self.name} would leave no attribute.")
-        kept = result.schema.find(target.name)
-        return fitted, result.with_target(len(result.schema) - 2 if kept is None else kept).without(
-            [len(result.schema) - 1]
-        )
+        fitted, result = self.fit_settled(data.with_target(None), run)
+        target = result.schema.find(data.schema.target.name)
+        if is_target_named and target is None:
+            target = default_target(result)
+        if not is_target_named and _has_used_target(fitted, data, result):
+            return fitted, result  # a later learner must not take that column for its target unasked
+        return fitted, result.with_target(target, is_default=data.target_is_default)
+
+    def _fit_supervised(self, data: Dataset, run: Run) -> tuple[FittedFilter, Dataset]:
+        settled = settle_target(data, self.tasks(), self.notation(), run.part(0, quiet=True))
+        fitted, result = self.fit_settled(settled, run)
+        target = data.schema.target
+        if target.kind != result.schema.target.kind:  # whole numbers stood for classes
+            numbers = np.array([*map(float, result.schema.classes), np.nan])[result.target]
+            result = result.with_fields({result.schema.require_target(): (target, numbers)})
+        return fitted, replace(result, target_is_default=False)  # it has served as the target, so it stays one
 
     def working(self, data: Dataset, index: int, run: Run) -> Sequence[Exhibit]:
         """How it arrives at its result for one attribute, if there is anything to show."""
@@ -168,3 +179,16 @@ class Filter(Change):
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> FittedFilter:
         """Some rows may lack their target."""
         raise NotImplementedError
+
+
+def _has_used_target(fitted: FittedFilter, before: Dataset, after: Dataset) -> bool:
+    """Whether a filter that took the target for an input has changed it, or made other columns from it."""
+    target = before.schema.target
+    if target.name not in after.schema.names:
+        return True
+    index = after.schema.index(target.name)
+    others = [name for name in after.schema.names if name != target.name]
+    if after.schema[index] != target or target.name in fitted.sources(others):
+        return True
+    has_same_rows = after.row_numbers is before.row_numbers
+    return has_same_rows and not np.array_equal(after.columns[index], before.target, equal_nan=True)

@@ -34,7 +34,9 @@ def as_training_data(data: Data, run: Run, target: str | None = None) -> Dataset
         return as_dataset(data, run, target)
     asked = [] if target is None else [str(target)]
     table = with_identifiers_aside(_from_frame(data, run), run, asked)
-    return table.with_target(default_target(table) if target is None else str(target))
+    if target is None:
+        return table.with_target(default_target(table), is_default=True)
+    return table.with_target(str(target))
 
 
 def to_frame(data: Dataset) -> "pandas.DataFrame":

@@ -118,7 +118,7 @@ def convert(attribute: Attribute, column: Array, kind: Kind) -> tuple[Field, lis
 
 def coded_classes(data: Dataset) -> int:
     """How many classes a numeric target would give; 0 if it is no small set of whole numbers."""
-    if data.schema.target.kind != "numeric":
+    if not data.schema.has_target or data.schema.target.kind != "numeric":
         return 0
     known = data.target[data.labelled()]
     if len(np.unique(known[:1000])) > MOST_CODED_CLASSES or (known != np.round(known)).any():
@@ -129,7 +129,7 @@ def coded_classes(data: Dataset) -> int:
 
 def choose_task(data: Dataset, tasks: Collection[Task], who: str) -> Task:
     """What a learner that is able to do `tasks` will take the target for."""
-    target = data.schema.target
+    target = data.schema[data.schema.require_target(who)]
     name = wording.quoted(target.name)
     if target.identifier:
         raise KauriError(f"The target {name} is an identifier. Choose another target.")
@@ -163,4 +163,4 @@ def settle_target(data: Dataset, tasks: Collection[Task], who: str, run: Run) ->
             "predicted as a number. If they stand for classes, make it nominal."
         )
     attribute, column = as_labels(target, data.target) if task == "class" else (target, data.target)
-    return data.with_fields({data.schema.target_index: (replace(attribute, settled=True), column)})
+    return data.with_fields({data.schema.require_target(): (replace(attribute, settled=True), column)})

@@ -1,4 +1,4 @@
-"""What the columns of a table are, and which one is to be predicted."""
+"""What the columns of a table are, and which one, if any, is to be predicted."""
 
 import math
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from typing import Literal
 
 from algorithms.core import wording
 from algorithms.core.cells.clock import clock_text
-from algorithms.core.errors import KauriError, nearest
+from algorithms.core.errors import KauriError, NoTargetError, nearest
 from algorithms.core.stored import Stored, require
 from algorithms.core.style import PLAIN, Style
 
@@ -72,10 +72,10 @@ class Attribute(Stored, tag="attribute"):
 @dataclass(frozen=True)
 class Schema(Stored, tag="schema"):
     attributes: tuple[Attribute, ...]
-    target_index: int
+    target_index: int | None = None
 
     def check(self) -> None:
-        require(0 <= self.target_index < len(self.attributes), "the target")
+        require(self.target_index is None or 0 <= self.target_index < len(self.attributes), "the target")
         require(len(self._positions) == len(self.attributes), "the list of attributes")
 
     def __getitem__(self, index: int) -> Attribute:
@@ -89,8 +89,22 @@ class Schema(Stored, tag="schema"):
         return tuple(self._positions)
 
     @property
+    def has_target(self) -> bool:
+        return self.target_index is not None
+
+    def require_target(self, who: str = "This") -> int:
+        """The target's position, for work that cannot do without one."""
+        if self.target_index is None:
+            raise NoTargetError(f"{who} needs a target, but the data has none. Choose the attribute to predict.")
+        return self.target_index
+
+    @property
     def target(self) -> Attribute:
-        return self.attributes[self.target_index]
+        return self.attributes[self.require_target()]
+
+    @property
+    def target_name(self) -> str | None:
+        return self.target.name if self.has_target else None
 
     @property
     def task(self) -> Task:
@@ -98,8 +112,8 @@ class Schema(Stored, tag="schema"):
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """Empty for a numeric target."""
-        return self.target.values
+        """Empty for a numeric target, and without a target."""
+        return self.target.values if self.has_target else ()
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:

@@ -25,7 +25,7 @@ class Binning(FittedFilter, tag="binning"):
     def automatic(data: Dataset, run: Run, indices: Sequence[int] | None = None) -> "Binning":
         """Of all numeric inputs by default: MDL cuts for a class, else ten bins of equal frequency."""
         chosen = data.schema.numeric_inputs if indices is None else tuple(indices)
-        by_class = data.schema.task == "class"
+        by_class = data.schema.has_target and data.schema.task == "class"
 
         def cuts(index: int, part: Run) -> Floats:
             table = ValueTable.of(data, index, by_class=by_class)

@@ -95,9 +95,8 @@ def _used_by_model(known: dict[int, Attribute], options: ReadOptions) -> dict[in
         return {}
     schema = options.like.schema
     lenient = {schema.target_index, *map(schema.index, options.allow_absent)}
-    needs = {
-        schema[i].name: None if i in lenient else schema[i].name for i in [*options.like.uses(), schema.target_index]
-    }
+    read = [index for index in [*options.like.uses(), schema.target_index] if index is not None]
+    needs = {schema[i].name: None if i in lenient else schema[i].name for i in read}
     return {place: needs[attribute.name] for place, attribute in known.items() if attribute.name in needs}
 
 

@@ -23,6 +23,8 @@ def finish(reading: Reading, name: str, options: ReadOptions, run: Run) -> Readi
         data = _renamed(data, options.renames)
     if options.like is None and not reading.declares_inputs:
         data = with_identifiers_aside(data, run, [] if options.target is None else [options.target])
+    if options.no_target:
+        return replace(reading, data=data.with_target(None))
     target = options.target if options.target is not None else default_target(data)
     return replace(reading, data=data.with_target(target))
 

@@ -40,6 +40,7 @@ def read(
     run: Run | None = None,
     *,
     target: str | None = None,
+    no_target: bool = False,
     encoding: str | None = None,
     separator: str | None = None,
     header_row: int | None = None,
@@ -55,6 +56,7 @@ def read(
 ) -> Dataset:
     """Read ARFF, CSV, Excel or Parquet, or a sample such as "sample:labor".
 
+    The target is the last column, unless `target` names another or `no_target` is True.
     Give `like=model` for rows that the model will score: they are then read with its types. `renames`
     gives the model's name for a column of the file, and in the columns of `allow_absent` unreadable cells are missing.
     `missing` gives a column further marks of a missing value. `keep_rows` reads totals and notes as data too.
@@ -62,6 +64,7 @@ def read(
     """
     options = ReadOptions(
         target=target,
+        no_target=no_target,
         encoding=encoding,
         separator=separator,
         header_row=header_row,

@@ -28,8 +28,11 @@ class ReadOptions(Stored, tag="read-options"):
     missing: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by column: further marks of a missing value
     keep_rows: bool = False  # read totals, notes and rows of units as data too
     swap_dates: tuple[str, ...] = ()  # columns of a workbook whose date cells have day and month the wrong way round
+    no_target: bool = False
 
     def __post_init__(self) -> None:
+        if self.no_target and self.target is not None:
+            raise KauriError("Either name a target or ask for no target, but not both.")
         if self.separator is not None:
             by_name = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t"}
             mark = by_name.get(self.separator.lower(), self.separator)

@@ -30,6 +30,7 @@ class Parser(argparse.ArgumentParser):
 def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading data")
     group.add_argument("--target", metavar="NAME", help="the attribute to predict (default: the last)")
+    group.add_argument("--no-target", action="store_true", help="there is no target; the last attribute is an input")
     group.add_argument("--encoding", metavar="NAME", help="such as cp1250 (default: found from the text)")
     group.add_argument("--separator", metavar="MARK", help="a character, or tab (default: found from the rows)")
     group.add_argument("--header-row", type=int, metavar="N", help="the line of the column names; 0 for none")
@@ -110,6 +111,7 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
         missing[name] = (*missing.get(name, ()), mark)
     return ReadOptions(
         target=options.target,
+        no_target=options.no_target,
         encoding=options.encoding,
         separator=options.separator,
         header_row=options.header_row,

@@ -36,7 +36,7 @@ def data_record(data: Dataset) -> Record:
         elif attribute.kind == "date" and summary.distinct:
             entry |= {"earliest": wording.iso_date(summary.low), "latest": wording.iso_date(summary.high)}
         attributes.append(entry | ({"identifier": True} if attribute.identifier else {}))
-    return {"instances": len(data), "target": data.schema.target.name, "attributes": attributes}
+    return {"instances": len(data), "target": data.schema.target_name, "attributes": attributes}
 
 
 def model_record(model: Model) -> Record:
