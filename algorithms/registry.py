@@ -44,6 +44,8 @@ def parse_value(text: str) -> Any:
 
 def first_choice(data: Dataset) -> Learner:
     """The learner to offer for this data's target."""
+    if not data.schema.has_target:
+        return catalog.C45()
     target = data.schema.target
     is_class = target.is_coded or (not target.settled and coded_classes(data) == 2)
     return catalog.C45() if is_class else catalog.M5()

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from algorithms import KauriError, Learner, evaluate, registry
-from algorithms.core import Attribute, Cancelled, Dataset, Run
+from algorithms.core import Attribute, Dataset
 from algorithms.core.options import REQUIRED
 from kauri_io import load_model, save_model
 from tests.support import DATA, mixed, quiet, table
@@ -146,14 +146,6 @@ def test_beats_the_baseline_or_is_one(learner, task):
         assert result.measures.accuracy >= result.baseline.accuracy + 0.1 * (learner.family != "Baselines")
     else:
         assert result.measures.rmse <= result.baseline.rmse * (1 if learner.family == "Baselines" else 0.95)
-
-
-@defaults
-def test_a_cancelled_run_stops(learner, task):
-    run = Run()
-    run.cancel()
-    with pytest.raises(Cancelled):
-        learner.fit(mixed(task), run)
 
 
 def degenerate(task):

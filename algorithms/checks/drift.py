@@ -29,7 +29,7 @@ def drift(data: Dataset, rows: Ints, run: Run) -> list[Finding]:
     if len(rows) < FEWEST_ROWS:
         return []
     columns = [i for i in range(len(data.schema)) if i != data.schema.target_index and _tells_the_time(data, i)]
-    if not columns or data.schema.target.kind == "date" or _tells_the_time(data, data.schema.target_index):
+    if not columns or data.schema.target.kind == "date" or _tells_the_time(data, data.schema.require_target()):
         return []
     rows = drawn(rows, MOST_ROWS)
     strengths = {}

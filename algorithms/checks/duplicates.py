@@ -19,7 +19,7 @@ MOST_JUDGED = 20_000  # rows
 def duplicates(data: Dataset, rows: Ints, run: Run) -> tuple[list[Finding], Ints]:
     """The finding, if there is one, and the rows without their copies."""
     schema = data.schema
-    columns = (*schema.numeric_inputs, *schema.nominal_inputs, schema.target_index)
+    columns = (*schema.numeric_inputs, *schema.nominal_inputs, schema.require_target())
     for width in (*(width for width in FIRST_LOOKS if width < len(columns)), len(columns)):
         run.check()
         hashes = row_hashes(data, columns[:width])[rows]

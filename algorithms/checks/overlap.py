@@ -23,8 +23,8 @@ def seen_in_training(training: Dataset, test: Dataset, run: Run) -> Bools:
         return none
     quiet = run.part(0, quiet=True)
     matched = conform(test, schema, shared, quiet, allow_absent=schema.names)
-    matched = matched.with_fields({schema.target_index: actual_values(test, schema.target, quiet)})
-    compared = (*shared, schema.target_index)
+    matched = matched.with_fields({schema.require_target(): actual_values(test, schema.target, quiet)})
+    compared = (*shared, schema.require_target())
     known, new = row_hashes(training, compared), row_hashes(matched, compared)
     seen: Bools = np.isin(new, known)
     if len(new) == len(known) and np.array_equal(np.sort(new), np.sort(known)):

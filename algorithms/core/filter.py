@@ -89,6 +89,7 @@ class Filter(Change):
     noun = "filter"
     family = "Filters"
     works_on: ClassVar[str] = "inputs"  # for messages: what `suits` lets through
+    works_on_columns: ClassVar[bool] = True  # False for one that draws or weighs whole rows
 
     attributes: Names = ()
 
@@ -140,7 +141,7 @@ class Filter(Change):
         """For a table that is not being learnt from, where `attributes` may name the target too."""
         if self.supervised:
             return self._fit_supervised(data, run)
-        is_target_named = data.schema.target_index in map(data.schema.index, self.attributes)
+        is_target_named = any(data.schema.index(name) == data.schema.target_index for name in self.attributes)
         if not is_target_named and not data.target_is_default:
             return self.fit_settled(data, run)
         fitted, result = self.fit_settled(data.with_target(None), run)

@@ -52,6 +52,7 @@ class Subject(Stored, tag="experiment-data"):
 
     @staticmethod
     def of(name: str, data: Dataset, filters: tuple[Filter, ...] = ()) -> "Subject":
+        data.schema.require_target("An experiment")
         return Subject(name, data, fingerprint_of(data), filters)
 
     def check(self) -> None:

@@ -19,6 +19,8 @@ Part = TypeVar("Part", bound=Configurable)
 
 @dataclass(frozen=True, kw_only=True)
 class _OnRows(Filter):
+    works_on_columns = False
+
     attributes: Annotated[Sequence[str], Option("It stays empty, since this works on whole rows.", advanced=True)] = ()
 
     def _check_options(self) -> None:

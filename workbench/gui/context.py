@@ -24,6 +24,9 @@ MOST_UNDO_STEPS = 100
 OPEN_WORKSPACE = "Open the workspace"
 
 
+TARGET_NEEDED = "A learner needs a target. Choose the attribute to predict in the Target box, at the top right."
+
+
 class Context(QObject):
     document_changed = Signal()
     results_changed = Signal()  # also when a pending one comes or goes

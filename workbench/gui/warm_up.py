@@ -55,7 +55,7 @@ class WarmUp(QObject):
 
         def load(_: Run) -> None:
             import_module("workbench.gui.visualize.tab")  # and with it the charts
-            if document and cached:
+            if document and document.data.schema.has_target and cached:
                 for learner in (first_choice(document.data), KNN()):  # the second draws the first boundary
                     rehearse(learner, document.data.schema.task)
 

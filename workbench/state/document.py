@@ -72,14 +72,16 @@ class Document:
     def reread(self, options: ReadOptions, run: Run) -> "Document":
         """The same file read another way, with the target, edits and steps that still fit it."""
         fresh = Document.open(self.recipe.file, replace(options, target=None), run.part(0.8), self.pasted)
+        target = self.edited.schema.target_name
+        if target is None:
+            fresh = fresh.with_target(None, run.part(0))
         try:
             if self.recipe.edits and len(fresh.edited) != len(self.reading.data):
                 raise KauriError("the rows have other numbers now.")
             fresh = fresh.with_edits(self.recipe.edits, run.part(0, quiet=True))
         except KauriError as error:
             run.warn(f"Your edits were not made again, because {error.message} Undo brings back the earlier data.")
-        target = self.edited.schema.target.name
-        if target != self.reading.data.schema.target.name and target in fresh.edited.schema.names:
+        if target != self.reading.data.schema.target_name and target in fresh.edited.schema.names:
             fresh = fresh.with_target(target, run.part(0), self.recipe.task)
         return replace(fresh, warnings=run.warnings).refitted(self.filters, run.part(0.2))
 
@@ -96,7 +98,7 @@ class Document:
 
     def has_other_column(self, name: str) -> bool:
         """Other than the target."""
-        return name in self.data.schema.names and name != self.data.schema.target.name
+        return name in self.data.schema.names and name != self.data.schema.target_name
 
     @property
     def shown(self) -> Dataset:
@@ -124,7 +126,7 @@ class Document:
             filters = [edit.follow(each) for each in filters]
         return replace(self, recipe=recipe, edited=edited).refitted(filters, run)
 
-    def with_target(self, name: str, run: Run, task: Task | None = None) -> "Document":
+    def with_target(self, name: str | None, run: Run, task: Task | None = None) -> "Document":
         changed = replace(self, edited=self.edited.with_target(name), recipe=replace(self.recipe, task=task))
         return changed.refitted(self.filters, run)
 
@@ -139,10 +141,10 @@ class Document:
 
     def refitted(self, filters: Sequence[Filter], run: Run) -> "Document":
         edited, task, data = self.edited, None, self.edited
-        if not edited.schema.target.identifier and (classes := coded_classes(edited)):
+        if (classes := coded_classes(edited)) and not edited.schema.target.identifier:
             task = self.recipe.task or ("class" if classes == 2 and not edited.schema.target.settled else "number")
             open_target = replace(edited.schema.target, settled=False), edited.target
-            data = edited.with_fields({edited.schema.target_index: open_target})
+            data = edited.with_fields({edited.schema.require_target(): open_target})
             data = settle_target(data, [task], "", run.part(0, quiet=True))
         blank = replace(self, recipe=replace(self.recipe, task=task), data=data, steps=())
         blank = replace(blank, findings=check_data(data, run.part(0)))

@@ -122,7 +122,7 @@ def _training(result: Result) -> tuple[str, ReadOptions, list[Edit], Learner]:
         edits.append(Retype(attribute=target, type="nominal" if recipe.task == "class" else "numeric"))
     for edit in reversed(recipe.edits):
         target = edit.attribute if isinstance(edit, Rename) and edit.to == target else target
-    return recipe.file, replace(recipe.options, target=target), edits, learner
+    return recipe.file, replace(recipe.options, target=target, no_target=False), edits, learner
 
 
 def _reading(options: ReadOptions) -> dict[str, object]:

@@ -13,6 +13,8 @@ def objection(entry: type[Configurable], document: Document | None) -> str:
     """Why no setting of this learner suits the target; empty if one does."""
     if document is None or not issubclass(entry, Learner) or entry.accepts.target == "both":
         return ""
+    if not document.data.schema.has_target:  # the tab says so once, for all learners
+        return ""
     try:
         choose_task(document.data, [entry.accepts.target], "It")
     except KauriError as error:
@@ -29,11 +31,12 @@ def starting_value(entry: type[Configurable], document: Document | None) -> Conf
     if document is None:
         return example
     schema, changes = document.shown.schema, dict[str, object]()
+    is_unsuited = isinstance(example, Learner) and schema.has_target and schema.task not in example.tasks()
     first = schema[schema.inputs[0] if schema.inputs else 0].name
     for spec in example.options():
         if spec.option.names_attributes and (value := getattr(example, spec.name)):
             changes[spec.name] = first if isinstance(value, str) else [first]
-        elif spec.nested is Learner and isinstance(example, Learner) and schema.task not in example.tasks():
+        elif spec.nested is Learner and is_unsuited:
             base = registry.first_choice(document.data)
             changes[spec.name] = [base] if isinstance(getattr(example, spec.name), tuple) else base
     try:

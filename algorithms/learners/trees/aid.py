@@ -55,7 +55,7 @@ class AID(TreeLearner):
         rows = _with_all_targets(data, also, run)
         warn_of(rows, run)
         spreads = [
-            stats.mean_and_deviation(rows.columns[i], rows.weights)[1] for i in (rows.schema.target_index, *also)
+            stats.mean_and_deviation(rows.columns[i], rows.weights)[1] for i in (rows.schema.require_target(), *also)
         ]
         method = Binary(
             impurity="variance",

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from algorithms import registry
-from algorithms.core import Floats
+from algorithms.core import Dataset, Floats, wording
 from algorithms.core.filter import Change, Filter
 from algorithms.numerics.binning import Binning
 from kauri_io import write
@@ -31,6 +31,7 @@ def execute(options: argparse.Namespace) -> None:
     for output in (options.output, options.export):
         arguments.check_output(output, options.data)
     wants_view, cuts, steps, working = viewing.is_wanted(options), dict[str, Floats](), [], []
+    spared = ""
     with watched(options, "filtering") as run:
         data = arguments.read_data(options.data, options, run.part(0.3))
         for place, change in enumerate(changes):
@@ -39,6 +40,8 @@ def execute(options: argparse.Namespace) -> None:
                 data = change.apply(data, part)
                 continue
             working = [working_view(change, data)]
+            if options.target is None and _spares_target(change, data):
+                spared = data.schema.target.name
             fitted, data = change.fit_whole(data, part)
             change.warn_of_leak(run)
             steps.append(f"{change}: {fitted.summary()}")
@@ -52,4 +55,17 @@ def execute(options: argparse.Namespace) -> None:
         print(records.dumps(records.data_record(data) | {"cuts": cuts, "steps": steps, "warnings": run.warnings}))
     else:
         print("\n\n".join(filter(None, ["\n".join(steps), description(data)])))
+        if spared:
+            print(
+                f"The last attribute, {wording.quoted(spared)}, was taken as the target and left as it is. "
+                "To filter it too, add --no-target.",
+                file=sys.stderr,
+            )
         print(f"Saved {options.output}.", file=sys.stderr)
+
+
+def _spares_target(step: Filter, data: Dataset) -> bool:
+    """Whether it would work on the target too, if that were an input."""
+    if step.supervised or step.attributes or not step.works_on_columns:
+        return False
+    return data.schema.has_target and step.suits(data.schema.target)

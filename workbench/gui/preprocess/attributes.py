@@ -73,9 +73,11 @@ class AttributesPage(DataPage):
         self._show_detail()
 
     def _list(self) -> None:
-        document, ranked = self.document, self.rank.isChecked()
+        document = self.document
         if document is None:
             return
+        self.rank.setEnabled(document.shown.schema.has_target)
+        ranked = self.rank.isChecked() and document.shown.schema.has_target
 
         def table(run: Run) -> Table:
             return attribute_table(document.shown, document.summaries, ranking(document.shown, run) if ranked else None)

@@ -26,7 +26,7 @@ def fill_attribute_menu(menu: QMenu, context: Context, parent: QWidget, shown: A
     assert context.document is not None
     schema, name = context.document.edited.schema, shown.name
     attribute = schema[schema.index(name)] if name in schema.names else None
-    is_target = name == schema.target.name
+    is_target = name == schema.target_name
     if attribute is not None:
         menu.addAction("&Rename…", lambda: _rename(context, parent, name))
         types = menu.addMenu("&Type")

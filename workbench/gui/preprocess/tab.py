@@ -119,7 +119,7 @@ class PreprocessTab(Tab):
         if document is None:
             return picked
         schema = document.shown.schema
-        if isinstance(picked, Discretize) and schema.task == "number":
+        if isinstance(picked, Discretize) and (not schema.has_target or schema.task == "number"):
             picked = replace(picked, method="frequency")
         place = self.attributes.current_in(schema)
         selected = self.attributes.selected() or [place] * isinstance(picked, Remove)

@@ -16,7 +16,7 @@ from kauri_io import save_model as write_model
 from kauri_io.files import write_text
 from kauri_io.model_file import saved_message
 from kauri_io.writing import write_predictions
-from workbench.gui.context import Context
+from workbench.gui.context import TARGET_NEEDED, Context
 from workbench.gui.file_dialogs import MODEL_FILES, ask_open, ask_save
 from workbench.gui.results.heeding import TEST_OPTIONS, heed, show_rows
 from workbench.gui.results.mapping import offering_remedies
@@ -38,6 +38,9 @@ def _start(context: Context, learner: Learner, train: Train) -> None:
     document, testing, banner = context.document, context.testing, context.banner
     if document is None:
         raise KauriError("Open a data file first (File > Open data).")
+    if not document.data.schema.has_target:
+        banner.say(TARGET_NEEDED)
+        return
     if testing.protocol.mode == "test" and testing.file is None:
         raise KauriError("Choose the test file first, with Set in the test options.")
 

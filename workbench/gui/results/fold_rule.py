@@ -83,7 +83,7 @@ def _rule_of(protocol: Protocol) -> str:
 
 
 def _likeliest_first(schema: Schema, rule: str) -> list[str]:
-    others = [attribute for attribute in schema.attributes if attribute is not schema.target]
+    others = [attribute for attribute in schema.attributes if attribute.name != schema.target_name]
     if rule == BY_TIME:
         others.sort(key=lambda attribute: (attribute.kind != "date", attribute.is_coded))
     else:

@@ -13,6 +13,7 @@ from workbench.gui.widgets.basic import button
 
 class ClassifyTab(Tab):
     has_results = True
+    needs_target = True
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)

@@ -113,7 +113,8 @@ class EnsembleBuilder(QWidget):
 
     @property
     def _task(self) -> Task:
-        return self._context.document.data.schema.task if self._context.document else "class"
+        document = self._context.document
+        return document.data.schema.task if document and document.data.schema.has_target else "class"
 
     def _options(self) -> dict[str, Any]:
         """Those that differ from the defaults. Until the user names members, some that suit the target stand in."""

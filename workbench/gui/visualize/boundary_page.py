@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from algorithms.core import Dataset, Learner, Run, Table
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.choosing.chooser import Chooser
-from workbench.gui.context import Context
+from workbench.gui.context import TARGET_NEEDED, Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.visualize.dial import DialSlider
@@ -71,6 +71,11 @@ class BoundaryPage(PicturePage):
             return
         data, names = self.document.shown, self.take_wishes()
         inputs, target = list(data.schema.inputs), data.schema.target_index
+        if target is None:
+            self._choosing.cancel()
+            self._axes = None
+            self.say(TARGET_NEEDED)
+            return
         upright = inputs + [target] * (data.schema.task == "number")
 
         def choose(pair: tuple[int, int]) -> None:

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QSpinBox
 from algorithms.core import Run
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.context import Context
-from workbench.gui.visualize.page import PicturePage, Wishes, wished
+from workbench.gui.visualize.page import PicturePage, Wishes, wished_colour
 from workbench.gui.widgets.basic import column, label, named, row
 from workbench.views.base.charts import Chart
 from workbench.views.data.matrix import LARGEST, SIZE, Matrix, matrix
-from workbench.views.data.plane import drawable
+from workbench.views.data.plane import colour_choices
 
 
 class MatrixPage(PicturePage):
@@ -30,10 +30,8 @@ class MatrixPage(PicturePage):
         if (document := self.document) is None:
             return
         data, size = document.shown, self.count.value()
-        offered = drawable(data)
-        usual = wished(data, data.schema.target.name, offered, offered[0] if offered else 0)
-        colour = wished(data, self.take_wishes().get("Colour"), offered, usual)
-        self.colour.offer(data, offered, colour)
+        colour = wished_colour(data, self.take_wishes().get("Colour"))
+        self.colour.offer(data, colour_choices(data), colour)
 
         def build(run: Run) -> Chart:
             return matrix(data, self.wishes.ranked(data, run), colour, size)
@@ -51,6 +49,6 @@ class MatrixPage(PicturePage):
         if self.slot.widget and isinstance(shown := self.slot.widget.exhibit, Matrix):
             across, up = shown.pair_at(x, y)
             if across == up and self.document:  # a histogram: show the attribute against the target
-                up = self.document.shown.schema.target.name
+                up = self.document.shown.schema.target_name or up
             self.wishes.names.update(X=across, Y=up)
             self.pair_chosen.emit()

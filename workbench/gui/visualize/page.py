@@ -17,6 +17,7 @@ from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.widgets.basic import Combo, boxed, label, row
 from workbench.state.document import Document
 from workbench.views.base.charts import Chart
+from workbench.views.data.plane import choice_name, colour_choices
 from workbench.views.data.scatter import informative
 
 
@@ -40,6 +41,16 @@ def wished(data: Dataset, name: str | None, offered: Sequence[int], default: int
     return index if index is not None and index in offered else default
 
 
+def wished_colour(data: Dataset, name: str | None) -> int | None:
+    """By default the target gives the colour."""
+    offered = colour_choices(data)
+    for wanted in (name, data.schema.target_name):
+        index = None if wanted is None else data.schema.find(wanted)
+        if index is not None and index in offered:
+            return index
+    return offered[0]
+
+
 class AttributeBox(QWidget):
     """A labelled choice that is kept in the wishes. `changed` is sent for the user's own."""
 
@@ -52,8 +63,10 @@ class AttributeBox(QWidget):
         self.combo.currentIndexChanged.connect(self._chosen)
         self.setLayout(row(label(control, "muted"), self.combo, gap=6))
 
-    def offer(self, data: Dataset, offered: Sequence[int], current: int, more: Sequence[str] = ()) -> None:
-        names = [*(data.schema[index].name for index in offered), *more]
+    def offer(
+        self, data: Dataset, offered: Sequence[int | None], current: int | None, more: Sequence[str] = ()
+    ) -> None:
+        names = [*(choice_name(data.schema, index) for index in offered), *more]
         place = offered.index(current) if current in offered else -1
         if (names, place) != (self.names, self.combo.currentIndex()):
             self.names = names

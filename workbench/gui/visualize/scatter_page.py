@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QCheckBox
 
 from algorithms.core import Dataset, KauriError, Run
 from workbench.gui.context import Context
-from workbench.gui.visualize.page import PicturePage, Wishes, wished
+from workbench.gui.visualize.page import PicturePage, Wishes, wished, wished_colour
 from workbench.gui.visualize.picker import ResultPicker
 from workbench.gui.widgets.basic import Combo, boxed, column, label, named, row, tip
 from workbench.state.results import Result
 from workbench.views.base.charts import Chart
-from workbench.views.data.plane import drawable
+from workbench.views.data.plane import choice_name, colour_choices, drawable
 from workbench.views.data.scatter import Scored, first_pair, scatter
 
 Outcome = Literal["Prediction", "Error"]
@@ -24,8 +24,8 @@ class _Drawn:
     data: Dataset
     x: int
     y: int
-    colour: int
-    colours: list[int]  # the attributes on offer, before the outcomes
+    colour: int | None
+    colours: list[int | None]  # the attributes on offer, before the outcomes
     chart: Chart | KauriError  # the controls stay after an error, since other axes may suit
 
 
@@ -72,13 +72,13 @@ class ScatterPage(PicturePage):
             offered = drawable(data)
             pair = scored.first_pair(run) if scored else first_pair(data, self.wishes.ranked(data, run))
             x, y = (wished(data, names.get(name), offered, usual) for name, usual in zip("XY", pair, strict=True))
-            colour = wished(data, names.get("Colour"), offered, wished(data, data.schema.target.name, offered, x))
+            colour, colours = wished_colour(data, names.get("Colour")), colour_choices(data)
             if scored:
-                colour, offered = scored.error if outcome == "Error" else scored.predicted, offered[:-2]
+                colour, colours = scored.error if outcome == "Error" else scored.predicted, colours[:-2]
             try:
-                return _Drawn(data, x, y, colour, offered, scatter(data, x, y, colour, jitter, scored))
+                return _Drawn(data, x, y, colour, colours, scatter(data, x, y, colour, jitter, scored))
             except KauriError as error:
-                return _Drawn(data, x, y, colour, offered, error)
+                return _Drawn(data, x, y, colour, colours, error)
 
         self.loading.ask(build, lambda drawn: self._show(drawn, source, stem))
 
@@ -93,7 +93,7 @@ class ScatterPage(PicturePage):
         data = drawn.data
         self.x_box.offer(data, drawable(data), drawn.x)
         self.y_box.offer(data, drawable(data), drawn.y)
-        self._colour_names = [data.schema[index].name for index in drawn.colours]
+        self._colour_names = [choice_name(data.schema, index) for index in drawn.colours]
         outcomes = OUTCOMES if self.picker.result else ()
         place = len(drawn.colours) + OUTCOMES.index(self.outcome) if self.outcome else drawn.colours.index(drawn.colour)
         self.colour.fill([*self._colour_names, *outcomes], place)

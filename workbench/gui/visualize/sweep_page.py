@@ -10,7 +10,7 @@ from algorithms.core.kinds import choose_task
 from algorithms.evaluation.protocols import Protocol
 from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep, parse_values, sweeps_of
 from workbench.gui.choosing.chooser import Chooser
-from workbench.gui.context import Context
+from workbench.gui.context import TARGET_NEEDED, Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitPanel
 from workbench.gui.jobs import Job
@@ -70,6 +70,9 @@ class SweepPage(DataPage):
     def start(self) -> None:
         context, document, testing = self.context, self.document, self.context.testing
         if document is None:
+            return
+        if not document.data.schema.has_target:
+            context.banner.say(TARGET_NEEDED)
             return
         protocol, file = testing.protocol, testing.file if testing.protocol.mode == "test" else None
         if not (protocol.resamples or file):  # there must be held-out rows

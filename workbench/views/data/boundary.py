@@ -32,11 +32,12 @@ class Plane:
     @staticmethod
     def of(data: Dataset, x: int, y: int, learner: Learner, run: Run) -> "Plane":
         schema = data.schema
+        target = schema.require_target("A boundary")
         if not schema.inputs or (len(schema.inputs) < 2 and schema.task == "class"):
             raise KauriError("A boundary needs two attributes besides the target.")
         if x == y:
             raise KauriError("Choose two different attributes for X and Y.")
-        kept = sorted({x, y, schema.target_index})
+        kept = sorted({x, y, target})
         rows = training_rows(learner.settle(data.without(set(range(len(schema))) - {*kept}), run), run)
         for index in (x, y):
             is_curve = index == y == schema.target_index and rows.schema.task == "number"
@@ -65,7 +66,7 @@ class Plane:
         return replace(self, data=self.data.with_fields(fields))
 
     def added(self, place: Place, target: float, row_number: int) -> "Plane":
-        data, case, index = self.data, self.case(place), self.data.schema.target_index
+        data, case, index = self.data, self.case(place), self.data.schema.require_target()
         case = case if self.is_curve else case.with_fields({index: (data.schema.target, np.array([target]))})
         columns = tuple(np.concatenate(pair) for pair in zip(data.columns, case.columns, strict=True))
         weights, numbers = np.append(data.weights, 1.0), np.append(data.row_numbers, row_number)
@@ -143,7 +144,7 @@ class Boundary:
     def _points(self) -> Chart:
         plane, data, found = self.plane, self.plane.data, self.predictions
         x, y = plane.x.positions(data, 0), plane.y.positions(data, 1)
-        target = data.fields()[data.schema.target_index]
+        target = data.fields()[data.schema.require_target()]
         tip = partial(row_tip, data, [*data.fields(), (replace(target[0], name="predicted"), found.decisions)])
         series = points(data, x, y, target, tip)
         if plane.is_curve:

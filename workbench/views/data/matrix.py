@@ -10,8 +10,18 @@ from algorithms.core import Array, Dataset, Exhibit, Floats, KauriError, Lazy, w
 from workbench.views.base.charts import Axis, Chart, Patch, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.data.histogram import Bars
-from workbench.views.data.plane import Side, colour_groups, drawable, ends, points, row_tip, sampled, scale_of
-from workbench.views.data.scatter import ask_attribute, informative, value_table
+from workbench.views.data.plane import (
+    Side,
+    colour_field,
+    colour_groups,
+    drawable,
+    ends,
+    points,
+    row_tip,
+    sampled,
+    scale_of,
+)
+from workbench.views.data.scatter import ask_colour, informative, value_table
 
 SIZE, LARGEST = 6, 10
 MOST_ROWS = 20_000
@@ -31,10 +41,11 @@ class Matrix(Chart):
         return self.x.labels[column], self.y.labels[row]
 
 
-def matrix(data: Dataset, ranked: Sequence[int], colour: int, size: int = SIZE) -> Matrix:
+def matrix(data: Dataset, ranked: Sequence[int], colour: int | None, size: int = SIZE) -> Matrix:
     """Of the first `size` among the `ranked` inputs, in the order of the data."""
     rows, target = sampled(data, MOST_ROWS), data.schema.target_index
-    usable = [index for index in [*ranked, *[target] * (target in drawable(data))] if rows.known(index).any()]
+    spare = [index for index in drawable(data) if index == target]
+    usable = [index for index in [*ranked, *spare] if rows.known(index).any()]
     indices = sorted(usable[: max(min(size, len(ranked)), 2)])
     if len(indices) < 2:
         raise KauriError("A matrix needs two attributes that have values.")
@@ -44,23 +55,25 @@ def matrix(data: Dataset, ranked: Sequence[int], colour: int, size: int = SIZE) 
     x = np.concatenate([column + places[column] for column, _ in pairs])
     y = np.concatenate([last - row + places[row] for _, row in pairs])
     copies = np.tile(np.arange(len(rows)), len(pairs))
+    colouring, colour_values = colour_field(rows, colour)
+    coloured_by = [] if colour is None else [colour]
 
     def tip(point: int) -> str:
         pair, row = divmod(point, len(rows))
-        return row_tip(rows, [*(fields[indices[place]] for place in pairs[pair]), fields[colour]], row)
+        across, up = pairs[pair]
+        return row_tip(rows, [fields[index] for index in (indices[across], indices[up], *coloured_by)], row)
 
     numbered = replace(rows, row_numbers=rows.row_numbers[copies])
     area = 0.4 if len(x) <= 1000 else 0.28 if len(x) <= 4000 else 0.2
-    series = [
-        replace(s, sizes=area) for s in points(numbered, x, y, (fields[colour][0], fields[colour][1][copies]), tip)
-    ]
+    series = [replace(s, sizes=area) for s in points(numbered, x, y, (colouring, colour_values[copies]), tip)]
     for place, side in enumerate(sides):
         series += _histogram(rows, side, colour, place, last - place)
     corners = HALF * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     names, limits = [side.attribute.name for side in sides], (-0.5, last + 0.5)
     ranges = [_range_text(rows, side) for side in sides]
+    which = f"{len(indices)} most informative" if data.schema.has_target else f"first {len(indices)}"
     notes = [
-        f"The {len(indices)} most informative of {len(ranked):,} attributes." * (len(ranked) > len(indices)),
+        f"The {which} of {len(ranked):,} attributes." * (len(ranked) > len(indices)),
         f"A sample of {len(rows):,} of the {len(data):,} rows." * (len(rows) < len(data)),
     ]
     return Matrix(
@@ -70,14 +83,14 @@ def matrix(data: Dataset, ranked: Sequence[int], colour: int, size: int = SIZE) 
         series,
         note=" ".join(filter(None, notes)),
         patches=[Patch(corners + np.array(cell)) for cell in product(range(len(sides)), repeat=2)],
-        scale=scale_of(fields[colour]),
-        figures=lambda: value_table("Scatter matrix", rows, list(dict.fromkeys([*indices, colour]))),
+        scale=scale_of((colouring, colour_values)),
+        figures=lambda: value_table("Scatter matrix", rows, list(dict.fromkeys([*indices, *coloured_by]))),
     )
 
 
 def matrix_view(data: Dataset, viewer: Viewer) -> list[Exhibit]:
     ranked = informative(data, viewer.run)
-    colour = ask_attribute(viewer, "Colour", data, drawable(data) or [0], data.schema.target_index)
+    colour = ask_colour(viewer, data, data.schema.target_index)
     return [matrix(data, ranked, colour, viewer.step("Attributes", 2, LARGEST, SIZE))]
 
 
@@ -93,9 +106,9 @@ def _in_cell(side: Side, positions: Array) -> Floats:
     return places
 
 
-def _histogram(rows: Dataset, side: Side, colour: int, x: int, y: int) -> list[Series]:
+def _histogram(rows: Dataset, side: Side, colour: int | None, x: int, y: int) -> list[Series]:
     codes, names, edges = _bins(rows, side)
-    groups = colour_groups(rows.fields()[colour], codes >= 0)
+    groups = colour_groups(colour_field(rows, colour), codes >= 0)
     counts = [np.bincount(codes[members], rows.weights[members], len(edges) - 1) for _, _, members in groups]
     unit = TALLEST_BAR * 2 * HALF / (np.sum(counts, axis=0).max() or 1)
     bounds = x + _in_cell(side, edges)

@@ -27,14 +27,17 @@ def attribute_table(
     """With `scores`, those take the place of the spread."""
     schema, missing = data.schema, np.array([summary.missing for summary in summaries])
     roles = ["identifier" if attribute.identifier else attribute.kind for attribute in schema.attributes]
-    roles[schema.target_index] = "target"
+    highlight = []
+    if schema.target_index is not None:
+        roles[schema.target_index] = "target"
+        highlight = [schema.target_index]
     columns = [Column("No.", np.arange(1, len(schema) + 1), "whole"), Column("Name", schema.names)]
     if scores is not None:
         columns += [
             Column(MEASURES[key][0], values, "number" if key == "chi_square" else "probability", MEASURES[key][1])
             for key, values in scores.items()
         ]
-        return Table("Ranking", columns, highlight=[schema.target_index])
+        return Table("Ranking", columns, highlight=highlight)
     sample = data.take(slice(None, None, len(data) // SPREAD_ROWS + 1))
     spreads: dict[int, Floats] = {}
 
@@ -52,7 +55,7 @@ def attribute_table(
         Column("Missing", missing / max(len(data), 1), "share", "The share of rows without a value."),
         Column("Spread", Lazy(len(schema), spread), "spread", sort_keys=distinct),
     ]
-    return Table("Attributes", columns, highlight=[schema.target_index])
+    return Table("Attributes", columns, highlight=highlight)
 
 
 def ranking(data: Dataset, run: Run) -> dict[str, Floats]:

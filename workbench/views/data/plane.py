@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core import Array, Attribute, Bools, Dataset, Field, Floats, Ints, KauriError, Lazy, wording
 from algorithms.core.errors import nearest
+from algorithms.core.schema import Schema, distinct_names
 from algorithms.filters.edits.cells import number_for
 from workbench.views.base.charts import FARTHEST, Axis, Series
 
@@ -97,6 +98,27 @@ def axis_of(attribute: Attribute, limits: Span | None = None) -> Axis:
 def drawable(data: Dataset) -> list[int]:
     """Every attribute but free text."""
     return [index for index, attribute in enumerate(data.schema.attributes) if attribute.kind != "string"]
+
+
+def colour_choices(data: Dataset) -> list[int | None]:
+    """The first is for when the target cannot give the colour. None, for data without a target, is one colour."""
+    if data.schema.has_target:
+        return [*drawable(data)] or [0]
+    return [None, *drawable(data)]
+
+
+def choice_name(schema: Schema, index: int | None) -> str:
+    """For a list of attributes that also offers none of them."""
+    if index is not None:
+        return schema[index].name
+    return distinct_names(["(none)"], schema.names)[0] if "none" in schema.names else "none"
+
+
+def colour_field(data: Dataset, colour: int | None) -> Field:
+    """Without an attribute, all rows share one label that has no name."""
+    if colour is None:
+        return Attribute("", "nominal", ("",)), np.zeros(len(data), np.int32)
+    return data.schema[colour], data.columns[colour]
 
 
 def sampled(data: Dataset, most: int) -> Dataset:

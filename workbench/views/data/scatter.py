@@ -11,7 +11,18 @@ from algorithms.core.schema import distinct_names
 from algorithms.filters.ranking import main_worth
 from workbench.views.base.charts import Chart, Series
 from workbench.views.base.viewer import Viewer
-from workbench.views.data.plane import Side, drawable, points, rings, row_tip, sampled, scale_of
+from workbench.views.data.plane import (
+    Side,
+    choice_name,
+    colour_choices,
+    colour_field,
+    drawable,
+    points,
+    rings,
+    row_tip,
+    sampled,
+    scale_of,
+)
 
 RANKED_ROWS, RANKED_CELLS = 3000, 300_000
 
@@ -51,13 +62,15 @@ class Scored:
 
     def first_pair(self, run: Run) -> tuple[int, int]:
         if self.wrong is None:
-            return self.data.schema.target_index, self.predicted
+            return self.data.schema.require_target(), self.predicted
         return first_pair(self.data, informative(self.data.without([self.predicted, self.error]), run))
 
 
 def informative(data: Dataset, run: Run) -> list[int]:
     """The inputs that have values, those that say most about the target first. Large data is judged by a sample."""
     inputs = [index for index in data.schema.inputs if data.known(index).any()]
+    if not data.schema.has_target:
+        return inputs
     rows = sampled(data, max(min(RANKED_ROWS, RANKED_CELLS // len(data.schema)), 200))
     if not inputs or data.schema.target.kind == "string" or not rows.weights[rows.labelled()].any():
         return inputs
@@ -74,7 +87,9 @@ def first_pair(data: Dataset, ranked: Sequence[int]) -> tuple[int, int]:
     return spare[0], spare[1]
 
 
-def scatter(data: Dataset, x: int, y: int, colour: int, jitter: bool = False, scored: Scored | None = None) -> Chart:
+def scatter(
+    data: Dataset, x: int, y: int, colour: int | None, jitter: bool = False, scored: Scored | None = None
+) -> Chart:
     """With `scored`, whose rows `data` must be, wrong predictions are ringed. `jitter` shakes numbers too."""
     sides, fields = (Side.of(data, x, jitter), Side.of(data, y, jitter)), data.fields()
     across, up = (side.positions(data, seed) for seed, side in enumerate(sides))
@@ -82,15 +97,16 @@ def scatter(data: Dataset, x: int, y: int, colour: int, jitter: bool = False, sc
     names = [data.schema[index].name for index in (x, y)]
     if not drawn.any():
         raise KauriError(f"No row has values of both {wording.listing(names)}, so there is nothing to draw.")
-    shown = list(dict.fromkeys([x, y, colour, data.schema.target_index, *([scored.predicted] if scored else [])]))
+    told = [x, y, colour, data.schema.target_index, scored.predicted if scored else None]
+    shown = [index for index in dict.fromkeys(told) if index is not None]
     tip = partial(row_tip, data, [fields[index] for index in shown])
     wrong, notes = scored.wrong if scored else None, []
     if scored and wrong is not None and colour == scored.error:
-        by_class = partial(points, data, across, up, fields[data.schema.target_index], tip)
+        by_class = partial(points, data, across, up, fields[data.schema.require_target()], tip)
         series = [*(replace(each, faded=True) for each in by_class(~wrong)), *by_class(wrong)]
         notes.append("Colour shows the actual class, and rows that were predicted rightly are pale.")
     else:
-        series = points(data, across, up, fields[colour], tip)
+        series = points(data, across, up, colour_field(data, colour), tip)
         if scored and colour == scored.error:
             notes.append("The error is the predicted value less the actual one.")
     if wrong is not None:
@@ -109,7 +125,7 @@ def scatter(data: Dataset, x: int, y: int, colour: int, jitter: bool = False, sc
         sides[1].axis,
         series,
         note=" ".join(notes),
-        scale=scale_of(fields[colour]),
+        scale=scale_of(colour_field(data, colour)),
         figures=lambda: value_table(title, data.take(drawn), shown),
     )
 
@@ -124,11 +140,17 @@ def ask_attribute(viewer: Viewer, control: str, data: Dataset, offered: Sequence
     return offered[viewer.choice(control, names, offered.index(default) if default in offered else 0)]
 
 
+def ask_colour(viewer: Viewer, data: Dataset, default: int | None) -> int | None:
+    offered = colour_choices(data)
+    names = [choice_name(data.schema, index) for index in offered]
+    return offered[viewer.choice("Colour", names, offered.index(default) if default in offered else 0)]
+
+
 def scatter_view(data: Dataset, viewer: Viewer, scored: Scored | None = None) -> list[Exhibit]:
     offered = drawable(data)
     pair = scored.first_pair(viewer.run) if scored else first_pair(data, informative(data, viewer.run))
     x, y = (ask_attribute(viewer, control, data, offered, index) for control, index in zip("XY", pair, strict=True))
-    colour = ask_attribute(viewer, "Colour", data, offered, scored.error if scored else data.schema.target_index)
+    colour = ask_colour(viewer, data, scored.error if scored else data.schema.target_index)
     return [scatter(data, x, y, colour, scored=scored)]
 
 

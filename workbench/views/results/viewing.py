@@ -26,7 +26,7 @@ def in_model_columns(model: Model, data: Dataset, run: Run, allow_absent: Collec
     optional = [schema[index].name for index in schema.inputs if index not in model.uses()]
     inputs = conform(data, schema, schema.inputs, quiet, [*optional, *allow_absent])
     _, actual = actual_values(data, schema.target, quiet)
-    whole = replace(inputs.with_fields({schema.target_index: (schema.target, actual)}), schema=schema)
+    whole = replace(inputs.with_fields({schema.require_target(): (schema.target, actual)}), schema=schema)
     familiar = actual < len(schema.classes) if schema.classes else True
     return whole.take(whole.usable() & familiar)
 

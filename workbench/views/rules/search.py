@@ -79,7 +79,7 @@ def star_view(model: AQModel, viewer: Viewer) -> list[Exhibit]:
     note = f"Each rule covers the seed, row {seed:,}, and now excludes row {other:,}. The first is the best."
     title = f"Rule {rule + 1}, step {number} of {len(steps)}"
     table = Table(title, columns, note, highlight=[0], pick=lambda row: partial(star.covers, row))
-    cells = [Column.of(*pair.fields()[index]) for index in (model.schema.target_index, *model.schema.inputs)]
+    cells = [Column.of(*pair.fields()[index]) for index in (model.schema.require_target(), *model.schema.inputs)]
     return [
         table,
         Table("The two rows", [Column("Row", ["seed", "negative"]), *cells], row_numbers=pair.row_numbers),

@@ -169,5 +169,5 @@ def _row_table(rows: Dataset) -> Table:
     columns = [Column("Row", rows.row_numbers, "whole")]
     if (rows.weights != 1).any():
         columns.append(Column("Weight", rows.weights, "number", "A row with a missing value arrives only in part."))
-    columns += [Column.of(schema[index], rows.columns[index]) for index in (schema.target_index, *schema.inputs)]
+    columns += [Column.of(schema[index], rows.columns[index]) for index in (schema.require_target(), *schema.inputs)]
     return Table("Rows", columns, row_numbers=rows.row_numbers)

@@ -66,7 +66,7 @@ class BinaryGrower:
         self._inputs = predictors.schema.inputs
         self._table, cases = presort(predictors, run, method.ordinal)
         self._order = cases.order[:-1]
-        self._targets = data.matrix([] if data.schema.classes else [data.schema.target_index, *method.also])
+        self._targets = data.matrix([] if data.schema.classes else [data.schema.require_target(), *method.also])
         self._units = 1.0 if method.units is None else method.units
         self._targets /= self._units
         # A power of two, which changes no digit and keeps squares from overflowing.
