@@ -7,12 +7,18 @@ import numpy as np
 
 from algorithms.core import Attribute, Dataset, Run
 from kauri_io import read
+from workbench.views.catalog import explanation_exhibits
 
 DATA = Path(__file__).parent / "data"
 
 
 def quiet(seed=1, jobs=None):
     return Run(seed=seed, jobs=jobs, on_warning=None)
+
+
+def beside(model, data, row=0):
+    """What is shown beside the terms that explain a row."""
+    return explanation_exhibits(model, model.explain(data, row, quiet()), quiet())[1:]
 
 
 @cache

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from workbench.views.catalog import explanation_exhibits
 from algorithms import KauriError, Learner, evaluate, registry
 from algorithms.core import Attribute, Dataset
 from algorithms.core.options import REQUIRED
@@ -111,7 +112,7 @@ def test_an_explanation_adds_up_to_its_prediction(learner, task):
     for row, scores in enumerate(model.predict(new, quiet()).scores):
         explanation = model.explain(new, row, quiet())
         assert explanation.scores() == pytest.approx(scores, abs=1e-7)
-        assert all(part.text() for part in (explanation.table(), *explanation.more))
+        assert all(part.text() for part in explanation_exhibits(model, explanation, quiet()))
 
 
 @every_variant

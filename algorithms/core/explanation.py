@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from algorithms.core.dataset import Dataset
 from algorithms.core.arrays import Floats, shares, softmax
 from algorithms.core.tables import Column, Exhibit, Style, Table
 
@@ -29,6 +30,7 @@ class Explanation:
     scale: Literal["sum", "votes", "logs"] = "sum"
     nodes: Mapping[int, float] = field(default_factory=dict)  # the path in a tree, with the row's weights
     more: Sequence[Exhibit] = ()
+    case: Dataset | None = None  # the row, in the model's own columns; `Model.explain` fills it in
 
     def total(self) -> Floats:
         total: Floats = np.sum([term.amounts for term in self.terms], axis=0)

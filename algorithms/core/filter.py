@@ -161,9 +161,6 @@ class Filter(Change):
             result = result.with_fields({result.schema.require_target(): (target, numbers)})
         return fitted, replace(result, target_is_default=False)  # it has served as the target, so it stays one
 
-    def working(self, data: Dataset, index: int, run: Run) -> Sequence[Exhibit]:
-        """How it arrives at its result for one attribute, if there is anything to show."""
-        return ()
 
     def warn_of_leak(self, run: Run) -> None:
         if self.leak:

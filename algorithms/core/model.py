@@ -82,8 +82,8 @@ class Model(Stored):
         table = as_dataset(data, run)
         if not 0 <= row < len(table):
             raise KauriError(f"There is no row {row + 1} among {wording.count(len(table), 'row')}.")
-        case = table.take(slice(row, row + 1))
-        return self._explain(self._conformed(case, run, allow_absent), run)
+        case = self._conformed(table.take(slice(row, row + 1)), run, allow_absent)
+        return replace(self._explain(case, run), case=case)
 
     def far_rows(self, data: Dataset, run: Run, allow_absent: Collection[str] = ()) -> list[FarRows]:
         """Those that `predict` warns of."""
@@ -148,3 +148,26 @@ class Model(Stored):
         """`case` is one row, prepared as for `_predict`."""
         term = Term("The model's answer", self._predict(case, run)[0])
         return Explanation("This model does not break its answer into parts.", self.outputs, [term])
+
+
+class WrapperModel(Model):
+    """A model around one other, for which it answers unless it says otherwise. Subclasses declare the field."""
+
+    base: Model
+
+    @property
+    def inner(self) -> Model:
+        return self.base.inner
+
+    @property
+    def keeps_rows(self) -> bool:
+        return self.base.keeps_rows
+
+    def uses(self) -> Collection[int]:
+        return self.base.uses()
+
+    def spares(self) -> Collection[int]:
+        return self.base.spares()
+
+    def facts(self) -> dict[str, Any]:
+        return self.base.facts()

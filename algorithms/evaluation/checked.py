@@ -13,7 +13,7 @@ from algorithms.evaluation.criteria import criterion_named
 from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
-from workbench.views.results.cautions import missed_classes
+from algorithms.evaluation.missed import missed_classes
 
 NOTABLY_WORSE = 1.1  # times the error
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -27,7 +27,8 @@ from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_named,
 from algorithms.evaluation.measures import Measures, constant_answers, ratio
 from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import Filtered
-from workbench.views.base.viewer import Kept
+
+Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

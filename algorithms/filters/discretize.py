@@ -10,7 +10,6 @@ from algorithms.core.kinds import MOST_LABELS, require_few_labels
 from algorithms.numerics import cut_points
 from algorithms.numerics.binning import Binning
 from algorithms.numerics.cut_points import ValueTable
-from workbench.views.filters import cut_working
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,25 +79,6 @@ class Discretize(Filter):
             return cut_points.mdl(table, run)
         return cut_points.binary(table) if self.method == "binary" else cut_points.class_runs(table)
 
-    def working(self, data: Dataset, index: int, run: Run) -> Sequence[Exhibit]:
-        attribute, steps = data.schema[index], list[Exhibit]()
-        table = ValueTable.of(data, index, by_class=self.supervised)
-        if self.method == "chimerge" and len(table.values) > 1:
-            merges = cut_points.chimerge_steps(table, self.alpha, self.threshold, run)
-            steps = [cut_working.merge_table(attribute, table, merges)]
-        elif self.method in ("mdl", "binary") and len(table.values) > 1:
-            trials = cut_points.mdl_trials(table, run)
-            listed = cut_working.trial_table(attribute, table, trials) if self.method == "mdl" else None
-            steps = [
-                each
-                for each in (listed, cut_working.gain_chart(attribute, table, trials[0], bool(listed)))
-                if each is not None
-            ]
-        return [
-            *steps,
-            cut_working.interval_table(data, index, self.cuts(data, index, run)),
-            cut_working.methods_table(self.method),
-        ]
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> Binning:
         cuts = run.map(lambda index, part: self.cuts(data, index, part), indices)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from algorithms.core.model import WrapperModel
 from algorithms.core import (
     Accepts,
     Array,
@@ -32,8 +33,6 @@ from algorithms.core.matching import conform
 from algorithms.filters.aside import Aside
 from algorithms.filters.resample import restores_shares
 from algorithms.meta.ensembles.out_of_bag import without_bag_errors
-from workbench.views.base.viewer import View, Viewer
-from workbench.views.registry import inner_viewer, views_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,7 +116,7 @@ class Stage(Stored, tag="filter-stage"):
 
 
 @dataclass(frozen=True, eq=False)
-class FilteredModel(Model, tag="filtered"):
+class FilteredModel(WrapperModel, tag="filtered"):
     stages: tuple[Stage, ...]
     base: Model
 
@@ -137,17 +136,15 @@ class FilteredModel(Model, tag="filtered"):
         return [stage for stage in self.stages if stage.notation]
 
     @cached_property
-    def _shown(self) -> Model:
+    def shown_base(self) -> Model:
         """The base, without the out-of-bag errors that a step has made optimistic."""
         leak = next(filter(None, (stage.leak for stage in self.steps)), "")
         return without_bag_errors(self.base, leak) if leak else self.base
 
     @property
     def inner(self) -> Model:
-        return self._shown.inner
+        return self.shown_base.inner
 
-    def inner_viewer(self, viewer: Viewer) -> Viewer:
-        return inner_viewer(self.base, self._base_viewer(viewer))
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -191,34 +188,16 @@ class FilteredModel(Model, tag="filtered"):
         return self.base.explain(self.filtered(case, run), 0, run)
 
     def describe(self) -> str:
-        return "\n\n".join(filter(None, [self._stages_text(), self._shown.describe()]))
+        return "\n\n".join(filter(None, [self.stages_text(), self.shown_base.describe()]))
 
     def facts(self) -> dict[str, Any]:
-        return self._shown.facts()
+        return self.shown_base.facts()
 
-    def views(self) -> list[View]:
-        from workbench.views.wrappers.calibration import real_segments
 
-        def through(view: View, viewer: Viewer) -> Sequence[Exhibit]:
-            if view.name == "Segments" and (segments := real_segments(self, viewer)):
-                return segments
-            return view.build(self._base_viewer(viewer))
-
-        own = [View("Filters", lambda _: [Note("Filters", self._stages_text(), fixed=True)])] if self.steps else []
-        return [replace(view, build=partial(through, view)) for view in views_of(self._shown)] + own
-
-    def _stages_text(self) -> str:
+    def stages_text(self) -> str:
         lines = []
         for stage in self.steps:
             lines.append(f"{stage.notation}: {stage.fitted.summary()}")
             lines += [f"    {line}" for line in stage.fitted.describe().splitlines()]
         return "\n".join(lines)
 
-    def _base_viewer(self, viewer: Viewer) -> Viewer:
-        def training(data: Dataset) -> Dataset:
-            for stage in self.stages:
-                data = stage.fitted.apply_to_training(data, viewer.run.part(0))
-                data.check()
-            return data
-
-        return viewer.through(training, lambda data: self.filtered(data, viewer.run))

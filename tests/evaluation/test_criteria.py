@@ -14,7 +14,8 @@ from algorithms.experiments.experiment import Experiment, Subject
 from algorithms.experiments.running import run_experiment
 from algorithms.inspection.sweep import TRAINING_SIZE, Sweep
 from tests.support import loans, quiet, sample, table
-from workbench.views.results.cautions import missed_classes, score_cautions
+from workbench.views.results.cautions import score_cautions
+from algorithms.evaluation.missed import missed_classes
 from workbench.views.results.comparison import comparison
 from workbench.views.results.experiment import Standings
 from workbench.views.results.sweep import best_place, sweep_exhibits

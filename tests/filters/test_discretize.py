@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2
 
+from workbench.views.catalog import working_of
 from algorithms import Discretize, KauriError
 from tests.support import cells, quiet, sample, table, worked
 
@@ -17,7 +18,7 @@ def test_the_worked_example():
     assert cuts(data, method="class_runs") == [3, 5.5, 7.5, 10.5]
     assert cuts(data, method="binary") == [10.5]  # (3 yes, 3 no) and (3 yes): .918 − 6/9 = .252
     assert cuts(data, method="mdl") == []
-    steps = Discretize().working(data, 0, quiet())[0]
+    steps = working_of(Discretize(), data, 0, quiet())[0]
     assert [column.cell(0) for column in steps.columns] == ["1 to 16", "9", "10.5", "0.252", "0.663", "stop"]
 
 
@@ -61,7 +62,7 @@ def test_chimerge_agrees_with_a_slow_version(pairs):
 
 
 def test_chimerge_shows_every_merge():
-    steps = Discretize(method="chimerge").working(sample("iris"), 2, quiet())[0]
+    steps = working_of(Discretize(method="chimerge"), sample("iris"), 2, quiet())[0]
     assert len(steps) == 43 - 4 and steps.columns[-1].cell(len(steps) - 1) == "4"
 
 

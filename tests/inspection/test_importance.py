@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from workbench.views.catalog import offered_views
 from algorithms import C45, Filtered, Indicators, LinearRegression, Logistic, RandomForest, Run, evaluate
 from algorithms.core import Cancelled
 from algorithms.evaluation.evaluate import evaluate_model
@@ -43,7 +44,7 @@ def mattering(found):
 
 
 def shown(result, **settings):
-    views = {view.name: view for view in with_importance(views_of(result.model), result.model, result)}
+    views = {view.name: view for view in offered_views(result.model, result)}
     return views["Importance"].build(evaluation_viewer(result, quiet(), settings))[0]
 
 

@@ -1,3 +1,1 @@
 """Every caption, table and chart about data, a model or a result. Nothing here imports Qt."""
-
-import algorithms  # noqa: F401  # TRANSITION

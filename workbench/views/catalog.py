@@ -8,6 +8,7 @@ import workbench.views.neighbours.views
 import workbench.views.rules.views
 import workbench.views.trees.views
 import workbench.views.wrappers.views
-from workbench.views.registry import beside_explanation, inner_viewer, views_of, working_of
+from workbench.views.general import main_view, offered_views
+from workbench.views.registry import explanation_exhibits, inner_viewer, views_of, working_of
 
-__all__ = ["beside_explanation", "inner_viewer", "views_of", "working_of"]
+__all__ = ["explanation_exhibits", "inner_viewer", "main_view", "offered_views", "views_of", "working_of"]

@@ -10,14 +10,14 @@ from workbench.views.base.viewer import View, Viewer
 
 @singledispatch
 def views_of(model: Model) -> list[View]:
-    """None by default: every model has its summary and its text."""
-    return model.views() if hasattr(model, "views") else []  # TRANSITION
+    """None by default: every model has its summary, its text, and what `general` offers."""
+    return []
 
 
 @singledispatch
 def inner_viewer(model: Model, viewer: Viewer) -> Viewer:
     """The viewer whose rows are in the columns of `model.inner`."""
-    return model.inner_viewer(viewer) if hasattr(model, "inner_viewer") else viewer  # TRANSITION
+    return viewer
 
 
 @singledispatch
@@ -28,5 +28,16 @@ def beside_explanation(model: Model, explanation: Explanation, case: Dataset, ru
 
 @singledispatch
 def working_of(step: Filter, data: Dataset, index: int, run: Run) -> Sequence[Exhibit]:
-    """How a step arrives at its result for one attribute."""
-    return step.working(data, index, run)  # TRANSITION
+    """How a step arrives at its result for one attribute, if there is anything to show."""
+    return ()
+
+
+def explanation_exhibits(model: Model, explanation: Explanation, run: Run) -> list[Exhibit]:
+    """The table of the terms, and whatever stands beside it. The explanation is the model's own."""
+    assert explanation.case is not None
+    return [explanation.table(), *beside_explanation(model, explanation, explanation.case, run)]
+
+
+def beside_part(part: Model, case: Dataset, run: Run) -> list[Exhibit]:
+    """For a model that passes a row on to another: what stands beside that other's explanation."""
+    return explanation_exhibits(part, part.explain(case, 0, run), run)[1:]

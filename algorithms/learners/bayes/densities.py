@@ -81,9 +81,6 @@ class Density(Stored):
         """Rows of the model's printed table: a label, then a cell per class."""
         raise NotImplementedError
 
-    def table(self, schema: Schema) -> Table:
-        """What the attribute's node opens."""
-        raise NotImplementedError
 
     def check_against(self, schema: Schema) -> None:
         raise NotImplementedError
@@ -135,8 +132,6 @@ class LabelCounts(Density, tag="label-counts"):
         rows = zip([*attribute.values, "[total]"], [*self.counts.T, self.counts.sum(axis=1)], strict=True)
         return [[label, *map(wording.half_up, counts)] for label, counts in rows]
 
-    def table(self, schema: Schema) -> Table:
-        return conditional_table(schema[self.attribute], [schema.target], shares(self.counts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,10 +162,8 @@ class Histogram(NumberDensity, tag="histogram"):
         return self._bins.factor_texts(bin_codes(column, self.cuts))
 
     def figures(self, attribute: Attribute) -> list[list[str]]:
-        return self._bins.figures(self._binned(attribute))
+        return self._bins.figures(self.binned(attribute))
 
-    def table(self, schema: Schema) -> Table:
-        return conditional_table(self._binned(schema[self.attribute]), [schema.target], shares(self.counts))
 
     def curve(self, label: int) -> tuple[Floats, Floats]:
         edges = [self.low, *self.cuts, self.high] if len(self.cuts) else [self.low - 0.5, self.high + 0.5]
@@ -187,5 +180,5 @@ class Histogram(NumberDensity, tag="histogram"):
     def _bins(self) -> LabelCounts:
         return LabelCounts(self.attribute, self.counts)
 
-    def _binned(self, attribute: Attribute) -> Attribute:
+    def binned(self, attribute: Attribute) -> Attribute:
         return Attribute(attribute.name, "nominal", interval_labels(attribute, self.cuts))

@@ -20,13 +20,9 @@ from algorithms.core import (
     softmax,
     wording,
 )
-from algorithms.learners.bayes import evidence
 from algorithms.learners.bayes.densities import ByClass, Density, Histogram, LabelCounts
-from algorithms.learners.bayes.graph import Graph, graph_views
 from algorithms.learners.bayes.kernel_density import KernelDensity
 from algorithms.learners.bayes.normal import Gaussian
-from workbench.views.base.viewer import View
-from workbench.views.bayes.densities import density_view
 
 BLOCK_ROWS, BLOCK_CELLS = 32_768, 1_000_000
 
@@ -93,9 +89,6 @@ class NaiveBayesModel(Model, tag="naive-bayes"):
             rows += [[f"  {label}", *cells] for label, *cells in density.figures(attribute)]
         return f"Naive Bayes\n\n{wording.aligned(rows)}"
 
-    def views(self) -> list[View]:
-        densities = View("Densities", lambda viewer: density_view(self.schema, self.priors, self.densities, viewer))
-        return [densities] * bool(self.densities) + graph_views(self.schema, self.priors, self._graph)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         scores = np.empty((len(data), len(self.priors)))
@@ -115,29 +108,17 @@ class NaiveBayesModel(Model, tag="naive-bayes"):
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         terms = [Term("Prior", self._log_priors())]
-        factors = [evidence.plain_factors(terms[0].amounts)]
         for density in self.densities:
             attribute, column = self.schema[density.attribute], case.columns[density.attribute]
             if case.known(density.attribute)[0]:
                 label = wording.equals(attribute.name, attribute.text(column[0]))
                 terms.append(Term(label, density.logs(column)[:, 0]))
-                factors.append(density.factor_texts(column))
         headline = "Each known value adds its log likelihood to each class."
         if np.isneginf(np.sum([term.amounts for term in terms], axis=0)).all():
-            headline, terms, factors = "The values rule out every class, so the prior decides.", terms[:1], factors[:1]
-        return evidence.explanation(headline, self.outputs, terms, factors)
+            headline, terms = "The values rule out every class, so the prior decides.", terms[:1]
+        return Explanation(headline, self.outputs, terms, "logs")
 
     def _log_priors(self) -> Floats:
         with np.errstate(divide="ignore"):
             return np.log(self.priors)
 
-    def _graph(self, class_table: Table) -> Graph:
-        nodes = [self.schema.target, *(self.schema[density.attribute] for density in self.densities)]
-        return Graph(
-            "Naive Bayes",
-            "",
-            [node.name for node in nodes],
-            [len(node.values) for node in nodes],
-            (),
-            lambda node: self.densities[node - 1].table(self.schema) if node else class_table,
-        )

@@ -24,11 +24,9 @@ from algorithms.core import (
     softmax,
     wording,
 )
-from algorithms.learners.bayes import evidence
-from algorithms.learners.bayes.graph import Graph, conditional_table, graph_views, refuse_cycles
+from algorithms.learners.bayes.graph import conditional_table, refuse_cycles
 from algorithms.learners.bayes.inference import Factor, Inference
 from algorithms.numerics.binning import Binning
-from workbench.views.base.viewer import View
 
 MOST_ROWS_PRINTED = 40  # of each table
 
@@ -52,7 +50,7 @@ class NetworkModel(Model, tag="bayes-net"):
         require(self.binning.indices == self.schema.numeric_inputs, "the binning")
         require_shape(self.priors, (len(self.schema.classes),), "the prior")
         require((self.priors > 0) & (self.priors <= 1), "the prior")
-        sizes = [max(len(attribute.values), 1) for attribute in self._attributes]
+        sizes = [max(len(attribute.values), 1) for attribute in self.node_attributes]
         require(len(self.nodes) == len(sizes), "the number of nodes")
         for node, size in zip(self.nodes, sizes, strict=True):
             require([0 <= parent < len(sizes) for parent in node.parents], "an arc")
@@ -65,7 +63,7 @@ class NetworkModel(Model, tag="bayes-net"):
     @property
     def arcs(self) -> list[tuple[str, str]]:
         """Between attributes, as the option `arcs` takes them."""
-        names = [attribute.name for attribute in self._attributes]
+        names = [attribute.name for attribute in self.node_attributes]
         return [(names[parent], names[child]) for child, node in enumerate(self.nodes) for parent in node.parents]
 
     def facts(self) -> dict[str, Any]:
@@ -78,12 +76,10 @@ class NetworkModel(Model, tag="bayes-net"):
             "\n".join(f"{parent} -> {child}" for parent, child in self.arcs) or "No arcs between attributes.",
             f"Cuts\n{self.binning.describe()}" if self.binning.indices else "",
             f"P({self.schema.target.name})\n{wording.aligned(priors)}",
-            *(self._table(node).text(MOST_ROWS_PRINTED) for node in range(len(self.nodes))),
+            *(self.node_table(node).text(MOST_ROWS_PRINTED) for node in range(len(self.nodes))),
         ]
         return "\n\n".join(filter(None, parts))
 
-    def views(self) -> list[View]:
-        return graph_views(self.schema, self.priors, self._graph)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return softmax(self._inference.total(self._codes(data, run), len(self.priors), run) + np.log(self.priors))
@@ -93,16 +89,16 @@ class NetworkModel(Model, tag="bayes-net"):
         factors = sorted(self._inference.factors(codes, run), key=lambda factor: min(factor.tables))
         terms = [Term("Prior", np.log(self.priors)), *(self._term(factor, codes[:, 0]) for factor in factors)]
         headline = "Each known value adds its log likelihood, given its parents, to each class."
-        return evidence.explanation(headline, self.outputs, terms)
+        return Explanation(headline, self.outputs, terms, "logs")
 
     def _term(self, factor: Factor, codes: Codes) -> Term:
         def values(nodes: set[int]) -> str:
-            known = [(self._attributes[node], codes[node]) for node in sorted(nodes) if codes[node] >= 0]
+            known = [(self.node_attributes[node], codes[node]) for node in sorted(nodes) if codes[node] >= 0]
             return ", ".join(wording.equals(attribute.name, attribute.text(code)) for attribute, code in known)
 
         own = set(factor.tables)
         parents = {parent for node in own for parent in self.nodes[node].parents} - own
-        nulls = [self._attributes[node].name for node in sorted(own | parents) if codes[node] < 0]
+        nulls = [self.node_attributes[node].name for node in sorted(own | parents) if codes[node] < 0]
         given = f"given {values(parents)}" if values(parents) else ""
         summed = f"with the missing {wording.listing(nulls)} summed out" if nulls else ""
         return Term(values(own) or "Missing values", factor.logs[0], ", ".join(filter(None, [given, summed])))
@@ -114,28 +110,17 @@ class NetworkModel(Model, tag="bayes-net"):
         return np.array(columns, np.int32).reshape(len(columns), len(data))
 
     @cached_property
-    def _attributes(self) -> list[Attribute]:
+    def node_attributes(self) -> list[Attribute]:
         binned = self.binning.binned_schema
         return [binned[index] for index in self.schema.inputs]
 
     @cached_property
     def _inference(self) -> Inference:
-        names, logs = [a.name for a in self._attributes], [np.log(shares(node.counts)) for node in self.nodes]
+        names, logs = [a.name for a in self.node_attributes], [np.log(shares(node.counts)) for node in self.nodes]
         return Inference(names, [node.parents for node in self.nodes], logs)
 
-    def _table(self, place: int) -> Table:
+    def node_table(self, place: int) -> Table:
         node = self.nodes[place]
-        given = [self.schema.target, *(self._attributes[parent] for parent in node.parents)]
-        return conditional_table(self._attributes[place], given, shares(node.counts).reshape(-1, node.counts.shape[2]))
+        given = [self.schema.target, *(self.node_attributes[parent] for parent in node.parents)]
+        return conditional_table(self.node_attributes[place], given, shares(node.counts).reshape(-1, node.counts.shape[2]))
 
-    def _graph(self, class_table: Table) -> Graph:
-        attributes = [self.schema.target, *self._attributes]
-        return Graph(
-            self.title,
-            "",
-            [attribute.name for attribute in attributes],
-            [len(attribute.values) for attribute in attributes],
-            [(parent + 1, child + 1) for child, node in enumerate(self.nodes) for parent in node.parents],
-            lambda node: self._table(node - 1) if node else class_table,
-            self.prior_count,
-        )

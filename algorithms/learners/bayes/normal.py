@@ -61,10 +61,6 @@ class SteppedDensity(NumberDensity):
             [name, *(wording.number(value, digits) for value in values)] for name, values in self.parameters().items()
         ]
 
-    def table(self, schema: Schema) -> Table:
-        columns = [Column(name, values, "number") for name, values in self.parameters().items()]
-        classes = Column.of(schema.target, np.arange(len(self.weights)))
-        return Table(f"The density of {schema[self.attribute].name} in each class", [classes, *columns])
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,6 @@ from algorithms.core import Floats, Ints, require, require_shape, wording
 from algorithms.learners.functions.class_scores import ClassScoreModel
 from algorithms.numerics import equation_text as equations
 from algorithms.numerics.linear_form import NUMBER, LinearForm
-from workbench.views.base.viewer import View
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +88,3 @@ class FisherModel(ClassScoreModel, tag="fisher"):
         parts = ["Fisher's linear discriminant", self.boundary_text(), self.rule_text(), caveat * (len(self.seen) > 2)]
         return "\n\n".join(filter(None, parts))
 
-    def views(self) -> list[View]:
-        from workbench.views.functions.fisher import views
-
-        return views(self)

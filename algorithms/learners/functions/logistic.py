@@ -7,10 +7,7 @@ from algorithms.learners.functions.class_scores import ClassScoreModel
 from algorithms.learners.functions.likelihood import Likelihood
 from algorithms.numerics.design import Design, Ridge
 from algorithms.numerics.own_labels import without_own_labels
-from workbench.views.base.viewer import View, Viewer
-from workbench.views.functions.coefficients import TermRows
 
-UNSETTLED = 100.0  # a standard error, in log odds per deviation of the term
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,24 +64,4 @@ class LogisticModel(ClassScoreModel, tag="logistic"):
         ]
         return f"Logistic regression\n\nLog odds against {last}\n\n{wording.aligned([['', *others], *lines])}"
 
-    def views(self) -> list[View]:
-        return [View("Coefficients", lambda viewer: [self._coefficient_table(viewer)])] if len(self.seen) > 1 else []
 
-    def _coefficient_table(self, viewer: Viewer) -> Table:
-        from scipy.special import ndtr
-
-        *others, last = self.seen_names
-        output = viewer.choice("Class", others) if len(others) > 1 else 0
-        rows = TermRows(self.form, self.schema)
-        with np.errstate(over="ignore"):
-            odds = np.append(np.nan, np.exp(rows.coefficients[1:, output]))
-        columns = [
-            Column("Coefficient", rows.coefficients[:, output], "number"),
-            Column("Odds ratio", odds, "number", "What one unit more multiplies the odds by."),
-            Column("Per deviation", rows.per_deviation(output), "number", "For one standard deviation of the term."),
-            *rows.test_columns(output, self.standard_errors[:, output], "z", ndtr),
-        ]
-        note = f"A positive coefficient speaks for {others[output]} rather than {last}."
-        if (self.standard_errors[1:, output] * self.form.deviations > UNSETTLED).any():
-            note += " Some errors are huge: where classes do not overlap, the data cannot fix a coefficient's size."
-        return rows.table(f"Log odds of {others[output]} against {last}", columns, note)

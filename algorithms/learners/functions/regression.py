@@ -24,9 +24,6 @@ from algorithms.numerics import equation_text as equations
 from algorithms.numerics.design import Design, Ridge
 from algorithms.numerics.linear_form import LinearForm
 from algorithms.numerics.own_labels import without_own_labels
-from workbench.views.base.viewer import View
-from workbench.views.functions.coefficients import TermRows
-from workbench.views.functions.fit import fit_view
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,26 +90,13 @@ class RegressionModel(Model, tag="linear-regression"):
         names, coefficients, (intercept,) = self.form.printed(self.schema)
         digits = equations.digits_for(intercept, self.target_deviation)
         equation = "\n    ".join(equations.parts(intercept, zip(coefficients[:, 0], names, strict=True), digits))
-        return f"Linear regression\n\n{self.schema.target.name} =\n    {equation}\n\n{self._fit_text()}"
+        return f"Linear regression\n\n{self.schema.target.name} =\n    {equation}\n\n{self.fit_text()}"
 
-    def views(self) -> list[View]:
-        return [View("Coefficients", lambda _: [self._coefficient_table()]), fit_view(self)]
 
-    def _fit_text(self) -> str:
+    def fit_text(self) -> str:
         freedom = wording.count(self.degrees_of_freedom, "degree")
         return f"R² is {self.r_squared:.4f} on the training rows, with {freedom} of freedom left."
 
-    def _coefficient_table(self) -> Table:
-        from scipy.special import stdtr
-
-        rows = TermRows(self.form, self.schema)
-        standardised = rows.per_deviation(0) / (self.target_deviation or 1)
-        columns = [
-            Column("Coefficient", rows.coefficients[:, 0], "number"),
-            Column("Standardised", standardised, "number", "In deviations of the target per deviation of the term."),
-            *rows.test_columns(0, self.standard_errors, "t", lambda t: stdtr(self.degrees_of_freedom, t)),
-        ]
-        return rows.table(f"The equation for {self.schema.target.name}", columns, self._fit_text())
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.form.scores(data, run)

@@ -5,12 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.learners.neighbours.terms import neighbourhood_text
 from algorithms.core import Column, Dataset, Explanation, Floats, Model, Run, Term, require, require_shape, shares
 from algorithms.numerics.neighbours import Memory, Neighbours
-from workbench.views.base.viewer import View
-from workbench.views.functions.fit import fit_view
-from workbench.views.neighbours.showing import neighbour_table, neighbourhood_text, neighbours_view
-from workbench.views.registry import views_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,14 +41,6 @@ class CompositeModel(Model, tag="composite"):
         how = "corrected by its errors on" if self.adjust else "averaged with the mean of"
         return f"{self.base.describe()}\n\nThis model's answer is {how} {self.memory.text()}."
 
-    def views(self) -> list[View]:
-        def columns(case: Dataset, near: Neighbours) -> list[Column]:
-            return self._columns(near, float(self.base.score(case, Run(on_warning=None))[0, 0]))
-
-        own = View("Neighbours", lambda viewer: neighbours_view(self, self.memory, viewer, columns))
-        fit, remark = fit_view(self), "This is the base model, before the neighbours correct it."
-        views = [view for view in views_of(self.base) if view.name != own.name]
-        return [*(replace(fit, minor=v.minor) if v.name == fit.name else v.noted(remark) for v in views), own]
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         answers, targets = self.base.score(data, run.part(0.1))[:, :1], self.memory.rows.target
@@ -76,21 +65,4 @@ class CompositeModel(Model, tag="composite"):
                 Term("T(y) / 2", true_mean / 2, "half the neighbours' mean true value"),
                 Term("+ M(x) / 2", answer / 2, "half the model's answer for this row"),
             ]
-        inner = self.base.explain(case, 0, run)
-        table = neighbour_table(self.memory, case, near, self._columns(near, float(answer[0])))
-        more = [table, replace(inner.table(), title="The model's answer"), *inner.more]
-        return Explanation(headline, self.outputs, terms, nodes=inner.nodes, more=more)
-
-    def _columns(self, near: Neighbours, answer: float) -> list[Column]:
-        true, fitted = self.memory.rows.target[near.rows], self.fitted[near.rows]
-        columns = [
-            Column("T(y)", true, "number", "The neighbour's true value."),
-            Column("M(x)", np.full(len(true), answer), "number", "The model's answer for the row itself."),
-        ]
-        if not self.adjust:
-            return [*columns, Column("Estimate", true / 2 + answer / 2, "number", "(T(y) + M(x)) / 2")]
-        return [
-            *columns,
-            Column("M(y)", fitted, "number", "The model's answer for the neighbour."),
-            Column("Estimate", true - fitted + answer, "number", "T(y) + M(x) − M(y)"),
-        ]
+        return Explanation(headline, self.outputs, terms, nodes=self.base.explain(case, 0, run).nodes)

@@ -3,6 +3,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from algorithms.learners.neighbours.terms import neighbour_terms, neighbourhood_text
 from algorithms.core import (
     Accepts,
     Dataset,
@@ -19,8 +20,6 @@ from algorithms.core import (
 )
 from algorithms.numerics.neighbours import Memory, Weighting
 from algorithms.numerics.own_labels import without_own_labels
-from workbench.views.base.viewer import View
-from workbench.views.neighbours.showing import neighbour_table, neighbour_terms, neighbourhood_text, neighbours_view
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,8 +59,6 @@ class KNNModel(Model, tag="knn"):
         answer = "vote" if self.schema.classes else "mean"
         return f"Nearest neighbours\n\nThe {answer} of {self.memory.text()}."
 
-    def views(self) -> list[View]:
-        return [View("Neighbours", lambda viewer: neighbours_view(self, self.memory, viewer))]
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         if self.schema.classes:
@@ -72,14 +69,13 @@ class KNNModel(Model, tag="knn"):
         memory, classes = self.memory, len(self.schema.classes)
         near = memory.near(case, run)
         targets, who = memory.rows.target[near.rows], neighbourhood_text(memory, near)
-        more = [neighbour_table(memory, case, near)]
         if not classes:
             terms = neighbour_terms(memory, near, (shares(near.votes) * targets)[:, None])
-            return Explanation(f"The mean of the {who}: each adds its share.", self.outputs, terms, more=more)
+            return Explanation(f"The mean of the {who}: each adds its share.", self.outputs, terms)
         terms = neighbour_terms(memory, near, one_hot(targets, classes) * near.votes[:, None])
         start = f"1 / {wording.count(memory.counts.sum(), 'row')}"
         terms.append(Term("Every class starts at", np.full(classes, self._start()), start))
-        return Explanation(f"The vote of the {who}.", self.outputs, terms, "votes", more=more)
+        return Explanation(f"The vote of the {who}.", self.outputs, terms, "votes")
 
     def _start(self) -> float:
         return 1 / float(self.memory.counts.sum())

@@ -24,7 +24,6 @@ from algorithms.core import (
     wording,
 )
 from algorithms.meta.ensembles.tally import ballot, in_order, scoring
-from workbench.views.base.viewer import View
 
 MOST_MEMBERS_PRINTED = 10
 MOST_NODES_PRINTED = 2000
@@ -50,10 +49,6 @@ class EnsembleModel(Model):
         """The weights under which the member learnt from these of the ensemble's training rows."""
         return data.weights[rows]
 
-    def views(self) -> list[View]:
-        from workbench.views.ensembles.views import ensemble_views
-
-        return ensemble_views(self)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -105,11 +105,6 @@ class StackedModel(EnsembleModel, tag="stacked"):
         return self.answer(data, run)[0]
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
-        scores = [member.score(case, run.part(0))[0] for member in self.members]
-        columns = [Column("Member", self.names)]
-        for place, name in enumerate(self.outputs):
-            values = [part[place] for part in scores]
-            columns.append(Column(name, values, "probability" if self.schema.classes else "number"))
         meta = self.meta.explain(answers := self.meta_rows(case, run), 0, run)
         # A value from a file is quoted exactly, but these are computed, with 16 digits.
         short = {
@@ -119,4 +114,4 @@ class StackedModel(EnsembleModel, tag="stacked"):
         }
         meta = replace(meta, terms=[replace(term, label=short.get(term.label, term.label)) for term in meta.terms])
         headline = f"The meta model combines the members' answers. {meta.headline}"
-        return replace(meta, headline=headline, nodes={}, more=[Table("The members' answers", columns), *meta.more])
+        return replace(meta, headline=headline, nodes={})

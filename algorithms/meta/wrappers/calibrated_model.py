@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.model import WrapperModel
 from algorithms.core import (
     Array,
     Column,
@@ -22,8 +23,6 @@ from algorithms.core import (
 )
 from algorithms.core.matching import conform
 from algorithms.meta.wrappers.calibration import Calibration
-from workbench.views.base.viewer import View, Viewer
-from workbench.views.registry import inner_viewer
 
 REAL_SHARES = "The probabilities are brought back to the real class shares."
 FAVOURS_RARE = (
@@ -37,7 +36,7 @@ STILL_BALANCED = (
 
 
 @dataclass(frozen=True, eq=False)
-class CalibratedModel(Model, tag="calibrated"):
+class CalibratedModel(WrapperModel, tag="calibrated"):
     """It lies inside any filters and costs, so that costs are reckoned with its probabilities."""
 
     base: Model
@@ -48,22 +47,10 @@ class CalibratedModel(Model, tag="calibrated"):
         require(self.schema == self.base.schema and self.schema.task == "class", "the calibrated model")
         require_shape(self.calibration.factors, (len(self.schema.classes),), "the calibration")
 
-    @property
-    def inner(self) -> Model:
-        return self.base.inner
 
-    def inner_viewer(self, viewer: Viewer) -> Viewer:
-        return inner_viewer(self.base, viewer)
 
-    @property
-    def keeps_rows(self) -> bool:
-        return self.base.keeps_rows
 
-    def uses(self) -> Collection[int]:
-        return self.base.uses()
 
-    def spares(self) -> Collection[int]:
-        return self.base.spares()
 
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         own, decisions = self.base.answer(conform(data, self.base.schema, self.uses(), run), run)
@@ -75,14 +62,14 @@ class CalibratedModel(Model, tag="calibrated"):
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         explanation, own = self.base.explain(case, 0, run), self.base.score(case, run)[0]
-        scores = self.calibration.apply(own)
-        label = "Back to the real class shares" if self.balanced else "Calibration"
-        columns = [Column("Class", self.outputs), Column("Before", own, "probability")]
         return replace(
-            _leading_to(scores, explanation, label),
+            _leading_to(self.calibration.apply(own), explanation, self.step_name),
             headline=f"Before calibration: {explanation.headline} {self.text()}",
-            more=[*explanation.more, Table(label, [*columns, Column("After", scores, "probability")])],
         )
+
+    @property
+    def step_name(self) -> str:
+        return "Back to the real class shares" if self.balanced else "Calibration"
 
     def text(self) -> str:
         return f"{REAL_SHARES} {STILL_BALANCED}" if self.balanced else "The probabilities are calibrated."
@@ -96,13 +83,7 @@ class CalibratedModel(Model, tag="calibrated"):
     def describe(self) -> str:
         return f"{self.text()}\n{self.caveat()}\n\n{self.base.describe()}"
 
-    def facts(self) -> dict[str, Any]:
-        return self.base.facts()
 
-    def views(self) -> list[View]:
-        from workbench.views.wrappers.calibration import calibrated_views
-
-        return calibrated_views(self)
 
 
 def _leading_to(scores: Floats, explanation: Explanation, label: str) -> Explanation:
@@ -121,8 +102,8 @@ def _leading_to(scores: Floats, explanation: Explanation, label: str) -> Explana
 def layers(model: Model) -> Iterator[Model]:
     """The model and those that it wraps, from the outside in."""
     yield model
-    while model is not model.inner and isinstance(base := getattr(model, "base", None), Model):
-        yield (model := base)
+    while isinstance(model, WrapperModel):
+        yield (model := model.base)
 
 
 def calibrated_part(model: Model) -> CalibratedModel | None:

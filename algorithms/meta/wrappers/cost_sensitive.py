@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
 
+from algorithms.core.model import WrapperModel
 from algorithms.core import (
     Accepts,
     Array,
@@ -27,11 +28,7 @@ from algorithms.evaluation.policy import LARGEST_COST, Policy
 from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel, calibrated_part, final_scores
-from workbench.views.base.viewer import View, Viewer
-from workbench.views.registry import inner_viewer, views_of
 
-_NAMING_CLASSES = ("Tree", "Rules", "Segments")  # views in which a leaf or a rule gives its class
-_DECIDED = ("Tree", "Rules")  # and those which, for a tree, give the decision instead
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +74,7 @@ class CostSensitive(Learner):
 
 
 @dataclass(frozen=True, eq=False)
-class CostSensitiveModel(Model, tag="cost-sensitive"):
+class CostSensitiveModel(WrapperModel, tag="cost-sensitive"):
     policy: Policy
     base: Model
 
@@ -85,22 +82,10 @@ class CostSensitiveModel(Model, tag="cost-sensitive"):
         require(self.schema == self.base.schema, "the model behind the costs")
         require(len(self.policy.costs) == len(self.schema.classes) > 0, "the size of the cost matrix")
 
-    @property
-    def inner(self) -> Model:
-        return self.base.inner
 
-    def inner_viewer(self, viewer: Viewer) -> Viewer:
-        return inner_viewer(self.base, viewer)
 
-    @property
-    def keeps_rows(self) -> bool:
-        return self.base.keeps_rows
 
-    def uses(self) -> Collection[int]:
-        return self.base.uses()
 
-    def spares(self) -> Collection[int]:
-        return self.base.spares()
 
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         scores = self._predict(data, run)
@@ -119,46 +104,19 @@ class CostSensitiveModel(Model, tag="cost-sensitive"):
             side = "reaches" if decision == policy.positive else "is below"
             chance = f"p({wording.shorten(classes[policy.positive])}) = {wording.number(scores[0, policy.positive])}"
             why = f"{chance} {side} the threshold {wording.exact(policy.threshold)}"
-        columns = [Column("Decision", classes), Column("Expected cost", expected, "number")]
         return replace(
             explanation,
             headline=f"The decision is {wording.quoted(classes[decision])}, since {why}. {explanation.headline}",
-            more=[*explanation.more, Table("Expected costs", columns, highlight=[int(decision)])],
         )
 
     def describe(self) -> str:
-        costs = "" if self.policy.is_plain else self._cost_table().grid()
+        costs = "" if self.policy.is_plain else self.cost_table().grid()
         return "\n\n".join(filter(None, [self.policy.text(self.schema.classes), costs, self.base.describe()]))
 
-    def facts(self) -> dict[str, Any]:
-        return self.base.facts()
 
-    def views(self) -> list[View]:
-        rule, deciding = self.policy.text(self.schema.classes), self._deciding_base
-        decided = {
-            view.name: view.noted(rule) for view in (views_of(deciding) if deciding else ()) if view.name in _DECIDED
-        }
-        views = [view for view in views_of(self.base) if view.name != "Costs"]
-        caveat = f"Shown is the likeliest class, not the decision. {rule}"
-        noted = [
-            decided.get(view.name) or (view.noted(caveat) if view.name in _NAMING_CLASSES else view) for view in views
-        ]
-        return [*noted, View("Costs", lambda _: [self._cost_table()])]
 
-    @cached_property
-    def _deciding_base(self) -> Model | None:
-        """A tree, also behind filters, whose leaves name the class that the policy chooses."""
 
-        def deciding(model: Model) -> Model | None:
-            if isinstance(model, FilteredModel | CalibratedModel) and (inner := deciding(model.base)):
-                return replace(model, base=inner)
-            if not isinstance(model, TreeModel):
-                return None
-            return replace(model, drawn=self.policy.decide(final_scores(self, model.answers)))
-
-        return deciding(self.base)
-
-    def _cost_table(self) -> Table:
+    def cost_table(self) -> Table:
         classes = self.schema.classes
         columns = [Column(f"Predicted {name}", self.policy.costs[:, i], "exact") for i, name in enumerate(classes)]
         return Table("Costs", [Column("Actual", classes), *columns], self.policy.text(classes))

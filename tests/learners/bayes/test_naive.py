@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
+from tests.support import beside
 from algorithms import NaiveBayes, evaluate
 from algorithms.core import Attribute, Dataset
 from algorithms.learners.bayes.normal import distinct_count
@@ -22,17 +23,18 @@ def test_antennae_of_3_7_and_5():
 
 
 def test_the_new_tennis_day_factor_by_factor():
-    explanation = NaiveBayes(prior_count=0).fit(sample("tennis"), quiet()).explain(worked("tennis-new"), 0, quiet())
+    model = NaiveBayes(prior_count=0).fit(sample("tennis"), quiet())
+    explanation = model.explain(worked("tennis-new"), 0, quiet())
     assert np.exp(explanation.total()) == pytest.approx([0.00529, 0.02057], abs=5e-6)
     assert explanation.scores()[1] == pytest.approx(0.7954, abs=5e-5)
-    yes = explanation.more[0].columns[1].values
+    yes = beside(model, worked("tennis-new"))[0].columns[1].values
     assert yes == ["0.6429", "2/9 = 0.2222", *["3/9 = 0.3333"] * 3, "0.005291", "0.2046"]
     assert scores(NaiveBayes(), sample("tennis"), worked("tennis-new"))[0, 1] == pytest.approx(0.7353, abs=5e-5)
 
 
 def test_a_product_too_small_for_a_float_is_still_written():
     data = table(**{f"x{i}": [0, 1, 1000, 1001] for i in range(7)}, y=list("aabb"))
-    product = NaiveBayes().fit(data, quiet()).explain(data, 0, quiet()).more[0].columns[2].values[-2]
+    product = beside(NaiveBayes().fit(data, quiet()), data)[0].columns[2].values[-2]
     mantissa, exponent = product.split("e")
     assert math.log10(float(mantissa)) + int(exponent) == pytest.approx(math.log10(0.5) + 7 * math.log10(ndtr(-15)))
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support import beside
 from algorithms import C45, KNN, Composite, DecisionStump, KauriError, LinearRegression, ZeroR
 from tests.support import mixed, quiet, table
 
@@ -17,8 +18,9 @@ STEPS, ROW = table(x=[1, 2, 3, 4], y=[0.5, 3.5, 11.5, 12.5]), table(x=[2.4])
 
 
 def test_the_three_terms_of_each_neighbour():
-    explanation = Composite(base=DecisionStump(), k=2).fit(STEPS, quiet()).explain(ROW, 0, quiet())
-    columns = {column.title: list(column.values) for column in explanation.more[0].columns}
+    model = Composite(base=DecisionStump(), k=2).fit(STEPS, quiet())
+    explanation = model.explain(ROW, 0, quiet())
+    columns = {column.title: list(column.values) for column in beside(model, ROW)[0].columns}
     assert (columns["T(y)"], columns["M(x)"], columns["M(y)"]) == ([3.5, 11.5], [2, 2], [2, 12])
     assert columns["Estimate"] == [3.5, 1.5]
     assert [term.amounts[0] for term in explanation.terms] == pytest.approx([7.5, 2, -7])

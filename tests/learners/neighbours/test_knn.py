@@ -4,6 +4,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from tests.support import beside
 from algorithms import KNN, evaluate, rehearsal
 from algorithms.core import Attribute, Cancelled, Dataset, Run
 from algorithms.numerics import neighbours
@@ -63,9 +64,10 @@ PROPOSERS = [
 
 
 def test_insect_11_lies_nearest_to_7_5_and_1():
-    explanation = KNN(k=3).fit(sample("insects"), quiet()).explain(worked("insects-new"), 0, quiet())
+    model = KNN(k=3).fit(sample("insects"), quiet())
+    explanation = model.explain(worked("insects-new"), 0, quiet())
     assert [term.label for term in explanation.terms[:3]] == ["Row 7", "Row 5", "Row 1"]
-    assert explanation.more[0].columns[1].values[0] == pytest.approx(math.hypot(1 / 7.8, 0.4 / 8.1))
+    assert beside(model, worked("insects-new"))[0].columns[1].values[0] == pytest.approx(math.hypot(1 / 7.8, 0.4 / 8.1))
     assert explanation.scores() == pytest.approx([1.1 / 3.2, 2.1 / 3.2])
 
 

@@ -3,6 +3,7 @@
 import argparse
 from dataclasses import replace
 
+from workbench.views.catalog import offered_views
 from algorithms import registry
 from algorithms.core import KauriError, Learner
 from algorithms.core.filter import Edit
@@ -58,7 +59,7 @@ def execute(options: argparse.Namespace) -> None:
     if report:
         report([_result(each, options) for each in (evaluation, *others)])
     if wants_view:
-        views = with_importance(views_of(evaluation.model), evaluation.model, evaluation)
+        views = offered_views(evaluation.model, evaluation)
         views += evaluation_views(evaluation, others)
         viewing.print_view(views, evaluation_viewer(evaluation, run, arguments.pairs(options.set, "--set")), options)
     elif options.json:

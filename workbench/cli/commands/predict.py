@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from workbench.views.catalog import explanation_exhibits
 from algorithms.core import Dataset, KauriError, Model, Run, wording
 from kauri_io import load_model
 from kauri_io.files import write_text
@@ -48,7 +49,7 @@ def _explanations(model: Model, data: Dataset, options: argparse.Namespace, run:
             raise KauriError(f"There is no row {number} among the {wording.count(len(data), 'row')} of {data.name}.")
         run.progress(len(texts) / len(numbers))
         explanation = model.explain(data, places[number], run.part(0, quiet=True), allow_absent=options.allow_absent)
-        parts = [explanation.table(), *explanation.more]
+        parts = explanation_exhibits(model, explanation, run.part(0, quiet=True))
         answer = predictions.target.brief(predictions.decisions[places[number]])
         texts.append(f"Row {number}: {answer}\n" + "\n\n".join(part.text() for part in parts) + "\n")
     return "\n".join(texts)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from workbench.views.catalog import offered_views
 from kauri_io import load_model
 from workbench.cli import arguments, reporting, viewing
 from workbench.cli.terminal import watched
@@ -36,7 +37,7 @@ def execute(options: argparse.Namespace) -> None:
                 for file in (options.data, options.test)
             )
         viewer = viewer_of(model, run, training, held_out, arguments.pairs(options.set, "--set"))
-        viewing.print_view(with_importance(views_of(model), model), viewer, options)
+        viewing.print_view(offered_views(model), viewer, options)
     elif options.json:
         print(records.dumps({"learner": model.origin.learner, "model": records.model_record(model)}))
     else:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from PySide6.QtCore import QSizeF
 
 from algorithms.core import KauriError, Table, wording
-from algorithms.learners.bayes.graph import Arc, Graph
+from workbench.views.bayes.graph import Arc
+from workbench.views.bayes.graph import Graph
 from algorithms.learners.bayes.network import BayesNet
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.exhibits.panel import ExhibitSlot

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.views.catalog import offered_views
 from algorithms.core import Explanation, Model, Note, Run
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
@@ -34,7 +35,7 @@ class ModelPage(Page):
             self._light()
 
     def offered(self, result: Result) -> list[View]:
-        return with_importance(views_of(result.model), result.model, result.evaluation)
+        return offered_views(result.model, result.evaluation)
 
     def _light(self) -> None:
         result = self._result
@@ -50,11 +51,6 @@ class ModelPage(Page):
             self._lighting.ask(explain, self.views.panel.show_explanation)
 
 
-def offered_views(model: Model) -> list[View]:
-    """A model without pictures or tables shows its text."""
-    own = views_of(model)
-    text = View("Text", lambda _: [Note("Model", model.describe(), fixed=True)])
-    return own if views_of(model.inner) else [text, *own]
 
 
 def tree_views(model: Model) -> list[View]:

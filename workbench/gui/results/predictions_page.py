@@ -18,7 +18,7 @@ from workbench.gui.jobs import Latest, message_of
 from workbench.gui.read_options import REREAD
 from workbench.gui.results import actions
 from workbench.gui.results.mapping import reread
-from workbench.gui.results.model_page import offered_views
+from workbench.views.catalog import explanation_exhibits, main_view
 from workbench.gui.results.page import Page
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_button, named, row, separate_window, split
@@ -132,7 +132,7 @@ class PredictionsPage(Page):
             model = result.scorer(place, run)
             explanation = result.explain_row(model, number, run)
             assert explanation is not None
-            exhibits = [explanation.table(), *explanation.more]
+            exhibits = explanation_exhibits(model, explanation, run)
             preload(exhibits)
             return model, explanation, exhibits
 
@@ -162,5 +162,5 @@ class PredictionsPage(Page):
         if self._explained:
             (model, explanation), views = self._explained, ViewPanel(self.context)
             views.panel.show_explanation(explanation)
-            views.show_views(offered_views(model)[:1], Result(model=model).viewer, Scope(self.context))
+            views.show_views([main_view(model)], Result(model=model).viewer, Scope(self.context))
             separate_window(self, views, self.heading.text())

@@ -27,7 +27,8 @@ from workbench.state.report.examples import examples
 from workbench.state.report.finding import beats, data_name, finding, meaning_text, merit_text, score_text, score_title
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
-from workbench.views.results.cautions import missed_classes, score_cautions
+from workbench.views.results.cautions import score_cautions
+from algorithms.evaluation.missed import missed_classes
 from workbench.views.results.comparison import comparison, headline_costs, shared_criterion
 
 FEW_ROWS = 100

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.views.catalog import working_of
 from algorithms.core import Bools, Column, Dataset, Exhibit, Floats, KauriError, Lazy, Run, Table, wording
 from algorithms.core.filter import Filter
 from algorithms.core.kinds import settle_target
@@ -94,7 +95,7 @@ def preview(step: Filter, data: Dataset, index: int, run: Run, selected: Bools |
     if index not in step.chosen(data.schema):
         return [histogram(data, index, selected)]
     cuts = step.cuts(data, index, run).tolist() if isinstance(step, Discretize) else ()
-    return [histogram(data, index, selected, cuts), *step.working(data, index, run)]
+    return [histogram(data, index, selected, cuts), *working_of(step, data, index, run)]
 
 
 def data_views(data: Dataset) -> list[View]:
@@ -116,7 +117,7 @@ def working_view(step: Filter, data: Dataset) -> View:
         settled = settle_target(data, step.tasks(), step.notation(), viewer.run) if step.supervised else data
         indices = step.chosen(settled.schema)
         index = indices[viewer.choice("attribute", [data.schema[i].name for i in indices])] if indices else None
-        exhibits = () if index is None else step.working(settled, index, viewer.run)
+        exhibits = () if index is None else working_of(step, settled, index, viewer.run)
         if not exhibits:
             raise KauriError(f"{step.name} has no working to show here.")
         return exhibits

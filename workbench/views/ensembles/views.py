@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from algorithms.core import Column, Explanation, Run, Table
+from workbench.views.general import offered_views
+from workbench.views.registry import beside_explanation, beside_part
 from algorithms.core import Dataset, Exhibit, Model, Note
 from algorithms.evaluation.error_rates import error_text
 from algorithms.learners.trees.structure.model import AnyTree
@@ -20,7 +23,8 @@ from workbench.views.registry import views_of
 from workbench.views.results.importance import with_importance
 
 
-def ensemble_views(model: EnsembleModel) -> list[View]:
+@views_of.register
+def _ensemble_views(model: EnsembleModel) -> list[View]:
     views = [View("Members", partial(members_view, model))]
     if isinstance(model, RoundsModel):
         views.insert(0, View("Rounds", partial(_rounds, model)))
@@ -32,6 +36,21 @@ def ensemble_views(model: EnsembleModel) -> list[View]:
     if len(model.members) > 1:
         views.append(View("Correlated errors", partial(shared_errors_view, model)))
     return [*views, View("One member", partial(_member, model))]
+
+
+@beside_explanation.register
+def _beside_stacked(model: StackedModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    scores = [member.score(case, run.part(0))[0] for member in model.members]
+    columns = [Column("Member", model.names)]
+    for place, name in enumerate(model.outputs):
+        values = [part[place] for part in scores]
+        columns.append(Column(name, values, "probability" if model.schema.classes else "number"))
+    return [Table("The members' answers", columns), *beside_part(model.meta, model.meta_rows(case, run), run)]
+
+
+@beside_explanation.register
+def _beside_boosted(model: BoostedModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    return beside_part(model.members[0], case, run) if len(model.members) == 1 else ()
 
 
 def _rounds(model: RoundsModel, viewer: Viewer) -> list[Exhibit]:
@@ -76,8 +95,7 @@ def _member(model: EnsembleModel, viewer: Viewer) -> Sequence[Exhibit]:
 
 def _opened(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
     """Any of the model's own views."""
-    views = [*views_of(model), View("Text", lambda _: [Note("Text", model.describe(), fixed=True)])]
-    views = with_importance(views, model)
+    views = offered_views(model, with_text=True)
     return views[viewer.choice(_unused("View", viewer), [view.name for view in views])].build(viewer)
 
 

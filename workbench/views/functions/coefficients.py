@@ -4,9 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from algorithms.learners.functions.logistic import LogisticModel
+from algorithms.learners.functions.regression import RegressionModel
+from workbench.views.base.viewer import Viewer
 from algorithms.core import Array, Bools, Column, Dataset, Floats, Schema, Table
 from algorithms.core.tables import Picker
 from algorithms.numerics.linear_form import NUMBER, LinearForm
+
+UNSETTLED = 100.0  # a standard error, in log odds per deviation of the term
 
 
 class TermRows:
@@ -52,3 +57,36 @@ class TermRows:
             return data.known(index) if label == NUMBER else np.asarray(data.columns[index] == label)
 
         return rows
+
+
+def equation_table(model: RegressionModel) -> Table:
+    from scipy.special import stdtr
+
+    rows = TermRows(model.form, model.schema)
+    standardised = rows.per_deviation(0) / (model.target_deviation or 1)
+    columns = [
+        Column("Coefficient", rows.coefficients[:, 0], "number"),
+        Column("Standardised", standardised, "number", "In deviations of the target per deviation of the term."),
+        *rows.test_columns(0, model.standard_errors, "t", lambda t: stdtr(model.degrees_of_freedom, t)),
+    ]
+    return rows.table(f"The equation for {model.schema.target.name}", columns, model.fit_text())
+
+
+def log_odds_table(model: LogisticModel, viewer: Viewer) -> Table:
+    from scipy.special import ndtr
+
+    *others, last = model.seen_names
+    output = viewer.choice("Class", others) if len(others) > 1 else 0
+    rows = TermRows(model.form, model.schema)
+    with np.errstate(over="ignore"):
+        odds = np.append(np.nan, np.exp(rows.coefficients[1:, output]))
+    columns = [
+        Column("Coefficient", rows.coefficients[:, output], "number"),
+        Column("Odds ratio", odds, "number", "What one unit more multiplies the odds by."),
+        Column("Per deviation", rows.per_deviation(output), "number", "For one standard deviation of the term."),
+        *rows.test_columns(output, model.standard_errors[:, output], "z", ndtr),
+    ]
+    note = f"A positive coefficient speaks for {others[output]} rather than {last}."
+    if (model.standard_errors[1:, output] * model.form.deviations > UNSETTLED).any():
+        note += " Some errors are huge: where classes do not overlap, the data cannot fix a coefficient's size."
+    return rows.table(f"Log odds of {others[output]} against {last}", columns, note)

@@ -30,7 +30,7 @@ _BINS = 30
 _WIDTH = 66  # of text that stands beside a table
 
 
-def views(model: FisherModel) -> list[View]:
+def fisher_views(model: FisherModel) -> list[View]:
     found = [View("Equations", partial(_equations, model)), *boundary_views(model)]
     if model.positions.size:
         found.append(View("Discriminant axes", partial(_axes, model)))

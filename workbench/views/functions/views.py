@@ -1,1 +1,22 @@
-"""The views of the functions."""
+"""The views of the linear models."""
+
+from algorithms.learners.functions.fisher_model import FisherModel
+from algorithms.learners.functions.logistic import LogisticModel
+from algorithms.learners.functions.regression import RegressionModel
+from workbench.views.base.viewer import View
+from workbench.views.functions.coefficients import equation_table, log_odds_table
+from workbench.views.functions.fisher import fisher_views
+from workbench.views.functions.fit import fit_view
+from workbench.views.registry import views_of
+
+views_of.register(FisherModel, fisher_views)
+
+
+@views_of.register
+def _regression_views(model: RegressionModel) -> list[View]:
+    return [View("Coefficients", lambda _: [equation_table(model)]), fit_view(model)]
+
+
+@views_of.register
+def _logistic_views(model: LogisticModel) -> list[View]:
+    return [View("Coefficients", lambda viewer: [log_odds_table(model, viewer)])] if len(model.seen) > 1 else []

@@ -1,10 +1,11 @@
-"""A row's neighbours as terms of an explanation, as a table and as a chart."""
+"""A row's neighbours as a table and as a chart."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from algorithms.learners.neighbours.terms import neighbourhood_text
 from algorithms.core import (
     Array,
     Attribute,
@@ -23,33 +24,13 @@ from algorithms.numerics.neighbours import Memory, Neighbours
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 from workbench.views.base.viewer import Viewer
 
-MOST_TERMS = 30
 MOST_SPOKES = 50
 
 MoreColumns = Callable[[Dataset, Neighbours], Sequence[Column]]
 
 
-def neighbour_terms(memory: Memory, near: Neighbours, amounts: Floats) -> list[Term]:
-    """`amounts` is neighbours by outputs. Past the first few, neighbours share one term."""
-    rows, target = memory.rows, memory.rows.schema.target
-    shown = len(amounts) if len(amounts) <= MOST_TERMS + 1 else MOST_TERMS
-    terms = [
-        Term(
-            f"Row {rows.row_numbers[row]}",
-            amount,
-            f"{target.text(rows.target[row])}, at distance {wording.number(distance)}",
-        )
-        for row, distance, amount in zip(near.rows[:shown], near.distances, amounts, strict=False)
-    ]
-    if shown < len(amounts):
-        detail = f"up to {wording.number(near.distances[-1])} away"
-        terms.append(Term(f"{len(amounts) - shown:,} more neighbours", amounts[shown:].sum(axis=0), detail))
-    return terms
 
 
-def neighbourhood_text(memory: Memory, near: Neighbours) -> str:
-    found = wording.count(len(near.rows), "nearest row")
-    return f"{found} (k = {memory.k:,}, with ties)" if len(near.rows) > memory.k else found
 
 
 def neighbour_table(memory: Memory, case: Dataset, near: Neighbours, more: Sequence[Column] = ()) -> Table:

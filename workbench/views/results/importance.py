@@ -23,13 +23,11 @@ NO_HELD_OUT_ROWS = (
 )
 
 
-def with_importance(views: Sequence[View], model: Model, evaluation: Evaluation | None = None) -> list[View]:
-    """The views of a model. An Importance of its own, which comes from its splits, becomes the second choice."""
-    own = next((view for view in views if view.name == NAME), None)
-    importance = View(NAME, partial(_build, model, evaluation, own))
-    if own is None:
-        return [*views, importance] if model.uses() else list(views)
-    return [importance if view is own else view for view in views]
+
+
+def importance_view(model: Model, evaluation: Evaluation | None, by_splits: View | None) -> View:
+    """A model's own Importance, which comes from its splits, becomes the second choice."""
+    return View(NAME, partial(_build, model, evaluation, by_splits))
 
 
 def held_out_importance(model: Model, evaluation: Evaluation | None, viewer: Viewer) -> Importance | None:

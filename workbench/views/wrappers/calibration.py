@@ -16,9 +16,6 @@ from workbench.views.wrappers.real_rows import in_inner_columns, is_balanced, re
 CHANCE = (0.0, 1.0)
 
 
-def calibrated_views(model: CalibratedModel) -> list[View]:
-    own = View("Calibration map", partial(_map_view, model))
-    return [*(view.noted(model.caveat()) for view in views_of(model.base)), own]
 
 
 def real_segments(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
@@ -33,7 +30,7 @@ def real_segments(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
     return view.noted("The rows are counted as they are, without balancing.").build(real)
 
 
-def _map_view(model: CalibratedModel, viewer: Viewer) -> list[Exhibit]:
+def map_view(model: CalibratedModel, viewer: Viewer) -> list[Exhibit]:
     classes, calibration = model.schema.classes, model.calibration
     chosen = viewer.choice("Class", classes, int(calibration.factors.argmin()))
 

@@ -1,1 +1,99 @@
-"""The views of the wrappers."""
+"""The views of the wrappers: those of the model inside, with what the wrapper changes in them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from algorithms.core import Column, Dataset, Exhibit, Explanation, Model, Note, Run, Table
+from algorithms.core.model import WrapperModel
+from algorithms.filters.filtered import FilteredModel
+from algorithms.learners.trees.structure.model import TreeModel
+from algorithms.meta.wrappers.calibrated_model import CalibratedModel, final_scores
+from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
+from workbench.views.base.viewer import View, Viewer
+from workbench.views.registry import beside_explanation, beside_part, inner_viewer, views_of
+from workbench.views.wrappers.calibration import map_view, real_segments
+
+_NAMING_CLASSES = ("Tree", "Rules", "Segments")  # views in which a leaf or a rule gives its class
+_DECIDED = ("Tree", "Rules")  # and those which, for a tree, give the decision instead
+
+
+@views_of.register
+def _filtered_views(model: FilteredModel) -> list[View]:
+    def through(view: View, viewer: Viewer) -> Sequence[Exhibit]:
+        if view.name == "Segments" and (segments := real_segments(model, viewer)):
+            return segments
+        return view.build(_behind_filters(model, viewer))
+
+    own = [View("Filters", lambda _: [Note("Filters", model.stages_text(), fixed=True)])] if model.steps else []
+    return [replace(view, build=partial(through, view)) for view in views_of(model.shown_base)] + own
+
+
+@views_of.register
+def _calibrated_views(model: CalibratedModel) -> list[View]:
+    own = View("Calibration map", partial(map_view, model))
+    return [*(view.noted(model.caveat()) for view in views_of(model.base)), own]
+
+
+@views_of.register
+def _cost_views(model: CostSensitiveModel) -> list[View]:
+    rule, deciding = model.policy.text(model.schema.classes), _deciding_tree(model, model.base)
+    decided = {view.name: view for view in (views_of(deciding) if deciding else ()) if view.name in _DECIDED}
+
+    def noted(view: View) -> View:
+        if view.name in decided:
+            return decided[view.name].noted(rule)
+        if view.name in _NAMING_CLASSES:
+            return view.noted(f"Shown is the likeliest class, not the decision. {rule}")
+        return view
+
+    own = View("Costs", lambda _: [model.cost_table()])
+    return [*(noted(view) for view in views_of(model.base) if view.name != own.name), own]
+
+
+@inner_viewer.register
+def _wrapped_viewer(model: WrapperModel, viewer: Viewer) -> Viewer:
+    return inner_viewer(model.base, _behind_filters(model, viewer) if isinstance(model, FilteredModel) else viewer)
+
+
+@beside_explanation.register
+def _beside_filtered(model: FilteredModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    return beside_part(model.base, model.filtered(case, run), run)
+
+
+@beside_explanation.register
+def _beside_calibrated(model: CalibratedModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    before = model.base.score(case, run)[0]
+    columns = [
+        Column("Class", model.outputs),
+        Column("Before", before, "probability"),
+        Column("After", model.calibration.apply(before), "probability"),
+    ]
+    return [*beside_part(model.base, case, run), Table(model.step_name, columns)]
+
+
+@beside_explanation.register
+def _beside_costs(model: CostSensitiveModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    scores, (decision,) = model.answer(case, run)
+    expected = Column("Expected cost", model.policy.expected_costs(scores)[0], "number")
+    table = Table("Expected costs", [Column("Decision", model.schema.classes), expected], highlight=[int(decision)])
+    return [*beside_part(model.base, case, run), table]
+
+
+def _behind_filters(model: FilteredModel, viewer: Viewer) -> Viewer:
+    def training(data: Dataset) -> Dataset:
+        for stage in model.stages:
+            data = stage.fitted.apply_to_training(data, viewer.run.part(0))
+            data.check()
+        return data
+
+    return viewer.through(training, lambda data: model.filtered(data, viewer.run))
+
+
+def _deciding_tree(whole: CostSensitiveModel, part: Model) -> Model | None:
+    """The part, if it is a tree, also behind filters, with leaves that name the class which the policy chooses."""
+    if isinstance(part, FilteredModel | CalibratedModel) and (inner := _deciding_tree(whole, part.base)):
+        return replace(part, base=inner)
+    if not isinstance(part, TreeModel):
+        return None
+    return replace(part, drawn=whole.policy.decide(final_scores(whole, part.answers)))

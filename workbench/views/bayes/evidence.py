@@ -9,18 +9,15 @@ from algorithms.core import Column, Explanation, Floats, Table, Term, softmax, w
 from algorithms.learners.bayes.graph import ADDED
 
 
-def explanation(
-    headline: str, classes: Sequence[str], terms: Sequence[Term], factors: Sequence[Sequence[str]] = ()
-) -> Explanation:
+def product_table(explanation: Explanation, factors: Sequence[Sequence[str]] = ()) -> Table:
     """The terms hold logs. `factors` may word each term's likelihoods, as fractions for instance."""
-    total = np.sum([term.amounts for term in terms], axis=0)
+    terms, total = explanation.terms, explanation.total()
     cells = [*(factors or [plain_factors(term.amounts) for term in terms]), plain_factors(total)]
     cells.append([f"{share:.4f}" for share in softmax(total)])
     labels = [f"{'× ' * bool(place)}{term.label}" for place, term in enumerate(terms)]
     columns = [Column("Factor", [*labels, "Product", "Share of the products"])]
-    columns += [Column(name, [row[place] for row in cells]) for place, name in enumerate(classes)]
-    product = Table("The product", columns, ADDED, highlight=[len(cells) - 1])
-    return Explanation(headline, classes, terms, "logs", more=[product])
+    columns += [Column(name, [row[place] for row in cells]) for place, name in enumerate(explanation.outputs)]
+    return Table("The product", columns, ADDED, highlight=[len(cells) - 1])
 
 
 def plain_factors(logs: Floats) -> list[str]:
