@@ -9,7 +9,6 @@ from algorithms.filters.edits.columns import Rename as Rename
 from algorithms.filters.edits.columns import Retype as Retype
 from algorithms.filters.edits.rows import DropRows as DropRows
 from algorithms.filters.edits.rows import KeepRows as KeepRows
-from algorithms.filters.filtered import Filtered as Filtered
 from algorithms.filters.impute import Impute as Impute
 from algorithms.filters.relabel import Indicators as Indicators
 from algorithms.filters.relabel import MergeRare as MergeRare
@@ -55,3 +54,4 @@ from algorithms.meta.ensembles.stacking import Stacking as Stacking
 from algorithms.meta.ensembles.vote import Vote as Vote
 from algorithms.meta.wrappers.calibrated import Calibrated as Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive as CostSensitive
+from algorithms.meta.wrappers.filtered import Filtered as Filtered

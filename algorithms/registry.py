@@ -1,18 +1,16 @@
 """Look things up in the catalog."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from algorithms import catalog, weka
 from algorithms.core import Dataset, Learner, OptionError, notation
 from algorithms.core.kinds import coded_classes
 from algorithms.core.learner import FAMILIES
+from algorithms.core.notation import Wanted
 from algorithms.core.options import Configurable
 
-Wanted = TypeVar("Wanted", bound=Configurable)
-
-ENTRIES: dict[str, type[Configurable]] = {
-    name: entry for name, entry in sorted(vars(catalog).items()) if isinstance(entry, type)
-}
+ENTRIES = notation.CATALOG
+ENTRIES.update((name, entry) for name, entry in sorted(vars(catalog).items()) if isinstance(entry, type))
 
 
 def entries(kind: type[Wanted]) -> list[type[Wanted]]:
@@ -27,15 +25,11 @@ def parse(text: str, kind: type[Wanted]) -> Wanted:
             return parse(weka.translate(text), kind)
         except OptionError as error:
             raise OptionError(str(error), span=(0, len(text))) from None
-    made = notation.parse(text, ENTRIES)
-    if not isinstance(made, kind):
-        raise OptionError(f"{made.name} is a {made.noun}, but a {kind.noun} is needed here.", span=(0, len(text)))
-    return made
+    return notation.parse_as(text, kind)
 
 
 def parse_stored(text: str) -> Configurable:
-    """From a workspace, where a selection of rows can be longer than anything typed."""
-    return notation.parse(text, ENTRIES, longest=100 * notation.MOST_CHARACTERS)
+    return notation.parse_stored(text, Configurable)
 
 
 def parse_value(text: str) -> Any:

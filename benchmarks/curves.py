@@ -7,9 +7,9 @@ import numpy as np
 from common import generated, quiet, report, seconds
 
 from algorithms import LinearRegression, NaiveBayes, evaluate
-from algorithms.evaluation.costing import redecided
 from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.result import Evaluation
+from algorithms.meta.wrappers.redeciding import redecided
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.curves.views import curve_views
 from workbench.views.results.deciding import outcome_of

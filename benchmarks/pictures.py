@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from algorithms import registry
 from algorithms.core import Learner
-from algorithms.rehearsal import rehearse
+from algorithms.core.rehearsal import rehearse
 from kauri_io.reading import Reading, ReadOptions
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.settings import Settings

@@ -5,7 +5,7 @@ import sys
 from common import generated, quiet, report, seconds
 
 from algorithms import Learner, registry
-from algorithms.rehearsal import rehearse
+from algorithms.core.rehearsal import rehearse
 
 USUAL_ROWS = 10_000
 FEWER_ROWS = {"AQ": 2_000, "CN2": 2_000, "SequentialCovering": 2_000}

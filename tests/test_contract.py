@@ -7,14 +7,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from workbench.views.catalog import explanation_exhibits
 from algorithms import KauriError, Learner, evaluate, registry
 from algorithms.core import Attribute, Dataset
 from algorithms.core.options import REQUIRED
 from kauri_io import load_model, save_model
 from tests.support import DATA, mixed, quiet, table
 from workbench.views.base.viewer import Choice, Slider
-from workbench.views.catalog import views_of
+from workbench.views.catalog import explanation_exhibits, views_of
 from workbench.views.results.viewing import viewer_of
 
 

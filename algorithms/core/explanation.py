@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.dataset import Dataset
 from algorithms.core.arrays import Floats, shares, softmax
+from algorithms.core.dataset import Dataset
 from algorithms.core.tables import Column, Exhibit, Style, Table
 
 MOST_CLASSES_IN_ORDER = 5  # of more, the likeliest come first, where they can be seen

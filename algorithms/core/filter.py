@@ -16,7 +16,6 @@ from algorithms.core.options import Configurable, Option
 from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored
-from algorithms.core.tables import Exhibit
 
 Names = Annotated[Sequence[str], Option("The attributes to work on; empty for all that suit.", names_attributes=True)]
 
@@ -160,7 +159,6 @@ class Filter(Change):
             numbers = np.array([*map(float, result.schema.classes), np.nan])[result.target]
             result = result.with_fields({result.schema.require_target(): (target, numbers)})
         return fitted, replace(result, target_is_default=False)  # it has served as the target, so it stays one
-
 
     def warn_of_leak(self, run: Run) -> None:
         if self.leak:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from algorithms.core import wording
 from algorithms.core.errors import OptionError, nearest
@@ -14,6 +14,10 @@ MOST_CHARACTERS = 1_000_000
 MOST_DEPTH = 20
 
 Known = Mapping[str, type[Configurable]]
+Wanted = TypeVar("Wanted", bound=Configurable)
+
+# The registry fills it when the package is imported, so that lower layers can read the notation in a model.
+CATALOG: dict[str, type[Configurable]] = {}
 
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
@@ -22,6 +26,19 @@ def parse(text: str, known: Known, longest: int = MOST_CHARACTERS) -> Configurab
     """The object that the text describes; `known` maps the names that it may use."""
     reader, node = _read(text, known, longest)
     return reader.call(node, 1)
+
+
+def parse_as(text: str, kind: type[Wanted], longest: int = MOST_CHARACTERS) -> Wanted:
+    """A learner, filter or edit of the catalog."""
+    made = parse(text, CATALOG, longest)
+    if not isinstance(made, kind):
+        raise OptionError(f"{made.name} is a {made.noun}, but a {kind.noun} is needed here.", span=(0, len(text)))
+    return made
+
+
+def parse_stored(text: str, kind: type[Wanted]) -> Wanted:
+    """As Kauri wrote it, where a selection of rows can be longer than anything typed."""
+    return parse_as(text, kind, longest=100 * MOST_CHARACTERS)
 
 
 def parse_value(text: str, known: Known) -> Any:

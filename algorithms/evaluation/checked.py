@@ -11,9 +11,9 @@ from algorithms.core.kinds import choose_task
 from algorithms.core.run import resolve
 from algorithms.evaluation.criteria import criterion_named
 from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
+from algorithms.evaluation.missed import missed_classes
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
-from algorithms.evaluation.missed import missed_classes
 
 NOTABLY_WORSE = 1.1  # times the error
 

@@ -26,7 +26,7 @@ from algorithms.core.stored import stored_bytes
 from algorithms.evaluation.measures import Measures, headline, measure
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
-from algorithms.filters.filtered import Filtered, FilteredModel
+from algorithms.filters.filtered import FilteredModel, Filtering
 from algorithms.filters.resample import restores_shares
 
 FOLD_MODEL_BYTES = 100_000_000  # past this, a fold's model is trained again when someone asks for it
@@ -55,7 +55,7 @@ def evaluate_by(
     warnings: list[str] = []
     run = run.noting(warnings)
     data = learner.settle(protocol.blocked(data), run)
-    if protocol.filters_on_all and protocol.resamples and isinstance(learner, Filtered):
+    if protocol.filters_on_all and protocol.resamples and isinstance(learner, Filtering):
         return _evaluate_filtered_first(protocol, learner, data, run)
     protocol = replace(protocol, filters_on_all=False)
     started = time.perf_counter()
@@ -86,7 +86,7 @@ def evaluate_by(
     )
 
 
-def _evaluate_filtered_first(protocol: Protocol, learner: Filtered, data: Dataset, run: Run) -> Evaluation:
+def _evaluate_filtered_first(protocol: Protocol, learner: Filtering, data: Dataset, run: Run) -> Evaluation:
     warnings: list[str] = []
     run = run.noting(warnings)
     run.warn("The filters were fitted on all rows, test rows included, so these figures are optimistic.")

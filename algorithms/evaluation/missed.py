@@ -2,7 +2,6 @@
 
 from algorithms.core import Remedy, wording
 from algorithms.core.remedies import Notice
-from algorithms.evaluation.costing import bill_of
 from algorithms.evaluation.criteria import RARE
 from algorithms.evaluation.result import Evaluation
 
@@ -36,6 +35,6 @@ def missed_classes(evaluation: Evaluation) -> str:
         text = f"This model never predicts {classes}: it finds {tally}."
     if all((each.auc or 0) < USEFUL_AUC for each in missed.values()):
         return f"{text} Try another learner, or add the step Balance."
-    if bill_of(evaluation):
+    if evaluation.bill:
         return f"{text} To find more, lower the threshold or raise the cost of missing such a row."
     return Notice(f"{text} To find more, lower the threshold in the view Decide.", [CHOOSE_THRESHOLD])

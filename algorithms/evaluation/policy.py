@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import Codes, Floats, KauriError, Stored, first_highest, require, require_shape, wording
+from algorithms.core import Codes, Floats, KauriError, Model, Stored, first_highest, require, require_shape, wording
 from algorithms.core.errors import nearest
+from algorithms.core.model import WrapperModel
+from algorithms.filters.filtered import FilteredModel
 
 LARGEST_COST = 1e15
 
@@ -97,3 +99,18 @@ class Policy(Stored, tag="cost-policy"):
 
 def plain_costs(classes: int) -> Floats:
     return 1 - np.eye(classes)
+
+
+@dataclass(frozen=True, eq=False)
+class PolicyModel(WrapperModel):
+    """A model that decides by a policy, and that an evaluation therefore judges by its costs."""
+
+    policy: Policy
+    base: Model
+
+
+def policy_of(model: Model) -> Policy | None:
+    """The costs or the threshold by which the model decides, behind any filters."""
+    while isinstance(model, FilteredModel):
+        model = model.base
+    return model.policy if isinstance(model, PolicyModel) else None

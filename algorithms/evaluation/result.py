@@ -23,10 +23,12 @@ from algorithms.core import (
     wording,
 )
 from algorithms.core.blocks import Fold
+from algorithms.evaluation.costing import Bill
 from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_named, default_criterion
 from algorithms.evaluation.measures import Measures, constant_answers, ratio
+from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.protocols import Protocol
-from algorithms.filters.filtered import Filtered
+from algorithms.filters.filtered import Filtering
 
 Kept = TypeVar("Kept")
 
@@ -139,9 +141,18 @@ class Evaluation(Stored, tag="evaluation"):
     @property
     def cost(self) -> float | None:
         """Of all its decisions, if the model has costs."""
-        from algorithms.evaluation.costing import bill_of  # which builds on this module
+        return self.bill.total if self.bill else None
 
-        return bill.total if (bill := bill_of(self)) else None
+    @property
+    def bill(self) -> Bill | None:
+        """Under the model's own costs, if it decides by costs or a threshold."""
+        policy = policy_of(self.model)
+        return self.latest("bill", policy, lambda: Bill.of(self.predictions, policy)) if policy else None
+
+    @property
+    def headline_bill(self) -> Bill | None:
+        """A model with costs is judged by them, until the user chooses a measure."""
+        return None if self.measure else self.bill
 
     @property
     def relative_absolute_error(self) -> float | None:
@@ -186,7 +197,7 @@ class Evaluation(Stored, tag="evaluation"):
             return self.model
         seeded = run.part(seed=self.seed, quiet=True)
         learner = (
-            self.learner.base if self.protocol.filters_on_all and isinstance(self.learner, Filtered) else self.learner
+            self.learner.base if self.protocol.filters_on_all and isinstance(self.learner, Filtering) else self.learner
         )
         return learner.fit(self.tested.take(self.folds[fold].training), seeded.item(fold, 1.0))
 

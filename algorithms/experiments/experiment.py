@@ -19,7 +19,7 @@ from algorithms.core.options import LARGEST_WHOLE
 from algorithms.core.version import VERSION
 from algorithms.evaluation.checked import heeding
 from algorithms.evaluation.protocols import Protocol
-from algorithms.filters.filtered import Filtered
+from algorithms.meta.wrappers.filtered import Filtered
 
 MOST_REPEATS = 1000
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
-from algorithms import registry
 from algorithms.core import Cancelled, Dataset, KauriError, Learner, Run, Task
 from algorithms.core.blocks import Fold
+from algorithms.core.notation import parse_stored
+from algorithms.core.rehearsal import rehearse
 from algorithms.evaluation.evaluate import score_fold
 from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.measures import fold_figures
-from algorithms.rehearsal import rehearse
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Bench:
         figures: list[list[float]] = []
         warnings: list[str] = []
         try:
-            learner = _learner_of(piece.learner)
+            learner = parse_stored(piece.learner, Learner)
             rehearse(learner, self.data.schema.task)  # so that loading kernels is not timed as training
             seeded = run.part(0, seed=piece.seed, quiet=True).alone()
             folds = self._folds(piece, seeded)
@@ -70,7 +70,7 @@ class Bench:
 
 def load_kernels(notation: str, task: Task) -> None:
     with suppress(Exception):  # the learner's own cells will report it
-        rehearse(_learner_of(notation), task)
+        rehearse(parse_stored(notation, Learner), task)
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -79,12 +79,6 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
     limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
     return limit
-
-
-def _learner_of(notation: str) -> Learner:
-    learner = registry.parse_stored(notation)
-    assert isinstance(learner, Learner)
-    return learner
 
 
 def _reason(error: Exception) -> str:

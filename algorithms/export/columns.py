@@ -17,12 +17,12 @@ from algorithms.core.filter import FittedFilter
 from algorithms.export import syntax
 from algorithms.export.query import Query
 from algorithms.export.regions import Region
-from algorithms.filters.impute import Filling
 from algorithms.filters.relabel import Indicating, Labelling, Merging
 from algorithms.filters.remove import Removal
 from algorithms.filters.resample import Sampling
 from algorithms.filters.rescale import Rescaling
 from algorithms.numerics.binning import Binning
+from algorithms.numerics.filling import Filling
 
 
 class Source:

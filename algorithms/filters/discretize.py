@@ -1,10 +1,9 @@
 """Turn numbers into intervals."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from algorithms.core import Attribute, Dataset, Exhibit, Floats, Option, Run, Task
+from algorithms.core import Attribute, Dataset, Floats, Option, Run, Task
 from algorithms.core.filter import Filter
 from algorithms.core.kinds import MOST_LABELS, require_few_labels
 from algorithms.numerics import cut_points
@@ -78,7 +77,6 @@ class Discretize(Filter):
         if self.method == "mdl":
             return cut_points.mdl(table, run)
         return cut_points.binary(table) if self.method == "binary" else cut_points.class_runs(table)
-
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> Binning:
         cuts = run.map(lambda index, part: self.cuts(data, index, part), indices)

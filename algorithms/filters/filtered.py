@@ -1,23 +1,19 @@
 """A learner behind filters that are fitted to its training rows alone."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
 
-from algorithms.core.model import WrapperModel
 from algorithms.core import (
-    Accepts,
     Array,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Learner,
     Model,
-    Note,
     Option,
     OptionError,
     Run,
@@ -30,23 +26,15 @@ from algorithms.core.dataset import blank_column
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import choose_task
 from algorithms.core.matching import conform
+from algorithms.core.model import WrapperModel
+from algorithms.core.notation import parse_as
 from algorithms.filters.aside import Aside
-from algorithms.filters.resample import restores_shares
-from algorithms.meta.ensembles.out_of_bag import without_bag_errors
+from algorithms.numerics.out_of_bag import without_bag_errors
 
 
 @dataclass(frozen=True, kw_only=True)
-class Filtered(Learner):
-    """Fit filters to the training rows, then learn from what they give.
-
-    In cross-validation each fold gets its own cuts and fill values, so the score is honest, and the
-    saved model applies the filters to raw rows by itself.
-    """
-
-    family = "Wrappers"
-    aliases = ("FilteredClassifier",)
-    accepts = Accepts("both", unlabelled=True)
-    example = "Filtered(filters=[Impute(), Discretize()], base=NaiveBayes())"
+class Filtering(Learner):
+    """What an evaluation needs of the learner Filtered, which adds the training: its steps and its base."""
 
     filters: Annotated[Sequence[Filter], Option("The steps, in order.")] = ()
     base: Annotated[Learner, Option("The learner that gets the filtered rows.")]
@@ -82,21 +70,6 @@ class Filtered(Learner):
         named = {schema.find(name) for part in learners for name in part.further_targets}
         return [schema[index].name for index in schema.numeric_inputs if index in named]
 
-    @property
-    def calibrates(self) -> bool:
-        """Whether its probabilities are corrected, for which the filters are fitted again in inner folds."""
-        from algorithms.meta.wrappers.calibrated import asks_for_calibration
-
-        return asks_for_calibration(self) or any(map(restores_shares, self.filters))
-
-    def _fit(self, data: Dataset, run: Run) -> Model:
-        from algorithms.meta.wrappers.calibrated import fit_calibrated
-
-        if self.calibrates:
-            return fit_calibrated(self, data, run)
-        stages, filtered = self.fit_filters(data, run.part(0.2))
-        return FilteredModel(data.schema, stages, self.base.fit(filtered, run.part(0.8)))
-
 
 @dataclass(frozen=True, eq=False)
 class Stage(Stored, tag="filter-stage"):
@@ -106,10 +79,8 @@ class Stage(Stored, tag="filter-stage"):
     @property
     def leak(self) -> str:
         """Why the rows that it gives are unfit for testing on; empty if they are fit."""
-        from algorithms import registry
-
         try:
-            step = registry.parse(self.notation, Filter)
+            step = parse_as(self.notation, Filter)
         except OptionError:
             return ""
         return f"the step {step.name} {step.leak}" if step.leak else ""
@@ -144,7 +115,6 @@ class FilteredModel(WrapperModel, tag="filtered"):
     @property
     def inner(self) -> Model:
         return self.shown_base.inner
-
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -193,11 +163,9 @@ class FilteredModel(WrapperModel, tag="filtered"):
     def facts(self) -> dict[str, Any]:
         return self.shown_base.facts()
 
-
     def stages_text(self) -> str:
         lines = []
         for stage in self.steps:
             lines.append(f"{stage.notation}: {stage.fitted.summary()}")
             lines += [f"    {line}" for line in stage.fitted.describe().splitlines()]
         return "\n".join(lines)
-

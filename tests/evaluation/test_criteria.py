@@ -9,13 +9,13 @@ from sklearn import metrics
 
 from algorithms import C45, KNN, KauriError, LinearRegression, Logistic, NaiveBayes, ZeroR, evaluate
 from algorithms.evaluation.criteria import criterion_for, default_criterion
+from algorithms.evaluation.missed import missed_classes
 from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Experiment, Subject
 from algorithms.experiments.running import run_experiment
 from algorithms.inspection.sweep import TRAINING_SIZE, Sweep
 from tests.support import loans, quiet, sample, table
 from workbench.views.results.cautions import score_cautions
-from algorithms.evaluation.missed import missed_classes
 from workbench.views.results.comparison import comparison
 from workbench.views.results.experiment import Standings
 from workbench.views.results.sweep import best_place, sweep_exhibits

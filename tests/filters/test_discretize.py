@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2
 
-from workbench.views.catalog import working_of
 from algorithms import Discretize, KauriError
 from tests.support import cells, quiet, sample, table, worked
+from workbench.views.catalog import working_of
 
 
 def cuts(data, index=0, **options):

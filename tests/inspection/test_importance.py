@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from workbench.views.catalog import offered_views
 from algorithms import C45, Filtered, Indicators, LinearRegression, Logistic, RandomForest, Run, evaluate
 from algorithms.core import Cancelled
 from algorithms.evaluation.evaluate import evaluate_model
@@ -12,8 +11,8 @@ from tests.support import quiet, table
 from workbench.state.report.blocks import Paragraph
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
-from workbench.views.catalog import views_of
-from workbench.views.results.importance import SPLITS, held_out_importance, with_importance
+from workbench.views.catalog import offered_views
+from workbench.views.results.importance import SPLITS, held_out_importance
 from workbench.views.results.viewing import evaluation_viewer
 
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QProcess, QProcessEnvironment
 
 from algorithms import KNN
 from algorithms.core import Run
+from algorithms.core.rehearsal import rehearse
 from algorithms.registry import first_choice
-from algorithms.rehearsal import rehearse
 from workbench.gui.context import Context
 from workbench.state import compiling
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from algorithms.checks.finding import unlisted
 from algorithms.core import Floats, Model, wording
 from algorithms.core.version import VERSION
-from algorithms.evaluation.costing import bill_of, headline_bill
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.result import Evaluation, spread_of
 from workbench.state.help import short_notation
@@ -72,7 +71,7 @@ def _model_sections(
 
 def _verdict(evaluation: Evaluation) -> str:
     lines, criterion = score_cautions(evaluation), evaluation.criterion
-    if not headline_bill(evaluation):
+    if not evaluation.headline_bill:
         ours, base = criterion.text(evaluation.score()), criterion.text(evaluation.baseline_score())
         lines.insert(0, f"Headline measure: {criterion.name} {ours}, against {base} for the baseline.")
     return "\n".join(lines)
@@ -118,7 +117,7 @@ def _summary(evaluation: Evaluation) -> str:
         text = f"{100 * estimate:.4f} %" if is_class else wording.number(estimate, 6)
         rows.append([f".632 estimate of the {'accuracy' if is_class else 'RMSE'}", "", text, ""])
     rows.append(["Total number of instances", str(ours.instances), "", ""])
-    if (bill := bill_of(evaluation)) is None:
+    if (bill := evaluation.bill) is None:
         return wording.aligned(rows)
     costs = [
         ["", "Model", bill.constant_name.replace("call", "Call", 1)],

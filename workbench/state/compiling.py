@@ -9,7 +9,7 @@ from pathlib import Path
 import algorithms
 from algorithms import registry
 from algorithms.core import Learner
-from algorithms.rehearsal import rehearse_type
+from algorithms.core.rehearsal import rehearse_type
 
 FIRST = ("C45", "M5")  # what the chooser starts on
 

@@ -12,7 +12,7 @@ from algorithms.core.filter import Edit, Filter
 from algorithms.core.kinds import coded_classes, settle_target
 from algorithms.core.remedies import remedies_of
 from algorithms.core.summaries import ColumnSummary, summarise
-from algorithms.filters.filtered import Filtered
+from algorithms.meta.wrappers.filtered import Filtered
 from kauri_io import samples
 from kauri_io.formats import read_file, read_pasted
 from kauri_io.reading import Reading, ReadOptions

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from algorithms.checks.finding import unlisted
 from algorithms.core import wording
-from algorithms.evaluation.costing import Bill, amount, bill_of, headline_bill
+from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import CRITERIA, Criterion
+from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.meta.ensembles.adaboost import BoostedModel
 from algorithms.meta.wrappers.calibrated_model import FAVOURS_RARE
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.state.results import Result
 from workbench.views.curves.entrants import Results
 from workbench.views.results.cautions import score_cautions
@@ -69,10 +69,10 @@ def _scores(evaluation: Evaluation) -> list[Figure]:
     caption = f"{criterion.name}, ± over folds" if evaluation.deviation() >= 0 else criterion.name
     lead = _with_spread(evaluation, criterion, caption)
     others = [_beside(evaluation, CRITERIA[key]) for key in _BESIDE[evaluation.task] if key != criterion.key]
-    if bill := headline_bill(evaluation):
+    if bill := evaluation.headline_bill:
         costs = [Figure(amount(bill.total), "cost"), Figure(amount(bill.constant), bill.constant_name)]
         return [*costs, lead, *others[:MOST_BESIDE]]
-    if bill := bill_of(evaluation):
+    if bill := evaluation.bill:
         others.insert(0, Figure(amount(bill.total), f"cost, against {amount(bill.constant)}"))
     return [lead, _baseline(evaluation, criterion), *others[:MOST_BESIDE]]
 

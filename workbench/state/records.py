@@ -11,7 +11,6 @@ import numpy as np
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Model, Table, wording
 from algorithms.core.summaries import summarise
-from algorithms.evaluation.costing import bill_of
 from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.result import Evaluation
 from workbench.state.help import short_notation
@@ -65,7 +64,7 @@ def evaluation_record(evaluation: Evaluation) -> Record:
     }
     if spread := evaluation.fold_spread:
         more["folds"] = {"scores": evaluation.fold_scores, "mean": spread[0], "std": spread[1]}
-    if bill := bill_of(evaluation):
+    if bill := evaluation.bill:
         more["cost"] = {
             "total": bill.total,
             "mean": bill.mean,

@@ -21,16 +21,17 @@ from algorithms.core import (
     require,
     wording,
 )
+from algorithms.core.rehearsal import rehearse
 from algorithms.evaluation.checked import evaluate_checked
-from algorithms.evaluation.costing import PICKED, amount, headline_bill, redecided
+from algorithms.evaluation.costing import amount
 from algorithms.evaluation.evaluate import evaluate_beside, evaluate_model
 from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
-from algorithms.filters.filtered import Filtered
 from algorithms.meta.wrappers.calibrated import Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive
-from algorithms.rehearsal import rehearse
+from algorithms.meta.wrappers.filtered import Filtered
+from algorithms.meta.wrappers.redeciding import PICKED, redecided
 from kauri_io import load_model
 from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
@@ -138,7 +139,7 @@ class Result(Stored, tag="result"):
     def score(self) -> str:
         if self.evaluation is None:
             return ""
-        if bill := headline_bill(self.evaluation):
+        if bill := self.evaluation.headline_bill:
             return f"cost {amount(bill.total)}"
         criterion = self.evaluation.criterion
         figure = criterion.text(self.evaluation.score())

@@ -13,7 +13,6 @@ from algorithms.core import (
     Ints,
     Schema,
     Stored,
-    Table,
     cross_table,
     require,
     require_amounts,
@@ -21,7 +20,6 @@ from algorithms.core import (
     shares,
     wording,
 )
-from algorithms.learners.bayes.graph import conditional_table
 from algorithms.numerics.binning import bin_codes, interval_labels
 from algorithms.numerics.cut_points import equal_width
 
@@ -81,7 +79,6 @@ class Density(Stored):
         """Rows of the model's printed table: a label, then a cell per class."""
         raise NotImplementedError
 
-
     def check_against(self, schema: Schema) -> None:
         raise NotImplementedError
 
@@ -133,7 +130,6 @@ class LabelCounts(Density, tag="label-counts"):
         return [[label, *map(wording.half_up, counts)] for label, counts in rows]
 
 
-
 @dataclass(frozen=True, eq=False)
 class Histogram(NumberDensity, tag="histogram"):
     """Equal ranges, counted as labels are. The outer two reach past the training range."""
@@ -163,7 +159,6 @@ class Histogram(NumberDensity, tag="histogram"):
 
     def figures(self, attribute: Attribute) -> list[list[str]]:
         return self._bins.figures(self.binned(attribute))
-
 
     def curve(self, label: int) -> tuple[Floats, Floats]:
         edges = [self.low, *self.cuts, self.high] if len(self.cuts) else [self.low - 0.5, self.high + 0.5]

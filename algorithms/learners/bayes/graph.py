@@ -2,23 +2,18 @@
 
 import graphlib
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
 
-from algorithms.core import Attribute, Column, Exhibit, Floats, KauriError, Schema, Table, wording
+from algorithms.core import Attribute, Column, Floats, KauriError, Table, wording
 
 MOST_CELLS = 2_000_000  # in one table
 MOST_LABEL_COLUMNS = 30
 ADDED = "The option prior_count was added to every count."
 
 Key = TypeVar("Key", bound=Hashable)
-
-
-
-
 
 
 def conditional_table(attribute: Attribute, given: Sequence[Attribute], probabilities: Floats) -> Table:

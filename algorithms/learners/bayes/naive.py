@@ -12,7 +12,6 @@ from algorithms.core import (
     Model,
     Option,
     Run,
-    Table,
     Term,
     require,
     require_shape,
@@ -89,7 +88,6 @@ class NaiveBayesModel(Model, tag="naive-bayes"):
             rows += [[f"  {label}", *cells] for label, *cells in density.figures(attribute)]
         return f"Naive Bayes\n\n{wording.aligned(rows)}"
 
-
     def _predict(self, data: Dataset, run: Run) -> Floats:
         scores = np.empty((len(data), len(self.priors)))
         size = min(max(BLOCK_CELLS // len(self.priors), 1), BLOCK_ROWS)
@@ -121,4 +119,3 @@ class NaiveBayesModel(Model, tag="naive-bayes"):
     def _log_priors(self) -> Floats:
         with np.errstate(divide="ignore"):
             return np.log(self.priors)
-

@@ -80,7 +80,6 @@ class NetworkModel(Model, tag="bayes-net"):
         ]
         return "\n\n".join(filter(None, parts))
 
-
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return softmax(self._inference.total(self._codes(data, run), len(self.priors), run) + np.log(self.priors))
 
@@ -122,5 +121,5 @@ class NetworkModel(Model, tag="bayes-net"):
     def node_table(self, place: int) -> Table:
         node = self.nodes[place]
         given = [self.schema.target, *(self.node_attributes[parent] for parent in node.parents)]
-        return conditional_table(self.node_attributes[place], given, shares(node.counts).reshape(-1, node.counts.shape[2]))
-
+        probabilities = shares(node.counts).reshape(-1, node.counts.shape[2])
+        return conditional_table(self.node_attributes[place], given, probabilities)

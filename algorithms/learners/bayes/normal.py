@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.core import Array, Attribute, Column, Floats, Schema, Table, require, require_shape, wording
+from algorithms.core import Array, Attribute, Floats, Schema, require, require_shape, wording
 from algorithms.learners.bayes.densities import NumberDensity, Sample
 from algorithms.numerics.equation_text import digits_for
 
@@ -60,7 +60,6 @@ class SteppedDensity(NumberDensity):
         return [
             [name, *(wording.number(value, digits) for value in values)] for name, values in self.parameters().items()
         ]
-
 
 
 @dataclass(frozen=True, eq=False)

@@ -87,4 +87,3 @@ class FisherModel(ClassScoreModel, tag="fisher"):
         caveat = "The highest score decides. These rules compare only neighbours on the first discriminant axis."
         parts = ["Fisher's linear discriminant", self.boundary_text(), self.rule_text(), caveat * (len(self.seen) > 2)]
         return "\n\n".join(filter(None, parts))
-

@@ -2,12 +2,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import Accepts, Column, Dataset, Floats, Learner, Run, Table, require_shape, wording
+from algorithms.core import Accepts, Dataset, Floats, Learner, Run, require_shape, wording
 from algorithms.learners.functions.class_scores import ClassScoreModel
 from algorithms.learners.functions.likelihood import Likelihood
 from algorithms.numerics.design import Design, Ridge
 from algorithms.numerics.own_labels import without_own_labels
-
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,10 +57,7 @@ class LogisticModel(ClassScoreModel, tag="logistic"):
         *others, last = self.seen_names
         if not others:
             return f"Logistic regression\n\nEvery training row is {last}."
-        rows = TermRows(self.form, self.schema)
-        lines = [
-            [name, *map(wording.number, line[:-1])] for name, line in zip(rows.names, rows.coefficients, strict=True)
-        ]
+        names, coefficients, intercepts = self.form.printed(self.schema)
+        terms = [(names[term], coefficients[term]) for term in np.flatnonzero(~self.form.is_reference)]
+        lines = [[name, *map(wording.number, line[:-1])] for name, line in [("(intercept)", intercepts), *terms]]
         return f"Logistic regression\n\nLog odds against {last}\n\n{wording.aligned([['', *others], *lines])}"
-
-

@@ -6,14 +6,12 @@ import numpy as np
 
 from algorithms.core import (
     Accepts,
-    Column,
     Dataset,
     Explanation,
     Floats,
     Learner,
     Model,
     Run,
-    Table,
     Term,
     require,
     require_shape,
@@ -92,11 +90,9 @@ class RegressionModel(Model, tag="linear-regression"):
         equation = "\n    ".join(equations.parts(intercept, zip(coefficients[:, 0], names, strict=True), digits))
         return f"Linear regression\n\n{self.schema.target.name} =\n    {equation}\n\n{self.fit_text()}"
 
-
     def fit_text(self) -> str:
         freedom = wording.count(self.degrees_of_freedom, "degree")
         return f"R² is {self.r_squared:.4f} on the training rows, with {freedom} of freedom left."
-
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.form.scores(data, run)

@@ -1,13 +1,13 @@
 """A model whose answers are corrected by its errors on the nearest training rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from algorithms.core import Dataset, Explanation, Floats, Model, Run, Term, require, require_shape, shares
 from algorithms.learners.neighbours.terms import neighbourhood_text
-from algorithms.core import Column, Dataset, Explanation, Floats, Model, Run, Term, require, require_shape, shares
-from algorithms.numerics.neighbours import Memory, Neighbours
+from algorithms.numerics.neighbours import Memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,6 @@ class CompositeModel(Model, tag="composite"):
     def describe(self) -> str:
         how = "corrected by its errors on" if self.adjust else "averaged with the mean of"
         return f"{self.base.describe()}\n\nThis model's answer is {how} {self.memory.text()}."
-
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         answers, targets = self.base.score(data, run.part(0.1))[:, :1], self.memory.rows.target

@@ -3,7 +3,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from algorithms.learners.neighbours.terms import neighbour_terms, neighbourhood_text
 from algorithms.core import (
     Accepts,
     Dataset,
@@ -18,6 +17,7 @@ from algorithms.core import (
     shares,
     wording,
 )
+from algorithms.learners.neighbours.terms import neighbour_terms, neighbourhood_text
 from algorithms.numerics.neighbours import Memory, Weighting
 from algorithms.numerics.own_labels import without_own_labels
 
@@ -58,7 +58,6 @@ class KNNModel(Model, tag="knn"):
     def describe(self) -> str:
         answer = "vote" if self.schema.classes else "mean"
         return f"Nearest neighbours\n\nThe {answer} of {self.memory.text()}."
-
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         if self.schema.classes:

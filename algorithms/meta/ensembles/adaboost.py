@@ -23,8 +23,9 @@ from algorithms.core import (
     wording,
 )
 from algorithms.learners.trees.stump import DecisionStump
-from algorithms.meta.ensembles.learner import MOST_MEMBERS, Ensemble, Refitter, blaming
+from algorithms.meta.ensembles.learner import MOST_MEMBERS, Ensemble, Refitter
 from algorithms.meta.ensembles.rounds import Joined, RoundsModel
+from algorithms.meta.out_of_fold import blaming
 from algorithms.numerics.sampling import Sampling
 
 TOO_WEAK = 0.5 - 1e-6

@@ -23,10 +23,11 @@ from algorithms.core import (
 from algorithms.evaluation.error_rates import error_name, error_of, error_style, error_text
 from algorithms.learners.trees.c45 import C45
 from algorithms.learners.trees.model_trees.m5 import M5
-from algorithms.meta.ensembles.learner import MOST_MEMBERS, Ensemble, Refitter, blaming
-from algorithms.meta.ensembles.out_of_bag import flaw_of, without_bag_errors
+from algorithms.meta.ensembles.learner import MOST_MEMBERS, Ensemble, Refitter
 from algorithms.meta.ensembles.rounds import Joined, RoundsModel
 from algorithms.meta.ensembles.tally import Tally, ballot, in_order
+from algorithms.meta.out_of_fold import blaming
+from algorithms.numerics.out_of_bag import flaw_of, without_bag_errors
 from algorithms.numerics.sampling import Sampling
 
 Bagged = TypeVar("Bagged", bound="BaggingModel")

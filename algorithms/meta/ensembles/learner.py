@@ -1,17 +1,16 @@
 """What the learners that are built from others share: suitable members, and how those are trained."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Dataset, Floats, Ints, KauriError, Learner, Model, OptionError, Run, Task
+from algorithms.core import Dataset, Floats, Ints, Learner, Model, OptionError, Run, Task
 from algorithms.core.learner import prior
 from algorithms.core.model import Origin
-from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.filters.resample import restores_shares
+from algorithms.meta.out_of_fold import blaming
+from algorithms.meta.wrappers.calibrated import fit_calibrated
 from algorithms.numerics.own_labels import without_own_labels
 
 MOST_MEMBERS = 10_000
@@ -30,8 +29,6 @@ class Ensemble(Learner):
 
     def _fit(self, data: Dataset, run: Run) -> Model:
         """Balanced members vote as they are, and only the outcome is brought back to the real class shares."""
-        from algorithms.meta.wrappers.calibrated import fit_calibrated
-
         return fit_calibrated(self, data, run) if restores_shares(self) else self._combine(data, run)
 
     def _combine(self, data: Dataset, run: Run) -> Model:
@@ -92,14 +89,6 @@ def takes_weights(learner: Learner) -> bool:
     return all(part.accepts.weights for part in learner.walk() if isinstance(part, Learner))
 
 
-@contextmanager
-def blaming(place: int, learner: Learner) -> Iterator[None]:
-    try:
-        yield
-    except KauriError as error:
-        raise KauriError(f"Member {place + 1:,}, {learner.name}: {error}") from None
-
-
 def fit_each(learners: Sequence[Learner], data: Dataset, run: Run) -> tuple[Model, ...]:
     """Every member gets the ensemble's own seed, and so is the model that it would be alone."""
 
@@ -108,32 +97,3 @@ def fit_each(learners: Sequence[Learner], data: Dataset, run: Run) -> tuple[Mode
             return learners[place].fit(data, member_run, seed=run.seed)
 
     return tuple(run.map(fit, range(len(learners)), noun="member"))
-
-
-class OutOfFold(NamedTuple):
-    """What each learner said of the rows, with models that did not learn from them."""
-
-    rows: Dataset  # by time, the earliest are not among them
-    scores: list[Floats]
-    decisions: Floats  # learners by rows
-
-
-def out_of_fold(learners: Sequence[Learner], data: Dataset, folds: int, run: Run) -> OutOfFold:
-    if len(data) < 2:
-        raise KauriError("An inner cross-validation of the members needs at least 2 rows.")
-    parts = inner_cross_validation(data, folds, run.part(0))
-    tested = np.sort(np.concatenate([part.test for part in parts]))
-    scores = [np.empty((len(data), len(data.schema.classes) or 1)) for _ in learners]
-    decisions = np.empty((len(learners), len(data)))
-
-    def score(task: tuple[int, int], fold_run: Run) -> None:
-        place, fold = task[0], parts[task[1]]
-        with blaming(place, learners[place]):
-            model = learners[place].fit(data.take(fold.training), fold_run.part(0.8))
-            answers = model.predict(data.take(fold.test), fold_run.part(0.2))
-        scores[place][fold.test] = answers.scores[:, : scores[place].shape[1]]
-        decisions[place, fold.test] = answers.decisions
-
-    tasks = [(place, fold) for place in range(len(learners)) for fold in range(len(parts))]
-    run.map(score, tasks, noun="inner model", quiet=True)
-    return OutOfFold(data.take(tested), [each[tested] for each in scores], decisions[:, tested])

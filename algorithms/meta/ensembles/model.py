@@ -49,7 +49,6 @@ class EnsembleModel(Model):
         """The weights under which the member learnt from these of the ensemble's training rows."""
         return data.weights[rows]
 
-
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(f"{place + 1} {name_of(member)}" for place, member in enumerate(self.members))

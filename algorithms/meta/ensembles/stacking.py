@@ -6,7 +6,6 @@ from algorithms.core import (
     Accepts,
     Array,
     Attribute,
-    Column,
     Dataset,
     Explanation,
     Field,
@@ -16,7 +15,6 @@ from algorithms.core import (
     Option,
     Run,
     Schema,
-    Table,
     Task,
     require,
     wording,
@@ -25,9 +23,10 @@ from algorithms.core.matching import conform
 from algorithms.core.schema import distinct_names
 from algorithms.learners.functions.logistic import Logistic
 from algorithms.learners.functions.regression import LinearRegression
-from algorithms.meta.ensembles.learner import Ensemble, fit_each, out_of_fold
+from algorithms.meta.ensembles.learner import Ensemble, fit_each
 from algorithms.meta.ensembles.model import EnsembleModel, name_of
 from algorithms.meta.ensembles.tally import scoring
+from algorithms.meta.out_of_fold import out_of_fold
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,9 @@ import numpy as np
 
 from algorithms.core import Accepts, Column, Dataset, Floats, Learner, Option, OptionError, Run, Task, shares, wording
 from algorithms.evaluation.error_rates import error_of
-from algorithms.meta.ensembles.learner import Ensemble, fit_each, out_of_fold
+from algorithms.meta.ensembles.learner import Ensemble, fit_each
 from algorithms.meta.ensembles.model import VotingModel
+from algorithms.meta.out_of_fold import out_of_fold
 
 INNER_FOLDS = 5
 

@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, KauriError, Learner, Model, Option, OptionError, Run
-from algorithms.filters.filtered import Filtered, FilteredModel
+from algorithms.filters.filtered import FilteredModel, Filtering
 from algorithms.filters.resample import restores_shares, unrestored
-from algorithms.meta.ensembles.learner import out_of_fold
+from algorithms.meta.out_of_fold import out_of_fold
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from algorithms.meta.wrappers.calibration import Calibration
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel
@@ -41,14 +41,14 @@ class Calibrated(Learner):
 
 def asks_for_calibration(learner: Learner) -> bool:
     """Whether Calibrated is among its wrappers."""
-    while isinstance(learner, Filtered | CostSensitive):
+    while isinstance(learner, Filtering | CostSensitive):
         learner = learner.base
     return isinstance(learner, Calibrated)
 
 
 def with_calibration(learner: Learner) -> Learner:
     """Filters and costs stay outermost, as in any run."""
-    if isinstance(learner, Filtered | CostSensitive):
+    if isinstance(learner, Filtering | CostSensitive):
         return replace(learner, base=with_calibration(learner.base))
     return learner if isinstance(learner, Calibrated) else Calibrated(base=learner)
 
@@ -62,7 +62,7 @@ def fit_calibrated(learner: Learner, data: Dataset, run: Run) -> Model:
 def uncalibrated(learner: Learner) -> Learner:
     if isinstance(learner, Calibrated):
         return uncalibrated(learner.base)
-    if isinstance(learner, Filtered | CostSensitive):
+    if isinstance(learner, Filtering | CostSensitive):
         learner = replace(learner, base=uncalibrated(learner.base))
     return unrestored(learner)
 

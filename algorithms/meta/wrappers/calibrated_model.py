@@ -1,27 +1,24 @@
 """A model whose probabilities pass through a calibration."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from algorithms.core.model import WrapperModel
 from algorithms.core import (
     Array,
-    Column,
     Dataset,
     Explanation,
     Floats,
     Model,
     Run,
-    Table,
     Term,
     first_highest,
     require,
     require_shape,
 )
 from algorithms.core.matching import conform
+from algorithms.core.model import WrapperModel
 from algorithms.meta.wrappers.calibration import Calibration
 
 REAL_SHARES = "The probabilities are brought back to the real class shares."
@@ -46,11 +43,6 @@ class CalibratedModel(WrapperModel, tag="calibrated"):
     def check(self) -> None:
         require(self.schema == self.base.schema and self.schema.task == "class", "the calibrated model")
         require_shape(self.calibration.factors, (len(self.schema.classes),), "the calibration")
-
-
-
-
-
 
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         own, decisions = self.base.answer(conform(data, self.base.schema, self.uses(), run), run)
@@ -82,8 +74,6 @@ class CalibratedModel(WrapperModel, tag="calibrated"):
 
     def describe(self) -> str:
         return f"{self.text()}\n{self.caveat()}\n\n{self.base.describe()}"
-
-
 
 
 def _leading_to(scores: Floats, explanation: Explanation, label: str) -> Explanation:

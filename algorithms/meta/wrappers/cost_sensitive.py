@@ -1,11 +1,9 @@
 """Any learner's probabilities, turned into decisions by costs or by a threshold."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated
 
-from algorithms.core.model import WrapperModel
 from algorithms.core import (
     Accepts,
     Array,
@@ -24,11 +22,8 @@ from algorithms.core import (
     require,
     wording,
 )
-from algorithms.evaluation.policy import LARGEST_COST, Policy
-from algorithms.filters.filtered import FilteredModel
-from algorithms.learners.trees.structure.model import TreeModel
-from algorithms.meta.wrappers.calibrated_model import CalibratedModel, calibrated_part, final_scores
-
+from algorithms.evaluation.policy import LARGEST_COST, Policy, PolicyModel, policy_of
+from algorithms.meta.wrappers.calibrated_model import calibrated_part, final_scores
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,18 +69,10 @@ class CostSensitive(Learner):
 
 
 @dataclass(frozen=True, eq=False)
-class CostSensitiveModel(WrapperModel, tag="cost-sensitive"):
-    policy: Policy
-    base: Model
-
+class CostSensitiveModel(PolicyModel, tag="cost-sensitive"):
     def check(self) -> None:
         require(self.schema == self.base.schema, "the model behind the costs")
         require(len(self.policy.costs) == len(self.schema.classes) > 0, "the size of the cost matrix")
-
-
-
-
-
 
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         scores = self._predict(data, run)
@@ -113,9 +100,6 @@ class CostSensitiveModel(WrapperModel, tag="cost-sensitive"):
         costs = "" if self.policy.is_plain else self.cost_table().grid()
         return "\n\n".join(filter(None, [self.policy.text(self.schema.classes), costs, self.base.describe()]))
 
-
-
-
     def cost_table(self) -> Table:
         classes = self.schema.classes
         columns = [Column(f"Predicted {name}", self.policy.costs[:, i], "exact") for i, name in enumerate(classes)]
@@ -128,10 +112,3 @@ def overruling(model: Model, scores: Floats) -> Codes | None:
     if policy:
         return policy.decide(final_scores(model, scores))
     return first_highest(final_scores(model, scores)) if calibrated and not calibrated.balanced else None
-
-
-def policy_of(model: Model) -> Policy | None:
-    """The costs or the threshold by which the model decides, behind any filters."""
-    while isinstance(model, FilteredModel):
-        model = model.base
-    return model.policy if isinstance(model, CostSensitiveModel) else None

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from tests.support import beside
 from algorithms import NaiveBayes, evaluate
 from algorithms.core import Attribute, Dataset
 from algorithms.learners.bayes.normal import distinct_count
-from tests.support import mixed, quiet, sample, table, worked
+from tests.support import beside, mixed, quiet, sample, table, worked
 
 SHAPES = ["gaussian", "histogram", "kernel"]
 

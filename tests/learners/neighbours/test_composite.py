@@ -1,8 +1,7 @@
 import pytest
 
-from tests.support import beside
 from algorithms import C45, KNN, Composite, DecisionStump, KauriError, LinearRegression, ZeroR
-from tests.support import mixed, quiet, table
+from tests.support import beside, mixed, quiet, table
 
 
 @pytest.mark.parametrize("weighting", ["uniform", "inverse"])

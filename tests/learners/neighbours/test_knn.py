@@ -4,12 +4,11 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from tests.support import beside
-from algorithms import KNN, evaluate, rehearsal
-from algorithms.core import Attribute, Cancelled, Dataset, Run
+from algorithms import KNN, evaluate
+from algorithms.core import Attribute, Cancelled, Dataset, Run, rehearsal
 from algorithms.numerics import neighbours
 from algorithms.numerics.proposers import Everything, KdTree, Products
-from tests.support import mixed, quiet, sample, table, worked
+from tests.support import beside, mixed, quiet, sample, table, worked
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import viewer_of
 

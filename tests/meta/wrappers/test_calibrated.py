@@ -8,11 +8,11 @@ from sklearn.linear_model import LogisticRegression
 
 from algorithms import Learner, evaluate, registry
 from algorithms.core.blocks import Blocks
-from algorithms.evaluation.costing import redecided
 from algorithms.evaluation.policy import Policy
 from algorithms.filters.resample import unrestored
 from algorithms.meta.wrappers.calibrated_model import calibrated_part
 from algorithms.meta.wrappers.calibration import Calibration
+from algorithms.meta.wrappers.redeciding import redecided
 from tests.support import mixed, quiet, table
 from workbench.state.report.blocks import Grid
 from workbench.state.report.content import report_on

@@ -15,10 +15,11 @@ from algorithms import (
     evaluate,
     registry,
 )
-from algorithms.evaluation.costing import PICKED, Bill, bill_of, redecided
+from algorithms.evaluation.costing import Bill
 from algorithms.evaluation.evaluate import evaluate_by
 from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
+from algorithms.meta.wrappers.redeciding import PICKED, redecided
 from kauri_io import load_model, save_model
 from tests.support import mixed, quiet, sample, table
 from workbench.views.catalog import views_of
@@ -33,7 +34,7 @@ LEVELS = ("low", "middle", "high")
 def test_credit_g_costs_less_than_calling_everyone_bad(tmp_path):
     data = sample("credit-g")
     result = evaluate(CostSensitive(base=NaiveBayes(), costs=CREDIT), data, quiet())
-    bill, ((_, alarms), (misses, _)) = bill_of(result), result.measures.confusion
+    bill, ((_, alarms), (misses, _)) = result.bill, result.measures.confusion
     assert bill.total == alarms + 5 * misses < 560
     assert bill.constant_text == "call everyone bad: 700" and not bill.is_dearer
     save_model(result.model, tmp_path / "m.kauri")
@@ -67,7 +68,7 @@ def test_it_decides_alike_inside_and_around_filters():
     inside = Filtered(filters=[Discretize()], base=CostSensitive(base=NaiveBayes(), costs=THREE))
     around = CostSensitive(base=Filtered(filters=[Discretize()], base=NaiveBayes()), costs=THREE)
     one, other = (evaluate(learner, mixed(), quiet(), cv=3) for learner in (inside, around))
-    assert one.predictions.predicted == other.predictions.predicted and bill_of(one) == bill_of(other)
+    assert one.predictions.predicted == other.predictions.predicted and one.bill == other.bill
     assert type(one.model.inner) is type(other.model.inner) is type(NaiveBayes().fit(mixed(), quiet()))
 
 
@@ -118,7 +119,7 @@ def test_deciding_afresh_equals_training_afresh(protocol, picked):
     assert quick.learner == slow.learner and quick.model.origin == slow.model.origin
     assert quick.model.describe() == slow.model.describe()
     assert quick.predictions.predicted == slow.predictions.predicted
-    assert (quick.estimate_632, bill_of(quick)) == (slow.estimate_632, bill_of(slow))
+    assert (quick.estimate_632, quick.bill) == (slow.estimate_632, slow.bill)
     assert quick.model_of_fold(0, quiet()).describe() == slow.model_of_fold(0, quiet()).describe()
     assert (PICKED in quick.warnings) == bool(picked)
 
@@ -154,7 +155,7 @@ def test_a_class_that_only_the_test_file_has_is_an_error_of_cost_1():
     result = evaluate(
         learner, table(x=[1, 2, 3], y=["a", "b", "b"]), quiet(), test=table(x=[1, 2, 3], y=["c", "c", "b"])
     )
-    assert (bill_of(result).total, bill_of(result).constant_text) == (3, "call everyone b: 2")
+    assert (result.bill.total, result.bill.constant_text) == (3, "call everyone b: 2")
 
 
 def test_a_trees_views_say_that_their_classes_are_not_the_decisions():

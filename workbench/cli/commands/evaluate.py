@@ -3,7 +3,6 @@
 import argparse
 from dataclasses import replace
 
-from workbench.views.catalog import offered_views
 from algorithms import registry
 from algorithms.core import KauriError, Learner
 from algorithms.core.filter import Edit
@@ -19,8 +18,7 @@ from workbench.state import records
 from workbench.state.buffer import evaluation_buffer
 from workbench.state.document import Recipe
 from workbench.state.results import NewFile, Result
-from workbench.views.catalog import views_of
-from workbench.views.results.importance import with_importance
+from workbench.views.catalog import offered_views
 from workbench.views.results.viewing import evaluation_viewer, evaluation_views
 
 

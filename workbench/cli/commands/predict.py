@@ -3,13 +3,13 @@
 import argparse
 import sys
 
-from workbench.views.catalog import explanation_exhibits
 from algorithms.core import Dataset, KauriError, Model, Run, wording
 from kauri_io import load_model
 from kauri_io.files import write_text
 from kauri_io.writing import write_predictions
 from workbench.cli import arguments
 from workbench.cli.terminal import watched
+from workbench.views.catalog import explanation_exhibits
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

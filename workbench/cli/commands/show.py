@@ -2,15 +2,13 @@
 
 import argparse
 
-from workbench.views.catalog import offered_views
 from kauri_io import load_model
 from workbench.cli import arguments, reporting, viewing
 from workbench.cli.terminal import watched
 from workbench.state import records
 from workbench.state.buffer import model_buffer
 from workbench.state.results import Result
-from workbench.views.catalog import views_of
-from workbench.views.results.importance import with_importance
+from workbench.views.catalog import offered_views
 from workbench.views.results.viewing import viewer_of
 
 

@@ -8,9 +8,9 @@ from algorithms.checks.check import check_data
 from algorithms.checks.finding import DECIDES_FOLDS
 from algorithms.core import Dataset, Learner
 from algorithms.core.kinds import choose_task
+from algorithms.core.rehearsal import rehearse
 from algorithms.evaluation.checked import about_model, heeding
 from algorithms.evaluation.protocols import Protocol
-from algorithms.rehearsal import rehearse
 from kauri_io import save_model
 from kauri_io.formats import load_readers
 from kauri_io.model_file import saved_message

@@ -9,11 +9,10 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QToolTip
 
 from algorithms.core import wording
-from workbench.views.bayes.graph import Arc
-from workbench.views.bayes.graph import Graph
 from workbench.gui.network.picture import CLASS, Marks, Picture
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import tip
+from workbench.views.bayes.graph import Arc, Graph
 
 LEAST_ZOOM, MOST_ZOOM = 0.05, 4.0
 

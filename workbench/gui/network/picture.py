@@ -12,9 +12,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from algorithms.core import wording
-from workbench.views.bayes.graph import Arc
-from workbench.views.bayes.graph import Graph
 from workbench.gui.theme import Colours
+from workbench.views.bayes.graph import Arc, Graph
 
 CLASS = 0
 MARGIN = 10

@@ -6,8 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import QSizeF
 
 from algorithms.core import KauriError, Table, wording
-from workbench.views.bayes.graph import Arc
-from workbench.views.bayes.graph import Graph
 from algorithms.learners.bayes.network import BayesNet
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
@@ -15,6 +13,7 @@ from workbench.gui.network.canvas import Canvas
 from workbench.gui.network.picture import CLASS, Marks, Picture
 from workbench.gui.theme import PAPER, paper_font
 from workbench.gui.widgets.basic import button, column, label, restyle, row, split, tip
+from workbench.views.bayes.graph import Arc, Graph
 
 HINT = "Click a node for its table. Drag from one attribute to another to draw an arc; an arc's × removes it."
 KEYS = (

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider
 from algorithms.core import Run, wording
 from algorithms.core.kinds import parse_number
 from algorithms.evaluation.costing import amount
-from algorithms.evaluation.policy import Policy
-from algorithms.meta.wrappers.cost_sensitive import policy_of
+from algorithms.evaluation.policy import Policy, policy_of
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.controls import SLIDER_STEPS

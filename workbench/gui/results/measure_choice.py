@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from algorithms.evaluation.costing import headline_bill
 from algorithms.evaluation.criteria import CRITERIA, USUAL
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import Combo, label, row, tip
@@ -34,7 +33,7 @@ class MeasureChoice(QWidget):
             return
         first, self._task = tested[0], tested[0].task
         criteria, chosen = [CRITERIA[key] for key in USUAL[self._task]], self._context.measures.get(self._task)
-        automatic = f"Automatic ({'cost' if headline_bill(first) else first.criterion.name})"
+        automatic = f"Automatic ({'cost' if first.headline_bill else first.criterion.name})"
         place = USUAL[self._task].index(chosen) + 1 if chosen else 0
         self.combo.fill([automatic, *(criterion.title for criterion in criteria)], place)
         meanings = [AUTOMATIC, *(criterion.meaning for criterion in criteria)]

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.views.catalog import offered_views
-from algorithms.core import Explanation, Model, Note, Run
+from algorithms.core import Explanation, Model, Run
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.views import ViewPanel
@@ -12,8 +11,7 @@ from workbench.gui.results.page import Page
 from workbench.gui.widgets.basic import column
 from workbench.state.results import Result
 from workbench.views.base.viewer import View
-from workbench.views.catalog import views_of
-from workbench.views.results.importance import with_importance
+from workbench.views.catalog import offered_views, views_of
 
 
 class ModelPage(Page):
@@ -49,8 +47,6 @@ class ModelPage(Page):
                 return result.explain_row(result.model, number, run)
 
             self._lighting.ask(explain, self.views.panel.show_explanation)
-
-
 
 
 def tree_views(model: Model) -> list[View]:

@@ -18,12 +18,12 @@ from workbench.gui.jobs import Latest, message_of
 from workbench.gui.read_options import REREAD
 from workbench.gui.results import actions
 from workbench.gui.results.mapping import reread
-from workbench.views.catalog import explanation_exhibits, main_view
 from workbench.gui.results.page import Page
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_button, named, row, separate_window, split
 from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
+from workbench.views.catalog import explanation_exhibits, main_view
 from workbench.views.results.tables import prediction_table
 
 

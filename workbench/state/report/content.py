@@ -10,6 +10,8 @@ from algorithms.core.schema import distinct_names
 from algorithms.core.version import VERSION
 from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import Criterion
+from algorithms.evaluation.missed import missed_classes
+from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.rules.model import RuleModel
@@ -17,7 +19,6 @@ from algorithms.learners.rules.one_r import OneRModel
 from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.meta.ensembles.model import EnsembleModel
 from algorithms.meta.wrappers.calibrated import asks_for_calibration
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.state import repeat
 from workbench.state.comparing import Group
 from workbench.state.headline import cautions
@@ -28,7 +29,6 @@ from workbench.state.report.finding import beats, data_name, finding, meaning_te
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
 from workbench.views.results.cautions import score_cautions
-from algorithms.evaluation.missed import missed_classes
 from workbench.views.results.comparison import comparison, headline_costs, shared_criterion
 
 FEW_ROWS = 100

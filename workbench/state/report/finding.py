@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from algorithms.core import Attribute, wording
-from algorithms.evaluation.costing import PICKED, Bill, amount, headline_bill
+from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import Criterion
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
+from algorithms.meta.wrappers.redeciding import PICKED
 from workbench.state.report.blocks import Block, Grid, Paragraph, Tiles
 from workbench.state.results import Result
 
@@ -27,7 +28,7 @@ def finding(result: Result) -> list[Block]:
     evaluation = result.evaluation
     if evaluation is None:
         return _untested(result)
-    if bill := headline_bill(evaluation):
+    if bill := evaluation.headline_bill:
         lead, tiles = _about_costs(evaluation, bill)
     elif evaluation.criterion.key == "accuracy":
         lead, tiles = _about_accuracy(evaluation)

@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.core import Run, wording
 from algorithms.evaluation.costing import amount
+from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
 from workbench.state.report.finding import MOST_CLASSES_LISTED, size_text
 from workbench.views.base.charts import Chart

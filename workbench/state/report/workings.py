@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Table, wording
 from algorithms.evaluation.costing import amount
+from algorithms.evaluation.policy import policy_of
 from algorithms.export.dot import deciding_tree
 from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.rules.cubist.model import CubistModel
@@ -13,7 +14,7 @@ from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.meta.wrappers.calibrated_model import calibrated_part
-from algorithms.meta.wrappers.cost_sensitive import overruling, policy_of
+from algorithms.meta.wrappers.cost_sensitive import overruling
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
 from workbench.state.report.finding import value_text
 from workbench.state.results import Result

@@ -3,9 +3,7 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from algorithms.core import Column, Explanation, Floats, Table, Term, softmax, wording
+from algorithms.core import Column, Explanation, Floats, Table, softmax, wording
 from algorithms.learners.bayes.graph import ADDED
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from algorithms.core import Array, Column, Exhibit, Floats, KauriError, Lazy, Predictions, Table, wording
 from algorithms.core.tables import Picker, Style
+from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.thresholds import Steps
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.views.base.charts import Chart, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.results.tables import rows_numbered

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core import Exhibit, Floats, wording
+from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.thresholds import short_threshold, upper_hull
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.views.base.charts import Axis, Series, Stack
 from workbench.views.base.viewer import Viewer
 from workbench.views.curves import roc_tables

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from workbench.views.catalog import working_of
 from algorithms.core import Bools, Column, Dataset, Exhibit, Floats, KauriError, Lazy, Run, Table, wording
 from algorithms.core.filter import Filter
 from algorithms.core.kinds import settle_target
@@ -13,6 +12,7 @@ from algorithms.core.summaries import ColumnSummary, summarise
 from algorithms.filters.discretize import Discretize
 from algorithms.filters.ranking import MEASURES, worth
 from workbench.views.base.viewer import View, Viewer
+from workbench.views.catalog import working_of
 from workbench.views.data.histogram import Bars, histogram
 from workbench.views.data.matrix import matrix_view
 from workbench.views.data.nulls import null_exhibits

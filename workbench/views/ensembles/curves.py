@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from algorithms import registry
 from algorithms.core import Dataset, Floats, Learner, Model, Run, Schema
 from algorithms.evaluation.error_rates import error_of, error_style, error_title, pooled_error
 from algorithms.meta.ensembles.model import name_of
@@ -106,8 +107,6 @@ def curves_of(model: RoundsModel, viewer: Viewer) -> Curves:
 
 
 def _error_alone(model: RoundsModel, viewer: Viewer, rows: Dataset) -> float:
-    from algorithms import registry
-
     if not viewer.has_training:
         return np.nan
     run = viewer.run.part(0, seed=model.origin.seed, quiet=True)

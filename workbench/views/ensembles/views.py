@@ -3,10 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from algorithms.core import Column, Explanation, Run, Table
-from workbench.views.general import offered_views
-from workbench.views.registry import beside_explanation, beside_part
-from algorithms.core import Dataset, Exhibit, Model, Note
+from algorithms.core import Column, Dataset, Exhibit, Explanation, Model, Run, Table
 from algorithms.evaluation.error_rates import error_text
 from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.meta.ensembles.adaboost import TOO_WEAK, BoostedModel
@@ -19,8 +16,8 @@ from workbench.views.ensembles.curves import curves_of
 from workbench.views.ensembles.importance import importance_view
 from workbench.views.ensembles.members import members_view, shared_errors_view
 from workbench.views.ensembles.replay import replay
-from workbench.views.registry import views_of
-from workbench.views.results.importance import with_importance
+from workbench.views.general import offered_views
+from workbench.views.registry import beside_explanation, beside_part, views_of
 
 
 @views_of.register

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from algorithms.learners.functions.logistic import LogisticModel
-from algorithms.learners.functions.regression import RegressionModel
-from workbench.views.base.viewer import Viewer
 from algorithms.core import Array, Bools, Column, Dataset, Floats, Schema, Table
 from algorithms.core.tables import Picker
+from algorithms.learners.functions.logistic import LogisticModel
+from algorithms.learners.functions.regression import RegressionModel
 from algorithms.numerics.linear_form import NUMBER, LinearForm
+from workbench.views.base.viewer import Viewer
 
 UNSETTLED = 100.0  # a standard error, in log odds per deviation of the term
 

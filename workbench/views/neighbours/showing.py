@@ -5,21 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.learners.neighbours.terms import neighbourhood_text
 from algorithms.core import (
     Array,
     Attribute,
     Column,
     Dataset,
     Exhibit,
-    Floats,
     Lazy,
     Model,
     Table,
-    Term,
     shares,
     wording,
 )
+from algorithms.learners.neighbours.terms import neighbourhood_text
 from algorithms.numerics.neighbours import Memory, Neighbours
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 from workbench.views.base.viewer import Viewer
@@ -27,10 +25,6 @@ from workbench.views.base.viewer import Viewer
 MOST_SPOKES = 50
 
 MoreColumns = Callable[[Dataset, Neighbours], Sequence[Column]]
-
-
-
-
 
 
 def neighbour_table(memory: Memory, case: Dataset, near: Neighbours, more: Sequence[Column] = ()) -> Table:

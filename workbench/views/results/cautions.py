@@ -2,13 +2,10 @@
 
 import math
 
+from algorithms.core import wording
+from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.missed import missed_classes
-from algorithms.core import Remedy, wording
-from algorithms.core.remedies import Notice
-from algorithms.evaluation.costing import bill_of, headline_bill
-from algorithms.evaluation.criteria import CRITERIA, RARE
 from algorithms.evaluation.result import Evaluation
-
 
 
 def score_cautions(evaluation: Evaluation) -> list[str]:
@@ -24,7 +21,7 @@ def _replaced_measure(evaluation: Evaluation) -> str:
 
 
 def _behind_baseline(evaluation: Evaluation) -> str:
-    if bill := headline_bill(evaluation):
+    if bill := evaluation.headline_bill:
         return f"This model costs more than the best constant answer ({bill.constant_text})." if bill.is_dearer else ""
     criterion = evaluation.criterion
     ours, base = evaluation.score(), evaluation.baseline_score()
@@ -38,5 +35,3 @@ def _behind_baseline(evaluation: Evaluation) -> str:
     if evaluation.task == "class" and criterion.of_probabilities:
         answer = "with the shares of the classes"
     return f"By {criterion.name}, this model does worse than always answering {answer}."
-
-

@@ -8,10 +8,9 @@ from algorithms.core import Column, Exhibit, Floats, Table, wording
 from algorithms.core.arrays import divided
 from algorithms.evaluation.costing import Bill, row_costs
 from algorithms.evaluation.criteria import CRITERIA, Criterion, default_criterion
-from algorithms.evaluation.policy import Policy
+from algorithms.evaluation.policy import Policy, policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.curves.entrants import Results
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from algorithms.core import Column, Exhibit, Floats, Predictions, Run, Table, first_highest, wording
 from algorithms.evaluation.costing import Bill, amount, row_costs
-from algorithms.evaluation.policy import Policy, plain_costs
+from algorithms.evaluation.policy import Policy, plain_costs, policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.thresholds import short_threshold
-from algorithms.meta.wrappers.cost_sensitive import policy_of
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.curves.entrants import INK, Curves, Results, class_of_interest, reference, rings, stacked

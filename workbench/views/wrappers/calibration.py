@@ -9,13 +9,11 @@ from algorithms.core import Column, Exhibit, Floats, Model, Table, wording
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from workbench.views.base.charts import Axis, Chart, Series
-from workbench.views.base.viewer import View, Viewer
+from workbench.views.base.viewer import Viewer
 from workbench.views.registry import views_of
 from workbench.views.wrappers.real_rows import in_inner_columns, is_balanced, recounted
 
 CHANCE = (0.0, 1.0)
-
-
 
 
 def real_segments(model: Model, viewer: Viewer) -> Sequence[Exhibit]:

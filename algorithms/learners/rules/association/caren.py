@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 import numpy as np
 
 from algorithms.core import Bools, Dataset, Floats, Option, Run
-from algorithms.filters.impute import Impute
 from algorithms.learners.rules.association.itemsets import Itemsets
 from algorithms.learners.rules.association.learner import AssociativeClassifier
 from algorithms.learners.rules.association.miner import Sieve
 from algorithms.learners.rules.association.model import AssociationModel
 from algorithms.learners.rules.metrics import Metric, Metrics
 from algorithms.learners.rules.model import Strategy
+from algorithms.numerics.filling import Filling
 
 STRATEGIES: dict[str, Strategy] = {"best_rule": "first", "voting": "votes", "class_distribution": "distributions"}
 
@@ -28,7 +28,7 @@ class CAREN(AssociativeClassifier):
     weighted: Annotated[bool, Option("In voting, a vote is worth the rule's metric; otherwise 1.")] = True
 
     def _fit(self, data: Dataset, run: Run) -> AssociationModel:
-        filling = Impute().fit(data, run.part(0))
+        filling = Filling.typical(data, data.schema.inputs, run.part(0))
         data = filling.apply(data, run.part(0))
         draft = self._mine_classes(data, *self._items(data, run), Improving(), run)
         rules = draft.rules(run)

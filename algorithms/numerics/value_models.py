@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core import Dataset, Floats, KauriError, Learner, Model, Run, Stored, require, wording
-from algorithms.learners.trees.c45 import C45
-from algorithms.learners.trees.cart import CART
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +15,7 @@ class ValueModel(Stored, tag="value-model"):
     donors: Floats  # and those rows' own values
 
     @staticmethod
-    def fit(data: Dataset, index: int, learner: Learner | None, draws: bool, run: Run) -> "ValueModel | None":
+    def fit(data: Dataset, index: int, learner: Learner, usual: Learner, draws: bool, run: Run) -> "ValueModel | None":
         """None if there is nothing to learn from. The data's own target is left out."""
         attribute, schema = data.schema[index], data.schema
         hidden = [i for i in range(len(schema)) if i not in schema.inputs]
@@ -25,12 +23,8 @@ class ValueModel(Stored, tag="value-model"):
         table = table.with_target(index).without(hidden).take(data.known(index) & (data.weights > 0))
         if not len(table) or not table.schema.inputs:
             return None
-        if learner is None or table.schema.task not in learner.tasks():
-            usual = C45() if attribute.is_nominal else CART()
-            if learner is not None:
-                run.warn(
-                    f"Impute: {learner.name} does not suit {attribute.kind} attributes, so {usual.name} fills those."
-                )
+        if table.schema.task not in learner.tasks():
+            run.warn(f"Impute: {learner.name} does not suit {attribute.kind} attributes, so {usual.name} fills those.")
             learner = usual
         try:
             model = learner.fit(table, run.part(quiet=True))

@@ -20,8 +20,6 @@ def flaw_of(data: Dataset) -> str:
 
 def without_bag_errors(model: Model, flaw: str) -> Model:
     """The model with no out-of-bag error at any depth; the same object if it had none."""
-    from algorithms.meta.ensembles.bagging import BaggingModel
-
     changes: dict[str, object] = {}
     base, members = getattr(model, "base", None), getattr(model, "members", ())
     if isinstance(base, Model) and (changed := without_bag_errors(base, flaw)) is not base:
@@ -30,7 +28,7 @@ def without_bag_errors(model: Model, flaw: str) -> Model:
         changed_members = tuple(without_bag_errors(member, flaw) for member in members)
         if any(new is not old for new, old in zip(changed_members, members, strict=True)):
             changes["members"] = changed_members
-    if isinstance(model, BaggingModel):
-        unknown = np.full(len(model.members), np.nan)
+    if hasattr(model, "bag_flaw"):
+        unknown = np.full(len(members), np.nan)
         changes |= {"member_errors": unknown, "bag_errors": unknown, "bag_flaw": flaw}
     return replace(model, **changes) if changes else model  # type: ignore[arg-type]

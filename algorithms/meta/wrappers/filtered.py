@@ -1,0 +1,26 @@
+from dataclasses import dataclass
+
+from algorithms.core import Accepts, Dataset, Model, Run
+from algorithms.filters.filtered import FilteredModel, Filtering
+from algorithms.filters.resample import restores_shares
+from algorithms.meta.wrappers.calibrated import asks_for_calibration, fit_calibrated
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filtered(Filtering):
+    """Fit filters to the training rows, then learn from what they give.
+
+    In cross-validation each fold gets its own cuts and fill values, so the score is honest, and the
+    saved model applies the filters to raw rows by itself.
+    """
+
+    family = "Wrappers"
+    aliases = ("FilteredClassifier",)
+    accepts = Accepts("both", unlabelled=True)
+    example = "Filtered(filters=[Impute(), Discretize()], base=NaiveBayes())"
+
+    def _fit(self, data: Dataset, run: Run) -> Model:
+        if asks_for_calibration(self) or any(map(restores_shares, self.filters)):
+            return fit_calibrated(self, data, run)  # which fits the filters again in its inner folds
+        stages, filtered = self.fit_filters(data, run.part(0.2))
+        return FilteredModel(data.schema, stages, self.base.fit(filtered, run.part(0.8)))
