@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from algorithms.core import FileError, Remedy, Run, wording
+from kauri_io.signatures import refuse_zero_bytes
 
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 WESTERN = "cp1252"
@@ -34,6 +35,9 @@ def as_utf8(raw: bytes, encoding: str | None, run: Run) -> tuple[bytes, str]:
         return _recoded(raw, encoding), codecs.lookup(encoding).name
     sample = _sample(raw)
     encoding = _detected(sample)
+    if encoding is None:
+        refuse_zero_bytes(raw)
+        raise FileError("it is not text in a known encoding.", remedies=[_NAME_IT])
     text = _recoded(raw, encoding)
     if encoding not in UNICODE:
         _offer_other_code_pages(sample, encoding, run)
@@ -51,12 +55,12 @@ def _sample(raw: bytes) -> bytes:
     return raw[start : start + 2 * SAMPLE]
 
 
-def _detected(sample: bytes) -> str:
+def _detected(sample: bytes) -> str | None:
     import chardet
 
     found = chardet.detect(sample, include_encodings=[*UNICODE, *DETECTED], max_bytes=SAMPLE)["encoding"]
     if found is None:
-        raise FileError("it is not text in a known encoding.", remedies=[_NAME_IT])
+        return None
     encoding = codecs.lookup(found).name
     # A stray control character makes chardet name a code page for text that has no letter of one.
     is_plain = sample.isascii() and not encoding.startswith("utf-16")

@@ -122,6 +122,8 @@ def _are_titles(above: Sequence[Row], names: Row, below: Sequence[Row]) -> bool:
     """One word above numbers could also be a slip in a row of data, so then the lines above must read like titles."""
     if not is_names_over_numbers(names, below) or any(looks_like_data(row, below) for row in above[1:]):
         return False
+    if len(above) > 3 and sum(map(holds_numbers, zip(*above[1:], strict=True))) > 1:
+        return False  # they are a table of their own
     numeric = sum(map(holds_numbers, zip(*below, strict=True)))
     return numeric > 1 or any(map(_TITLE_LIKE.search, above[0]))
 

@@ -1,4 +1,4 @@
-"""Leave out the rows that are no data, and name them: further header rows, totals, notes, a second table, empty rows."""
+"""Leave out the rows that are no data, and name them: more header rows, totals, notes, other tables, empty rows."""
 
 from dataclasses import replace
 
@@ -60,9 +60,9 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
 
 
 def _name_second_table(second: SecondTable, sheet: Sheet, run: Run) -> None:
-    name = next(cell for cell in sheet.row(second.start) if cell)
+    name = wording.quoted(next(cell for cell in sheet.row(second.start) if cell))
     run.warn(
-        f"Left out everything from {sheet.place(second.start)} on, where another table starts ({wording.quoted(name)}).",
+        f"Left out everything from {sheet.place(second.start)} on, where another table starts ({name}).",
         _KEEP,
         Remedy("read that table instead", "header_row", sheet.line(second.header)),
     )

@@ -85,7 +85,8 @@ def test_a_workbook_follows_the_same_rules(opened, tmp_path, name):
 def test_either_of_two_long_tables_can_be_read(opened):
     first = "shop,staff,sales\n" + "".join(f"s{n % 7},{n % 5},{n % 11}\n" for n in range(300))
     second = "region,rent\n" + "".join(f"r{n % 3},{n % 13}\n" for n in range(100))
-    assert contents(opened(f"{first}\n{second}", run := quiet())) == contents(opened(first))
+    run = quiet()
+    assert contents(opened(f"{first}\n{second}", run)) == contents(opened(first))
     line = remedies_of(run.warnings[0])[1].value
     assert contents(opened(f"{first}\n{second}", header_row=line)) == contents(opened(second))
 
