@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Array, Dataset, Floats, Ints, Run, cross_table, first_highest, stats
+from algorithms.numerics.ranks import Ranking
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +19,8 @@ class ValueTable:
     @staticmethod
     def of(data: Dataset, index: int, *, by_class: bool) -> "ValueTable":
         rows = data.known(index) & (data.weights > 0) & (data.labelled() if by_class else True)
-        values, places = np.unique(data.columns[index][rows], return_inverse=True)
+        ranked = Ranking.of(data.columns[index][rows])
+        values, places = ranked.distinct, ranked.by_row()
         labels = data.target[rows] if by_class else np.zeros(len(places), np.int32)
         shape = len(values), len(data.schema.classes) if by_class else 1
         return ValueTable(values, cross_table(places, labels, data.weights[rows], shape))

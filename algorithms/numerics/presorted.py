@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.core import Codes, Dataset, Floats, Ints, KauriError, Run, stats
 from algorithms.numerics.binning import bin_codes
-from algorithms.numerics.shared_sort import rising
+from algorithms.numerics.ranks import ranking
 
 NULLS = 1 << 62  # in place of a rank, so that they sort last
 LEAST_GAP = 1e-5  # C4.5 takes closer values for one, which `_crowding` follows where that is harmless
@@ -49,8 +49,6 @@ def presort(
     data: Dataset, run: Run, ordinal: Collection[int] = (), bins: Mapping[int, Floats] = MappingProxyType({})
 ) -> tuple[Presorted, Cases]:
     """Ordinal labels are read as numbers. Binned numbers are read as labels, whose values are the upper bounds."""
-    from algorithms.numerics.rank_kernels import rank_values
-
     inputs, rows, classes = data.schema.inputs, len(data), len(data.schema.classes) or 1
     case_bits = rows.bit_length()
     rank_shift = case_bits + (classes - 1).bit_length()
@@ -66,9 +64,13 @@ def presort(
     def rank(place: int, _: Run) -> Floats:
         index = inputs[place]
         if numeric[place]:
-            by_value, entries = rising(data, index), order[sorted_line[place]]
-            values, entries[:] = data.numbers(index).take(by_value), order[-1].take(by_value)
-            return values[: rank_values(values, entries, (1 << case_bits) - 1, rank_shift, codes[place])].copy()
+            ranked, entries = ranking(data, index), order[sorted_line[place]]
+            known = len(ranked.ranks)
+            entries[:] = order[-1].take(ranked.order)
+            entries[:known] |= ranked.ranks.astype(np.int64) << rank_shift
+            entries[known:] |= NULLS
+            codes[place] = ranked.by_row()
+            return ranked.distinct
         if index in bins:
             codes[place] = bin_codes(data.columns[index], bins[index])
             return np.append(bins[index], np.inf)

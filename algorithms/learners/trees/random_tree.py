@@ -13,6 +13,7 @@ from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeM
 from algorithms.learners.trees.structure.tree import LEAF, ONE_PER_LABEL, Tree, breadth_first
 from algorithms.numerics.cut_points import midpoints
 from algorithms.numerics.own_labels import without_own_labels
+from algorithms.numerics.ranks import ranking
 
 CASES_PER_PIECE = 1_000_000  # times attributes tried; some tens of milliseconds
 HAIR = 2.0**-52  # of a number: about its last digit
@@ -53,14 +54,14 @@ class _Grower:
         ranks = np.empty((len(inputs), len(data)), np.int32)
 
         def rank(place: int, _: Run) -> Floats:
-            column, known = data.columns[inputs[place]], data.known(inputs[place])
-            if self.schema[inputs[place]].is_nominal:
-                distinct, codes = np.arange(len(self.schema[inputs[place]].values)), column[known]
-            else:
-                distinct, codes = np.unique(column[known], return_inverse=True)
-            ranks[place] = len(distinct)
-            ranks[place, known] = codes
-            return np.append(distinct, np.inf)
+            index = inputs[place]
+            if self.schema[index].is_nominal:
+                labels = len(self.schema[index].values)
+                ranks[place] = np.where(data.known(index), data.columns[index], labels)
+                return np.append(np.arange(labels), np.inf)
+            ranked = ranking(data, index)
+            ranks[place] = ranked.by_row(missing_rank=len(ranked.distinct))
+            return np.append(ranked.distinct, np.inf)
 
         values = run.for_rows(len(data)).map(rank, range(len(inputs)))
         self.values, self.starts = np.concatenate([np.empty(0), *values]), np.cumsum([0, *map(len, values)])

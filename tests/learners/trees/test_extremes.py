@@ -10,7 +10,6 @@ from algorithms.learners.trees.growers import binary_kernels, chaid_kernels
 from algorithms.learners.trees.growers import multiway_kernels as split_kernels
 from algorithms.learners.trees.pruning import pessimistic_kernels as prune_kernels
 from algorithms.learners.trees.structure import predict_kernels
-from algorithms.numerics import rank_kernels
 from kauri_io import load_model, save_model
 from tests.learners.trees.plain import random_data, viewer
 from tests.support import quiet, table
@@ -98,7 +97,7 @@ def test_each_kernel_is_compiled_once():
     entries = [
         binary_kernels.grow_piece, binary_kernels.score_inputs, binary_kernels.summarise, chaid_kernels.merge_some,
         chaid_kernels.tabulate, predict_kernels.exchange, predict_kernels.follow, prune_kernels.prune_piece,
-        rank_kernels.rank_values, split_kernels.grow_piece, split_kernels.score_node,
+        split_kernels.grow_piece, split_kernels.score_node,
     ]  # fmt: skip
     assert [len(getattr(kernel, "signatures", [None])) for kernel in entries] == [1] * len(entries)
 

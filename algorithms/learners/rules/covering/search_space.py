@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core import Bools, Codes, Dataset, Floats, Ints, Run
 from algorithms.numerics.bitsets import exact_weights
+from algorithms.numerics.ranks import rising
 
 AT_MOST, ABOVE, EQUAL = 0, 1, 2
 # A candidate is a line of floats: these, and then its class counts. A cut lies between LOWER and UPPER.
@@ -35,7 +36,7 @@ class Space(NamedTuple):
         for place, index in enumerate(inputs):
             run.progress(place / len(inputs))
             column = data.numbers(index)
-            order[place] = np.argsort(column, kind="stable")
+            order[place] = rising(data, index)
             values[place] = column[order[place]]
             known = values[place, : np.count_nonzero(data.known(index))]
             marks = known if data.schema[index].is_nominal else known[:: math.isqrt(rows) // 2 + 1]

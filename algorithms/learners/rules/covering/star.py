@@ -9,6 +9,7 @@ from algorithms.core import Bools, Codes, Dataset, Floats, Ints, Run
 from algorithms.core.conditions import Antecedent, Condition
 from algorithms.numerics.bitsets import exact_weights
 from algorithms.numerics.cut_points import decimal_midpoint
+from algorithms.numerics.ranks import ranking
 
 LOW, HIGH = 0, 1
 NULL, OPEN = -1, 2**31 - 1  # the rank of a null, and one above all others: an untested attribute has that range
@@ -21,12 +22,12 @@ class Ranks(NamedTuple):
 
     @staticmethod
     def of(data: Dataset, run: Run) -> "Ranks":
-        table, values = np.full((len(data), len(data.schema.inputs)), NULL, np.int32), []
+        table, values = np.empty((len(data), len(data.schema.inputs)), np.int32), []
         for place, index in enumerate(data.schema.inputs):
             run.check()
-            known = data.known(index)
-            distinct, table[known, place] = np.unique(data.numbers(index, known), return_inverse=True)
-            values.append(distinct)
+            ranked = ranking(data, index)
+            table[:, place] = ranked.by_row(missing_rank=NULL)
+            values.append(ranked.distinct)
         return Ranks(table, values)
 
 

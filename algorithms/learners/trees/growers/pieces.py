@@ -1,6 +1,6 @@
 """Grow a tree in pieces, so that threads share the work and a stop is noticed between them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import log2
 from typing import Generic, TypeVar
@@ -13,6 +13,30 @@ from algorithms.learners.trees.structure.tree import breadth_first
 CELLS_PER_PIECE = 2_000_000  # some tens of milliseconds
 
 Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+
+def in_waves(
+    work: Callable[[Task], Outcome],
+    waiting: list[Task],
+    rows_of: Callable[[Task], int],
+    run: Run,
+    *,
+    threaded: bool = True,
+) -> Iterator[list[Outcome]]:
+    """Empty `waiting` among the threads, and give the outcomes. What the caller then adds to it is the next wave."""
+
+    def work_left() -> float:
+        """Depth is unknown in advance, but the work per row falls with the logarithm of its node's size."""
+        return sum(rows * log2(rows + 1) for rows in map(rows_of, waiting))
+
+    all_work = work_left()
+    while waiting:
+        waiting.sort(key=rows_of, reverse=True)  # threads end together if the large go first
+        outcomes = run.part(0).map(lambda task, _: work(task), waiting) if threaded else list(map(work, waiting))
+        waiting.clear()
+        yield outcomes
+        run.progress(1 - work_left() / all_work)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,26 +56,18 @@ def grow_in_pieces(
 
     The one task is taken out of `roots`, so that its memory can go as soon as its children have theirs.
     """
-
-    def work(tasks: list[tuple[int, Task]]) -> float:
-        """Depth is unknown in advance, but the work per row falls with the logarithm of its node's size."""
-        return sum(rows_of(task) * log2(rows_of(task) + 1) for _, task in tasks)
-
     waiting, size = [(0, roots.pop())], 0
-    all_work, stand_ins, starts, first_child, branches, arrays = work(waiting), [], [], [], [], []
-    while waiting:
-        waiting.sort(key=lambda item: -rows_of(item[1]))  # threads end together if the large go first
-        stand_ins += [node for node, _ in waiting]
-        pieces, waiting = run.part(0).map(lambda item, _: grow_piece(item[1]), waiting), []
-        for piece in pieces:
+    stand_ins, starts, first_child, branches, arrays = [], [], [], [], []
+    for pieces in in_waves(lambda item: (item[0], grow_piece(item[1])), waiting, lambda item: rows_of(item[1]), run):
+        for node, piece in pieces:
+            stand_ins.append(node)
             starts.append(size)
             first_child.append(piece.first_child + size)
             branches.append(piece.branches)
             arrays.append(piece.arrays)
-            waiting += [(size + node, task) for node, task in piece.unfinished]
+            waiting += [(size + child, task) for child, task in piece.unfinished]
             piece.unfinished.clear()
             size += len(piece.branches)
-        run.progress(1 - work(waiting) / all_work)
     actual = np.arange(size)
     actual[stand_ins] = starts
     return actual[breadth_first(np.concatenate(first_child)[actual], np.concatenate(branches)[actual])], arrays

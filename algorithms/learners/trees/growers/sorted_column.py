@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Bools, Codes, Dataset, Ints
+from algorithms.numerics.ranks import ranking
 
 
 class SortedColumn(NamedTuple):
@@ -18,17 +19,17 @@ class SortedColumn(NamedTuple):
 
 def sorted_column(data: Dataset, index: int) -> SortedColumn:
     column, classes = data.columns[index], len(data.schema.classes)
-    missing = np.isnan(column)
-    nulls = np.flatnonzero(missing)
-    order = np.argsort(np.where(missing, np.inf, column))
-    rows = order[: len(column) - len(nulls)]
-    values, rises = column[rows], np.zeros(len(rows), np.bool_)
-    rises[:-1] = values[1:] > values[:-1]
+    ranked = ranking(data, index)
+    rows, nulls = ranked.known, np.sort(ranked.missing)
+    rises = np.zeros(len(rows), np.bool_)
+    rises[:-1] = ranked.ranks[1:] > ranked.ranks[:-1]
     if not classes:
         return SortedColumn(rows.astype(np.int32), rises, nulls, np.empty(0, np.int64), np.empty(0, np.int32))
     edges = np.concatenate([[0], np.flatnonzero(rises) + 1, [len(rows)]])
     size = max(math.isqrt(len(rows)) // 3, 8 * classes)
     starts = np.unique(edges[np.searchsorted(edges, [*range(0, len(rows), size), len(rows)])])
     cells = np.empty(len(column), np.int32)
-    cells[order] = np.repeat(np.arange(len(starts), dtype=np.int32) * classes, np.diff(starts, append=len(column)))
+    cells[ranked.order] = np.repeat(
+        np.arange(len(starts), dtype=np.int32) * classes, np.diff(starts, append=len(column))
+    )
     return SortedColumn(rows.astype(np.int32), rises, nulls, starts, cells + data.target)

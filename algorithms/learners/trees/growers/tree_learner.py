@@ -10,7 +10,7 @@ from algorithms.core.model import Origin
 from algorithms.core.wording import quoted
 from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.structure.model import AnyTree, TreeModel
-from algorithms.numerics.shared_sort import SharedSort
+from algorithms.numerics.ranks import SharedSort
 
 Ordinal = Annotated[
     Sequence[str], Option("Attributes whose labels are in order, as declared.", names_attributes=True, advanced=True)

@@ -5,6 +5,7 @@ from itertools import chain
 import numpy as np
 
 from algorithms.core import Floats, Ints, Run
+from algorithms.learners.trees.growers.pieces import in_waves
 from algorithms.learners.trees.model_trees.arrays import (
     PLACE_BITS,
     Design,
@@ -16,6 +17,7 @@ from algorithms.learners.trees.model_trees.arrays import (
     Pruning,
 )
 from algorithms.learners.trees.structure.tree import LEAF, breadth_first
+from algorithms.numerics.ranks import Ranking
 
 CELLS_PER_CALL = 4_000_000
 FEW_CELLS = 50_000  # not worth a second thread
@@ -26,11 +28,10 @@ def sort_columns(columns: list[Floats], rows: int, run: Run) -> Ints:
     order = np.zeros((len(columns), rows), dtype=np.int64)
 
     def rank(column: int, _: Run) -> None:
-        rising = np.argsort(columns[column])
-        values = columns[column][rising]
-        np.cumsum(values[1:] != values[:-1], out=order[column, 1:])
+        ranked = Ranking.of(columns[column])
+        order[column] = ranked.ranks
         order[column] <<= PLACE_BITS
-        order[column] |= rising
+        order[column] |= ranked.order
 
     (run if order.size > FEW_CELLS else run.alone()).map(rank, range(len(columns)))
     return order
@@ -55,12 +56,11 @@ def grow(places: Places, limits: Limits, run: Run, residuals_of: Design | None =
         find_residuals(residuals_of, places.rows[span], Moments.room(1, residuals_of), places.cases[span])
         return advance(places, nodes, limits, node, 1)
 
-    threaded = places.order.size > FEW_CELLS
-    while waiting:
-        rests = run.part(0).map(lambda node, _: work(node), waiting) if threaded else map(work, waiting)
-        waiting = list(chain.from_iterable(rests))
-        sizes = nodes.end[waiting] - nodes.start[waiting]
-        run.progress(1 - float(sizes @ np.log(sizes) / (rows * np.log(rows + 1))))
+    def rows_of(node: int) -> int:
+        return int(nodes.end[node] - nodes.start[node])
+
+    for rests in in_waves(work, waiting, rows_of, run, threaded=places.order.size > FEW_CELLS):
+        waiting += chain.from_iterable(rests)
     return reachable(nodes)[0]
 
 
