@@ -12,6 +12,8 @@ from algorithms.core.errors import KauriError
 from algorithms.core.kinds import convert
 from algorithms.core.schema import Attribute
 
+NEARLY_NESTED = 0.98  # of the rows; a few pupils change schools
+
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -26,6 +28,14 @@ def blocked(data: Dataset, group: str | None = None, time: str | None = None, du
         keys = np.unique(row_hashes(data, data.schema.inputs), return_inverse=True)[1]
         return replace(data, blocks=Blocks("group", read_only(keys)))
     return data
+
+
+def nests_in(data: Dataset, inner: str, outer: str) -> bool:
+    """Whether the rows of each inner group lie in one outer group, as pupils do in schools."""
+    inner_keys, outer_keys = (_group_keys(data, data.schema.index(name)) for name in (inner, outer))
+    outer_of = np.empty(2 * len(data), np.int64)
+    outer_of[inner_keys] = outer_keys
+    return bool((outer_of[inner_keys] == outer_keys).mean() >= NEARLY_NESTED)
 
 
 def inner_blocks(data: Dataset) -> Blocks | None:
@@ -60,11 +70,17 @@ def _column(data: Dataset, name: str, role: str) -> int:
     return index
 
 
-def _by_group(data: Dataset, index: int) -> Dataset:
-    """A row without a group stands alone. The column is no input, since its values say nothing of new groups."""
+def _group_keys(data: Dataset, index: int) -> Ints:
+    """A row without a group stands alone."""
     known = data.known(index)
     keys = len(data) + np.arange(len(data))
     keys[known] = np.unique(data.columns[index][known], return_inverse=True)[1]
+    return keys
+
+
+def _by_group(data: Dataset, index: int) -> Dataset:
+    """The column is no input, since its values say nothing of new groups."""
+    keys = _group_keys(data, index)
     data = data.with_fields({index: (replace(data.schema[index], identifier=True), data.columns[index])})
     return replace(data, blocks=Blocks("group", read_only(keys)))
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import DECIDES_FOLDS, Finding, worst_first
-from algorithms.core import Dataset, KauriError, Learner, Model, Run, wording
+from algorithms.core import Dataset, KauriError, Learner, Model, Run
+from algorithms.core.blocking import nests_in
 from algorithms.core.frames import Data, as_dataset, as_training_data
 from algorithms.core.kinds import choose_task
 from algorithms.core.run import resolve
-from algorithms.evaluation.criteria import criterion_named
+from algorithms.evaluation.criteria import Criterion, criterion_named
 from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
 from algorithms.evaluation.missed import missed_classes
 from algorithms.evaluation.protocols import Protocol
@@ -104,19 +105,21 @@ def heeding(
 ) -> tuple[Protocol, list[Finding]]:
     """The test to carry out, and the findings that bear on it, each with what that test does about it.
 
-    Without the data it is quick, but does not see whether there are enough groups or times for the folds.
+    Without the data it is quick, but does not see whether there are enough groups or times for the folds, or
+    whether the groups of another column keep those of a finding whole.
     """
     needed = next((each for each in findings if each.kind in DECIDES_FOLDS), None)
     if protocol.automatic and needed:
         protocol = protocol.needed_for(needed.kind, needed.column, data)
     judged = []
     for finding in findings:
+        is_open = protocol.resamples and not _allows_for(protocol, finding, data)
         if finding.kind in DECIDES_FOLDS:
             if protocol.automatic and finding is needed and protocol.has_blocks:
                 judged.append(replace(finding, text=f"{finding.text} {_WHAT_WAS_DONE[finding.kind]}", heeded=True))
-            elif protocol.resamples and not _allows_for(protocol, finding):
+            elif is_open:
                 judged.append(replace(finding, text=f"{finding.text} {_WHAT_WAS_NOT}"))
-        elif finding.kind != "subject" or (protocol.resamples and not protocol.group and not protocol.time):
+        elif finding.kind != "subject" or is_open:
             judged.append(finding)
     return replace(protocol, automatic=False), judged
 
@@ -134,37 +137,41 @@ def report(findings: Sequence[Finding], run: Run) -> None:
             finding.report(run)
 
 
-def _allows_for(protocol: Protocol, finding: Finding) -> bool:
+def _allows_for(protocol: Protocol, finding: Finding, data: Dataset | None) -> bool:
     """Copies nearly always share their subject and their time. A test by time asks about known subjects on purpose."""
     if finding.kind == "duplicates":
         return protocol.has_blocks
     if finding.kind == "time":
         return bool(protocol.time)
+    if finding.kind not in ("group", "subject"):
+        return False
+    if protocol.group and data is not None:
+        return nests_in(data, finding.column, protocol.group)
     return bool(protocol.group or protocol.time)
 
 
 def _on_unseen_subjects(
     subject: Finding, usual: Evaluation, learner: Learner, data: Dataset, run: Run
 ) -> list[Finding]:
-    """Nothing, if the model does about as well on them."""
+    """Nothing, if the model does about as well on them, or if its usual score promises nothing."""
+    criterion = usual.criterion  # by accuracy, all tests look alike where a class is rare
+    if criterion.loss(usual.score()) >= criterion.loss(usual.baseline_score()):
+        return []
     try:
         protocol = Protocol().needed_for("group", subject.column, data)
         unseen = evaluate_by(protocol, learner, data, run)
     except KauriError:
         return [subject]
-    if _error(unseen) <= NOTABLY_WORSE * _error(usual):
+    if _error(unseen, criterion) <= NOTABLY_WORSE * _error(usual, criterion):
         return []
-    scores = f"On subjects that the model has not seen, {_score(unseen)}, while this test says that {_score(usual)}."
+    honest, claimed = (
+        f"the {criterion.name} is {criterion.text(each.score(criterion.key))}" for each in (unseen, usual)
+    )
+    scores = f"On subjects that the model has not seen, {honest}, while this test says that {claimed}."
     return [replace(subject, text=f"{subject.text} {scores}")]
 
 
-def _error(evaluation: Evaluation) -> float:
-    measures = evaluation.measures
-    return measures.rmse if measures.accuracy is None else 1 - measures.accuracy
-
-
-def _score(evaluation: Evaluation) -> str:
-    measures = evaluation.measures
-    if measures.accuracy is None:
-        return f"the RMSE is {wording.number(measures.rmse)}"
-    return f"the accuracy is {wording.percent(measures.accuracy)}"
+def _error(evaluation: Evaluation, criterion: Criterion) -> float:
+    """How far the score is from a perfect one."""
+    score = evaluation.score(criterion.key)
+    return 1 - score if criterion.higher_is_better else score

@@ -158,7 +158,7 @@ class Protocol(Stored, tag="protocol"):
             training = math.floor(rows * self.amount / 100 + 0.5)
             if not 0 < training < rows:
                 side = "test on" if training else "train on"
-                hint = " The split is a percentage, such as 66." * (self.amount < 1)
+                hint = " The split is a percentage, such as 66." if self.amount < 1 else ""
                 raise KauriError(f"A {self.short_text()} of {wording.count(rows, 'row')} leaves none to {side}.{hint}")
             tests = [shuffling.shuffled(rows, run.seed, run)[training:]]
         else:

@@ -17,7 +17,7 @@ CELLS_PER_CALL = 2_000_000
 CONFIDENCE = 0.95  # for all the attributes together
 
 
-class Trial(NamedTuple):
+class ModelWithRows(NamedTuple):
     """A model, and rows with a target in that model's own columns."""
 
     model: Model
@@ -43,7 +43,7 @@ class Importance:
         return self.lows > 0
 
 
-def shuffling_importance(trials: Sequence[Trial], run: Run) -> Importance:
+def shuffling_importance(trials: Sequence[ModelWithRows], run: Run) -> Importance:
     """The trials share one schema, as the folds of a test do. It is honest only on rows that a model has not seen.
 
     Values are shuffled across all the trials, since a fold may hold just one row, one group or one moment.
@@ -89,10 +89,10 @@ def shuffling_importance(trials: Sequence[Trial], run: Run) -> Importance:
     )
 
 
-def _sampled(trials: Sequence[Trial], most_rows: int, run: Run) -> list[Trial]:
+def _sampled(trials: Sequence[ModelWithRows], most_rows: int, run: Run) -> list[ModelWithRows]:
     share, random = most_rows / sum(len(trial.rows) for trial in trials), run.random()
     return [
-        Trial(model, rows.take(np.sort(random.permutation(len(rows))[: max(int(share * len(rows)), 1)])))
+        ModelWithRows(model, rows.take(np.sort(random.permutation(len(rows))[: max(int(share * len(rows)), 1)])))
         for model, rows in trials
         if len(rows)
     ]
@@ -114,7 +114,7 @@ def _most_promising(rows: Dataset, used: list[int], run: Run) -> list[int]:
     return [used[place] for place in order[:MOST_ATTRIBUTES]]
 
 
-def _units(trials: Sequence[Trial]) -> Ints:
+def _units(trials: Sequence[ModelWithRows]) -> Ints:
     """By row, which independent piece of evidence it belongs to. The rows of a group or a moment are one."""
     keys = [rows.row_numbers if rows.blocks is None else rows.blocks.keys for _, rows in trials]
     return np.unique(np.concatenate(keys), return_inverse=True)[1]
@@ -130,7 +130,7 @@ def _row_losses(model: Model, rows: Dataset, unit: float, run: Run) -> Floats:
     return losses
 
 
-def _row_rises(trial: Trial, shuffled: dict[int, Array], unit: float, run: Run) -> tuple[Floats, Floats]:
+def _row_rises(trial: ModelWithRows, shuffled: dict[int, Array], unit: float, run: Run) -> tuple[Floats, Floats]:
     """Each row's loss, and its rise by attribute and row. `shuffled` has each attribute's values by repeat and row."""
     model, rows = trial
     before, used = _row_losses(model, rows, unit, run), set(model.uses())

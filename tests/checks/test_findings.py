@@ -2,7 +2,7 @@ import numpy as np
 import pandas
 import pytest
 
-from algorithms import KNN, Identify, ZeroR, evaluate
+from algorithms import KNN, Identify, NaiveBayes, ZeroR, evaluate
 from algorithms.checks.check import check_data
 from algorithms.core.frames import as_training_data
 from kauri_io import read
@@ -148,6 +148,24 @@ def test_a_subject_is_found_by_its_name_or_its_layout(name, labels):
 def test_the_score_on_unseen_subjects_stands_beside_the_usual_one():
     (finding,) = evaluate(KNN(k=1), rats("Rat"), quiet()).findings
     assert "On subjects that the model has not seen, the RMSE is" in finding.text
+
+
+def test_where_a_class_is_rare_unseen_subjects_are_judged_by_auc():
+    """Each patient has a risk of their own, but none so high that accuracy would show it."""
+    random, patient = np.random.default_rng(0), np.repeat(np.arange(40), 30)
+    falls = (patient % 4 == 0) & (random.random(1200) < 0.35)
+    frame = pandas.DataFrame({"patient": [f"P{n}" for n in patient], "a": random.normal(size=1200), "falls": falls})
+    (finding,) = evaluate(NaiveBayes(), frame, quiet()).findings
+    assert "not seen, the AUC is 0." in finding.text
+    assert evaluate(ZeroR(), frame, quiet()).findings == ()
+
+
+def test_groups_of_another_column_help_only_if_they_keep_the_subjects_whole():
+    frame = rats("animal_id")
+    frame.insert(0, "cage", frame["animal_id"] // 2)
+    assert evaluate(ZeroR(), frame, quiet(), cv=4, group="Time").is_flattered
+    assert not evaluate(ZeroR(), frame, quiet(), cv=4, group="cage").is_flattered
+    assert not evaluate(ZeroR(), frame, quiet(), cv=4, group="animal_id").is_flattered
 
 
 def test_the_levels_of_an_experiment_are_no_subjects():

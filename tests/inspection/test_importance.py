@@ -5,7 +5,7 @@ from algorithms import C45, Filtered, Indicators, LinearRegression, Logistic, Ra
 from algorithms.core import Cancelled
 from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.inspection import importance
-from algorithms.inspection.importance import Trial, shuffling_importance
+from algorithms.inspection.importance import ModelWithRows, shuffling_importance
 from tests.learners.trees.plain import by
 from tests.support import quiet, table
 from workbench.state.report.blocks import Paragraph
@@ -65,7 +65,7 @@ def test_a_random_comment_and_number_are_worth_nothing(learner):
 def test_the_rise_of_a_line_is_the_one_worked_out(size):
     # Shuffling adds twice the variance of 2x to a squared error of 1, so the RMSE goes from 1 to 3.
     model = LinearRegression().fit(line(2000, size=size), quiet())
-    found = shuffling_importance([Trial(model, line(8000, 1, size))], quiet())
+    found = shuffling_importance([ModelWithRows(model, line(8000, 1, size))], quiet())
     assert found.names[0] == "x" and found.lows[0] < 2 * size < found.highs[0] < found.lows[0] + 0.3 * size
     assert found.loss == pytest.approx(size, rel=0.05) and found.rows == importance.MOST_ROWS
 
@@ -111,4 +111,4 @@ def test_it_can_be_stopped():
     model, run = LinearRegression().fit(line(50), quiet()), Run()
     run.cancel()
     with pytest.raises(Cancelled):
-        shuffling_importance([Trial(model, line(50))], run)
+        shuffling_importance([ModelWithRows(model, line(50))], run)

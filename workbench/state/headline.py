@@ -1,5 +1,6 @@
 """A result in a few figures, each with its caption."""
 
+import math
 from typing import NamedTuple
 
 from algorithms.checks.finding import unlisted
@@ -32,8 +33,8 @@ class Figure(NamedTuple):
 def figures(result: Result) -> list[Figure]:
     facts = result.model.facts()
     sizes = [
-        Figure(f"{facts[key]:,}", names[facts[key] != 1])
-        for key, names in _COUNTED.items()
+        Figure(f"{facts[key]:,}", one if facts[key] == 1 else several)
+        for key, (one, several) in _COUNTED.items()
         if isinstance(facts.get(key), int)
     ]
     evaluation = result.evaluation
@@ -66,7 +67,7 @@ def compared_figures(results: Results) -> list[Figure]:
 
 def _scores(evaluation: Evaluation) -> list[Figure]:
     criterion = evaluation.criterion
-    caption = f"{criterion.name}, ± over folds" if evaluation.deviation() >= 0 else criterion.name
+    caption = criterion.name if math.isnan(evaluation.deviation()) else f"{criterion.name}, ± over folds"
     lead = _with_spread(evaluation, criterion, caption)
     others = [_beside(evaluation, CRITERIA[key]) for key in _BESIDE[evaluation.task] if key != criterion.key]
     if bill := evaluation.headline_bill:

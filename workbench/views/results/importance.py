@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import Exhibit, Model, Note, Run
 from algorithms.evaluation.result import Evaluation
-from algorithms.inspection.importance import MOST_ROWS, Importance, Trial, shuffling_importance
+from algorithms.inspection.importance import MOST_ROWS, Importance, ModelWithRows, shuffling_importance
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.results.importance_chart import importance_chart, importance_table
 from workbench.views.results.viewing import in_model_columns
@@ -38,8 +38,8 @@ def held_out_importance(model: Model, evaluation: Evaluation | None, viewer: Vie
         if evaluation and evaluation.protocol.mode == "test":
             # The test has been carried out, so any column that is absent was allowed to be.
             rows = in_model_columns(model, evaluation.tested, run, model.schema.names)
-            return shuffling_importance([Trial(model, rows)], run)
-        return shuffling_importance([Trial(model, viewer.held_out())], run) if viewer.has_held_out else None
+            return shuffling_importance([ModelWithRows(model, rows)], run)
+        return shuffling_importance([ModelWithRows(model, viewer.held_out())], run) if viewer.has_held_out else None
 
     return viewer.remembered((model, "importance"), work)
 
@@ -60,17 +60,17 @@ def _build(model: Model, evaluation: Evaluation | None, own: View | None, viewer
     return [table] if chart is None else [table, chart]
 
 
-def _fold_trials(evaluation: Evaluation, run: Run) -> list[Trial]:
+def _fold_trials(evaluation: Evaluation, run: Run) -> list[ModelWithRows]:
     folds = len(evaluation.folds)
     count = min(folds, MOST_FOLDS)
     if not evaluation.fold_models:
         count = min(count, math.ceil(ROWS_WORTH_TRAINING_FOR * folds / len(evaluation.predictions)))
 
-    def trial(place: int, part: Run) -> Trial:
+    def trial(place: int, part: Run) -> ModelWithRows:
         model, test = evaluation.model_of_fold(place, part), evaluation.folds[place].test
         test = test[evaluation.tested.usable()[test]]
         drawn = np.sort(part.random().permutation(test)[:MOST_ROWS])
-        return Trial(model, in_model_columns(model, evaluation.tested.take(drawn), part))
+        return ModelWithRows(model, in_model_columns(model, evaluation.tested.take(drawn), part))
 
     evenly_spread = ((np.arange(count) + 0.5) * folds / count).astype(int)
     return run.map(trial, evenly_spread.tolist())
