@@ -153,9 +153,9 @@ def _allows_for(protocol: Protocol, finding: Finding, data: Dataset | None) -> b
 def _on_unseen_subjects(
     subject: Finding, usual: Evaluation, learner: Learner, data: Dataset, run: Run
 ) -> list[Finding]:
-    """Nothing, if the model does about as well on them, or if its usual score promises nothing."""
+    """Nothing, if the model does about as well on them, or if it only guesses anyway."""
     criterion = usual.criterion  # by accuracy, all tests look alike where a class is rare
-    if criterion.loss(usual.score()) >= criterion.loss(usual.baseline_score()):
+    if criterion.chance is not None and usual.score() <= criterion.chance:
         return []
     try:
         protocol = Protocol().needed_for("group", subject.column, data)
@@ -164,11 +164,13 @@ def _on_unseen_subjects(
         return [subject]
     if _error(unseen, criterion) <= NOTABLY_WORSE * _error(usual, criterion):
         return []
-    honest, claimed = (
-        f"the {criterion.name} is {criterion.text(each.score(criterion.key))}" for each in (unseen, usual)
-    )
+    honest, claimed = _score(unseen, criterion), _score(usual, criterion)
     scores = f"On subjects that the model has not seen, {honest}, while this test says that {claimed}."
     return [replace(subject, text=f"{subject.text} {scores}")]
+
+
+def _score(evaluation: Evaluation, criterion: Criterion) -> str:
+    return f"the {criterion.name} is {criterion.text(evaluation.score(criterion.key))}"
 
 
 def _error(evaluation: Evaluation, criterion: Criterion) -> float:
