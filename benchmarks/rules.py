@@ -10,6 +10,7 @@ from algorithms.core import Attribute, Dataset, Field, Learner
 from algorithms.learners.rules.model import RuleModel
 from kauri_io import read
 from workbench.views.base.table_order import rows_with, sorted_rows
+from workbench.views.rules.table import model_table
 
 COVERING = [TreeRules(), SequentialCovering(), CN2(), CN2(ordered=False), AQ()]
 ASSOCIATIVE = [CBA(), CMAR(), AprioriC(), CAREN(), PostBagging()]
@@ -39,7 +40,7 @@ def train_large(learner: Learner) -> None:
 def large_table() -> None:
     model = CAREN(min_support=0.005).fit(read("sample:soybean"), quiet())
     assert isinstance(model, RuleModel)
-    table = model.table(all_metrics=True)
+    table = model_table(model, all_metrics=True)
     rows, size = np.arange(len(table)), f"{len(table) - 1:,} rules"
     report(f"{size}: make the table", seconds(partial(model.table, all_metrics=True)))
     report("  the cells of one screen", seconds(lambda: [c.cell(row) for c in table.columns for row in range(40)]))

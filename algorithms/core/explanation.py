@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Floats, shares, softmax
 from algorithms.core.dataset import Dataset
-from algorithms.core.tables import Column, Exhibit, Style, Table
+from algorithms.core.tables import Column, Style, Table
 
 MOST_CLASSES_IN_ORDER = 5  # of more, the likeliest come first, where they can be seen
 
@@ -29,7 +29,6 @@ class Explanation:
     terms: Sequence[Term]
     scale: Literal["sum", "votes", "logs"] = "sum"
     nodes: Mapping[int, float] = field(default_factory=dict)  # the path in a tree, with the row's weights
-    more: Sequence[Exhibit] = ()
     case: Dataset | None = None  # the row, in the model's own columns; `Model.explain` fills it in
 
     def total(self) -> Floats:

@@ -39,6 +39,7 @@ class Column:
     help: str = ""
     labels: Sequence[str] | None = None  # if given, the values are codes into these
     sort_keys: Array | None = None
+    key: str = ""  # only if code looks for this column, so that its title is free to change
 
     @staticmethod
     def of(attribute: Attribute, values: Array, title: str = "") -> "Column":
@@ -83,7 +84,7 @@ class Table(Exhibit):
     highlight: Sequence[int] = ()  # rows to stress, such as the chosen split
     pick: Callable[[int], Picker] | None = None  # the data rows behind a row of the table
     row_numbers: Array | None = None  # instead, where each row of the table is one row of the data
-    opens: tuple[str, str] | None = None  # a view, and its choice that a double-clicked row sets
+    opens: tuple[str, str] | None = None  # a view's key, and its choice that a double-clicked row sets
     follows_highlight: bool = False  # scroll to the stressed row, which a control moves
 
     def __len__(self) -> int:
@@ -91,6 +92,9 @@ class Table(Exhibit):
 
     def table(self) -> "Table":
         return self
+
+    def keyed_columns(self) -> dict[str, Column]:
+        return {column.key: column for column in self.columns if column.key}
 
     def grid(self, most_rows: int | None = None) -> str:
         shown = range(len(self))[:most_rows]

@@ -2,7 +2,7 @@
 
 from algorithms.core import Model, Note
 from algorithms.evaluation.result import Evaluation
-from workbench.views.base.viewer import View
+from workbench.views.base.viewer import View, find_view
 from workbench.views.registry import views_of
 from workbench.views.results import importance
 
@@ -10,7 +10,7 @@ from workbench.views.results import importance
 def offered_views(model: Model, evaluation: Evaluation | None = None, *, with_text: bool = False) -> list[View]:
     """The model's registered views, and Importance. Ask for the text where it has no page of its own."""
     views = [*views_of(model), text_view(model)] if with_text else views_of(model)
-    by_splits = next((view for view in views if view.name == importance.NAME), None)
+    by_splits = find_view(views, "importance")
     by_shuffling = importance.importance_view(model, evaluation, by_splits)
     if by_splits:
         return [by_shuffling if view is by_splits else view for view in views]

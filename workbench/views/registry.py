@@ -23,7 +23,7 @@ def inner_viewer(model: Model, viewer: Viewer) -> Viewer:
 @singledispatch
 def beside_explanation(model: Model, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
     """What to show beside the terms that explain one row. The row is in the model's own columns."""
-    return explanation.more
+    return ()
 
 
 @singledispatch

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -10,15 +10,12 @@ import numpy as np
 from algorithms.core import (
     Array,
     Bools,
-    Column,
     Dataset,
     Explanation,
     Floats,
     Ints,
-    Lazy,
     Model,
     Run,
-    Table,
     Term,
     first_highest,
     one_hot,
@@ -29,7 +26,7 @@ from algorithms.core import (
     wording,
 )
 from algorithms.learners.rules.rule import NO_RULE, Rules
-from algorithms.learners.rules.table import outcome_text, record_text, rule_lines, rule_table
+from algorithms.learners.rules.text import outcome_text, record_text, rule_lines
 
 Strategy = Literal["first", "counts", "distributions", "votes", "means"]
 
@@ -157,12 +154,10 @@ class RuleModel(Model, tag="rule-model"):
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         fired = self.fired(case, run)
-        unlisted = len(fired) > (1 if self.strategy == "first" else MOST_VOTES_LISTED)
-        more = [replace(self.table(fired), title="Rules that the row meets", note="")] if unlisted else []
         if not len(fired) or (self.strategy != "first" and not self.votes[fired].any()):
             term = Term("Default", self.default, record_text(self.with_default, self.schema, NO_RULE))
             outcome = "the model abstains" if self.abstains else "the default decides"
-            return Explanation(f"No rule speaks for this row, so {outcome}.", self.outputs, [term], more=more)
+            return Explanation(f"No rule speaks for this row, so {outcome}.", self.outputs, [term])
         headline = f"The row meets {wording.count(len(fired), 'rule')}. {HOW_RULES_DECIDE[self.strategy]}"
         voters = fired[:1] if self.strategy == "first" else fired
         amounts = self.amounts[voters] / (self.votes[voters].sum() if self.strategy == "means" else 1)
@@ -175,36 +170,7 @@ class RuleModel(Model, tag="rule-model"):
         if len(others):
             terms.append(Term(wording.count(len(others), "more rule"), amounts[others].sum(axis=0)))
         scale: Literal["sum", "votes"] = "sum" if self.strategy in ("first", "means") else "votes"
-        return Explanation(headline, self.outputs, terms, scale, more=more)
-
-    def table(self, chosen: Ints | None = None, *, all_metrics: bool = False) -> Table:
-        """Of those rules, or of all of them and the default."""
-        every = np.arange(len(self.rules))
-        shown = chosen if chosen is not None else np.append(every, NO_RULE) if self.has_default else every
-        votes = Column("Vote", np.append(self.votes, np.nan)[shown], "number", "The weight of the rule's vote.")
-        return rule_table(
-            self.with_default.take(shown),
-            self.schema,
-            self.remarks(),
-            sentences=self.sentences(shown),
-            numbers=np.where(shown == NO_RULE, len(self.rules), shown) + 1,
-            extra=[votes] if self.strategy in ("votes", "means") else [],
-            all_metrics=all_metrics,
-            mined=self.mined,
-            pick=lambda row: partial(self.rows_decided if self.exclusive else self.rows_met, int(shown[row])),
-        )
-
-    def sentences(self, shown: Ints) -> Lazy:
-        texts = self.rules.sentences(self.schema)
-
-        def text(row: int) -> str:
-            rule = shown[row]
-            if rule == NO_RULE:
-                return "otherwise"
-            # The figures beside it must be true of these words.
-            return f"{texts[rule]}, and no earlier rule fits" if self.exclusive and rule else texts[rule]
-
-        return Lazy(len(shown), text)
+        return Explanation(headline, self.outputs, terms, scale)
 
     def rows_met(self, rule: int, data: Dataset) -> Bools:
         return self.rows_decided(rule, data) if rule == NO_RULE else self.rules.covers(rule, self.prepared(data))

@@ -14,6 +14,7 @@ from algorithms.learners.rules.rule import Rules
 from tests.support import mixed, quiet, sample, table
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import viewer_of
+from workbench.views.rules.table import model_table
 
 
 def listing(model):
@@ -84,7 +85,7 @@ def test_each_trace_ends_in_its_rule(learner):
 
 def test_a_rule_of_a_list_picks_only_the_rows_that_reach_it():
     data = sample("tennis")
-    rules = CN2(beam_width=2).fit(data).table()
+    rules = model_table(CN2(beam_width=2).fit(data))
     picked = [data.row_numbers[rules.pick(row)(data)].tolist() for row in range(len(rules))]
     assert picked[1] == [1, 2] and sorted(itertools.chain(*picked)) == list(range(1, 15))
 
@@ -226,4 +227,4 @@ def test_a_segments_figures_are_true_of_its_words():
         best = {column.title: column.values[0] for column in segments.columns}
         assert (best["Segment"], best["Rows"], best["Response"]) == ("nappies = yes, but not (beer = yes)", 20, 1)
     assert (best["Rows alone"], best["Response alone"]) == (100, pytest.approx(0.2))
-    assert list(model.table().columns[1].values)[:2] == ["beer = yes", "nappies = yes, and no earlier rule fits"]
+    assert list(model_table(model).columns[1].values)[:2] == ["beer = yes", "nappies = yes, and no earlier rule fits"]

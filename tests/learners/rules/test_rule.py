@@ -8,8 +8,9 @@ from algorithms.core import stats
 from algorithms.core.conditions import Condition
 from algorithms.learners.rules.metrics import Metrics, pessimistic_rate
 from algorithms.learners.rules.rule import Rules
-from algorithms.learners.rules.table import rule_lines, rule_table
+from algorithms.learners.rules.text import rule_lines
 from tests.support import mixed, quiet, sample
+from workbench.views.rules.table import rule_table
 
 SUNNY, HIGH = Condition(0, (0,)), Condition(2, (0,))
 

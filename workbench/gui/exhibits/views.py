@@ -16,7 +16,7 @@ from workbench.gui.exhibits.registry import preload
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.widgets.basic import boxed, button, column, label, row
 from workbench.gui.widgets.segments import Segments
-from workbench.views.base.viewer import View, Viewer
+from workbench.views.base.viewer import View, Viewer, find_view
 
 MakeViewer = Callable[[Run, Mapping[str, Any]], Viewer]
 
@@ -100,10 +100,10 @@ class ViewPanel(QWidget):
     def _follow_link(self, item: object) -> None:
         exhibit = self.panel.main.widget.exhibit if self.panel.main.widget else None
         if isinstance(exhibit, Table) and exhibit.opens and isinstance(item, int) and item >= 0:
-            name, setting = exhibit.opens
-            if name in self._views:
-                self._settings_of(name)[setting] = item
-                self.choose(name)
+            key, setting = exhibit.opens
+            if view := find_view(list(self._views.values()), key):
+                self._settings_of(view.name)[setting] = item
+                self.choose(view.name)
 
     def _build(self, live: bool = False) -> None:
         if self._given is None or not self._views:

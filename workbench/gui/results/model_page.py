@@ -51,4 +51,4 @@ class ModelPage(Page):
 
 def tree_views(model: Model) -> list[View]:
     """The diagram, if the model is one tree."""
-    return [view for view in views_of(model) if view.name == "Tree"]
+    return [view for view in views_of(model) if view.key == "tree"]

@@ -92,7 +92,7 @@ class PredictionsPage(Page):
         for box in (self.errors_only, self.selected_only):
             box.toggled.connect(self._narrow)
             widget.tools.addWidget(box)
-        self.errors_only.setVisible(any(each.title == "Error" and each.style == "text" for each in table.columns))
+        self.errors_only.setVisible("wrong" in table.keyed_columns())
         widget.current_changed.connect(self._explain)
         self._selection_changed(None)
 

@@ -24,7 +24,7 @@ from workbench.state import results
 from workbench.state.document import Document
 from workbench.state.results import Result, Testing
 from workbench.views.base.charts import Chart
-from workbench.views.base.viewer import View
+from workbench.views.base.viewer import View, ViewKey
 from workbench.views.catalog import views_of
 from workbench.views.ensembles.watcher import Watcher
 from workbench.views.results.bias_variance import bias_variance_view, side_by_side_view
@@ -33,7 +33,7 @@ REDRAW_MILLISECONDS = 150
 
 
 class _ViewsPage(Page):
-    wanted: ClassVar[tuple[str, ...]] = ()  # of the model's own views
+    wanted: ClassVar[tuple[ViewKey, ...]] = ()  # of the model's own views
     shares: ClassVar[tuple[int, int]] = 3, 2
 
     def __init__(self, context: Context) -> None:
@@ -48,12 +48,12 @@ class _ViewsPage(Page):
         self.views.show_views(self._views_of(results), results[0].viewer, Scope.of_model(self.context, results[0]))
 
     def _views_of(self, results: Sequence[Result]) -> list[View]:
-        return [view for view in views_of(results[0].model) if view.name in self.wanted]
+        return [view for view in views_of(results[0].model) if view.key in self.wanted]
 
 
 class RoundsPage(_ViewsPage):
     title = "Rounds"
-    wanted = ("Rounds",)
+    wanted = ("rounds",)
     shares = 1, 1
 
     @staticmethod
@@ -63,7 +63,7 @@ class RoundsPage(_ViewsPage):
 
 class MembersPage(_ViewsPage):
     title = "Members"
-    wanted = "Members", "Correlated errors", "Meta model", "One member"
+    wanted = "members", "shared_errors", "meta_model", "one_member"
 
     @staticmethod
     def suits(result: Result) -> bool:

@@ -182,8 +182,8 @@ def _compared(group: Group, run: Run) -> list[Block]:
         base = best.baseline_score(criterion.key)
         baseline = [_baseline_name(best, criterion), score_text(base, best, criterion)]
         is_useful, aside = beats(criterion, best.score(criterion.key), base), meaning_text(criterion)
-    columns = {column.title: column for column in comparison(ranked, policy)[0].table().columns}
-    tested = columns["Verdict"].values[1:] if "Verdict" in columns else [""] * (len(names) - 1)
+    columns = comparison(ranked, policy)[0].table().keyed_columns()
+    tested = columns["verdict"].values[1:] if "verdict" in columns else [""] * (len(names) - 1)
     verdicts = ["best", *(_VERDICTS.get(verdict, "not tested against it") for verdict in tested)]
     lead = (
         f"Of {len(names)} models for {wording.quoted(target.name)}, {wording.shorten(names[0])} does best: "

@@ -18,7 +18,7 @@ from algorithms.meta.wrappers.cost_sensitive import overruling
 from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
 from workbench.state.report.finding import value_text
 from workbench.state.results import Result
-from workbench.views.base.viewer import Viewer
+from workbench.views.base.viewer import Viewer, find_view
 from workbench.views.catalog import inner_viewer, views_of
 from workbench.views.results.importance import NO_HELD_OUT_ROWS, caution_text, held_out_importance
 from workbench.views.results.importance_chart import clear_first, importance_chart, method_text, verdict_text
@@ -57,7 +57,7 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
         caption += ' A box such as "+2 leaves" stands for a part that did not fit.' * (tree.tree.leaves > 6)
         means = isinstance(tree, ModelTree) and NumberTree(tree.schema, tree.tree, "", tree.means, tree.deviations)
         blocks.append(Picture(TreePicture(tree.title, means or tree), caption))
-    view = next((view for view in views_of(tree or inner) if view.name == "Rules"), None)
+    view = find_view(views_of(tree or inner), "rules")
     if view and (tree is None or len(tree.tree) > 1):
         heading = [Heading("The main rules", level)] * isinstance(blocks[-1], Picture)
         blocks += [*heading, *_rules(model, tree or inner, view.build(Viewer(run))[0].table(), real)]
@@ -77,8 +77,8 @@ def has_formulas(model: Model) -> bool:
 
 def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> list[Block]:
     """`real` has the training rows as they were before any balancing."""
-    columns, target = {c.title: c for c in table.columns}, model.schema.target
-    sizes = np.array(columns["Rows"].values, np.float64)
+    columns, target = table.keyed_columns(), model.schema.target
+    sizes = np.array(columns["rows"].values, np.float64)
     chosen = np.argsort(-sizes, kind="stable")[:MOST_RULES]
     which = f"The {len(chosen)} of its {len(sizes):,} rules that cover the most rows. " * (len(chosen) < len(sizes))
     if isinstance(inner, RuleModel) and inner.strategy == "first":
@@ -91,24 +91,24 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
         how += f" These are from the first of {len(inner.members)} sets of rules, whose answers are averaged."
     titles = ["If", "Then", "Rows"]
     if target.values:
-        counts, policy = np.asarray(columns["Classes"].values)[chosen], policy_of(model)
+        counts, policy = np.asarray(columns["classes"].values)[chosen], policy_of(model)
         if real is not None and table.pick and not isinstance(inner, AnyTree):  # a tree has been counted again
             counts = np.array([real.take(table.pick(rule)(real)).class_counts() for rule in chosen.tolist()])
             sizes[chosen] = counts.sum(axis=1)
-        answers = _answers(inner, columns["Then"], model)[chosen]
+        answers = _answers(inner, columns["then"], model)[chosen]
         how += " To keep costs down, it may choose an outcome that is not the likeliest." * bool(policy)
         titles.append("Really so")
         outcomes = [target.values[code] for code in answers]
         shares = counts[np.arange(len(chosen)), answers] / np.where(sizes[chosen] > 0, sizes[chosen], np.nan)
         more = [[wording.percent(share, 0)] for share in shares]
     else:
-        then = columns.get("Mean", columns["Then"])
+        then = columns["then"]
         means = np.asarray(then.values if then.sort_keys is None else then.sort_keys)[chosen]
         outcomes, more = [f"about {value_text(mean, target)}" for mean in means], [[] for _ in chosen]
         if has_formulas(inner):
             how += " Each rule has a formula that refines the average shown here."
     rows = [
-        [wording.shorten(columns["If"].cell(rule), LONGEST_RULE), outcome, _rows(sizes[rule]), *rest]
+        [wording.shorten(columns["if"].cell(rule), LONGEST_RULE), outcome, _rows(sizes[rule]), *rest]
         for rule, outcome, rest in zip(chosen.tolist(), outcomes, more, strict=True)
     ]
     note = f"{which}{how} The figures are from the rows that it learnt from."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from algorithms.core import wording
 from algorithms.core.dataset import Dataset
@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from algorithms.core.model import Model
 
 Kept = TypeVar("Kept")
+ViewKey = Literal[
+    "tree", "rules", "segments", "importance", "fit", "rounds", "members", "shared_errors", "meta_model", "one_member"
+]
 FoldOpener = Callable[[Run], tuple["Model", "Viewer"]]  # a fold's inner model, with that fold's rows
 
 
@@ -161,6 +164,7 @@ class View:
     name: str
     build: Callable[[Viewer], Sequence[Exhibit]]
     minor: bool = False  # the window keeps it in a menu, so that the row of names stays short
+    key: ViewKey | None = None  # only if code looks for this view, so that its name is free to change
 
     def noted(self, remark: str) -> "View":
         """With a sentence before the main exhibit's own note."""
@@ -171,3 +175,7 @@ class View:
             return [replace(first, note=f"{remark} {first.note}".strip()), *others]
 
         return replace(self, build=build)
+
+
+def find_view(views: Sequence[View], key: str) -> View | None:
+    return next((view for view in views if view.key == key), None)

@@ -17,7 +17,7 @@ from workbench.views.base.viewer import Viewer
 MOST_ANSWERS = 5_000_000  # members times rows; past this, rows are thinned
 MOST_PAIRED = 100
 MOST_NAMED = 4  # in headings and on axes; more get just their numbers
-OPENS = "One member", "Member"
+OPENS = "one_member", "Member"
 
 
 @dataclass(frozen=True, eq=False)

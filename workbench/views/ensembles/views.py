@@ -22,17 +22,17 @@ from workbench.views.registry import beside_explanation, beside_part, views_of
 
 @views_of.register
 def _ensemble_views(model: EnsembleModel) -> list[View]:
-    views = [View("Members", partial(members_view, model))]
+    views = [View("Members", partial(members_view, model), key="members")]
     if isinstance(model, RoundsModel):
-        views.insert(0, View("Rounds", partial(_rounds, model)))
+        views.insert(0, View("Rounds", partial(_rounds, model), key="rounds"))
         trees = all(isinstance(member, AnyTree) for member in model.members)
         if model.schema.inputs and trees:
-            views.append(View("Importance", partial(importance_view, model)))
+            views.append(View("Importance", partial(importance_view, model), key="importance"))
     if isinstance(model, StackedModel):
-        views.append(View("Meta model", lambda viewer: _opened(model.meta, viewer.about(None, None))))
+        views.append(View("Meta model", lambda viewer: _opened(model.meta, viewer.about(None, None)), key="meta_model"))
     if len(model.members) > 1:
-        views.append(View("Correlated errors", partial(shared_errors_view, model)))
-    return [*views, View("One member", partial(_member, model))]
+        views.append(View("Correlated errors", partial(shared_errors_view, model), key="shared_errors"))
+    return [*views, View("One member", partial(_member, model), key="one_member")]
 
 
 @beside_explanation.register

@@ -22,4 +22,4 @@ def fit_view(model: Model) -> View:
             Chart("Residuals", predicted_axis, Axis("actual − predicted"), [residuals], [Guide(y=0)]),
         ]
 
-    return View("Fit", build)
+    return View("Fit", build, key="fit")

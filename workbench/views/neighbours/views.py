@@ -26,7 +26,7 @@ def _composite_views(model: CompositeModel) -> list[View]:
     own = View("Neighbours", partial(neighbours_view, model, model.memory, more=partial(_corrections, model)))
     fit, remark = fit_view(model), "This is the base model, before the neighbours correct it."
     views = [view for view in views_of(model.base) if view.name != own.name]
-    return [*(replace(fit, minor=view.minor) if view.name == fit.name else view.noted(remark) for view in views), own]
+    return [*(replace(fit, minor=view.minor) if view.key == fit.key else view.noted(remark) for view in views), own]
 
 
 @beside_explanation.register

@@ -71,7 +71,7 @@ def comparison(results: Results, costs: Policy | None = None) -> list[Exhibit]:
     columns += [
         Column("Difference", [_difference(t, is_percent) for t in tests], help=f"In {measure}, with its 95% interval."),
         Column("p", [_p_text(test) for test in tests], help="Of the corrected resampled t-test, two-sided."),
-        Column("Verdict", verdicts),
+        Column("Verdict", verdicts, key="verdict"),
     ]
     folds = np.count_nonzero(np.isfinite(by_fold[0]))
     note = (

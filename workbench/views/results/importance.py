@@ -25,7 +25,7 @@ NO_HELD_OUT_ROWS = (
 
 def importance_view(model: Model, evaluation: Evaluation | None, by_splits: View | None) -> View:
     """A model's own Importance, which comes from its splits, becomes the second choice."""
-    return View(NAME, partial(_build, model, evaluation, by_splits))
+    return View(NAME, partial(_build, model, evaluation, by_splits), key="importance")
 
 
 def held_out_importance(model: Model, evaluation: Evaluation | None, viewer: Viewer) -> Importance | None:

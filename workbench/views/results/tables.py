@@ -86,7 +86,8 @@ def prediction_table(predictions: Predictions) -> Table:
         columns.append(Column("Predicted", predictions.decisions, labels=predictions.classes))
         if has_actual:
             wrong = predictions.wrong()
-            columns.append(Column("Error", Lazy(len(wrong), lambda row: "✗" if wrong[row] else ""), sort_keys=wrong))
+            marks = Lazy(len(wrong), lambda row: "✗" if wrong[row] else "")
+            columns.append(Column("Error", marks, sort_keys=wrong, key="wrong"))
         columns += [
             Column(f"p({c})", predictions.scores[:, i], "probability") for i, c in enumerate(predictions.classes)
         ]

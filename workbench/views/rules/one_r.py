@@ -20,11 +20,11 @@ def one_rule_view(model: OneRModel, viewer: Viewer) -> list[Exhibit]:
         return rows
 
     rules = [
-        Column("If", [model.condition(branch) for branch in shown]),
-        Column("Then", model.answers()[: len(shown)], labels=model.schema.classes),
-        Column("Rows", weight, "weight"),
+        Column("If", [model.condition(branch) for branch in shown], key="if"),
+        Column("Then", model.answers()[: len(shown)], labels=model.schema.classes, key="then"),
+        Column("Rows", weight, "weight", key="rows"),
         Column("Right", counts.max(axis=1) / np.where(weight > 0, weight, np.nan), "share"),
-        Column("Classes", counts, "classes", labels=model.schema.classes),
+        Column("Classes", counts, "classes", labels=model.schema.classes, key="classes"),
     ]
     order = np.argsort(model.errors.round(9), kind="stable")
     rivals = [

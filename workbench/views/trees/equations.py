@@ -4,9 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core import Column, Exhibit, Lazy, Table, wording
+from algorithms.core import Column, Dataset, Exhibit, Lazy, Table, wording
+from algorithms.learners.trees.model_trees import smoothing
 from algorithms.learners.trees.model_trees.equations import Written
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
+from algorithms.learners.trees.structure.text import branch_text
 from algorithms.learners.trees.structure.tree import LEAF
 from workbench.views.base.viewer import Viewer
 
@@ -49,3 +51,20 @@ def term_columns(equation: Written) -> list[Column]:
         Column("Coefficient", np.append(equation.intercept, equation.slopes), "number"),
         Column("Per deviation", effects, "number", "The effect of one standard deviation of the term."),
     ]
+
+
+def smoothing_table(model: ModelTree, case: Dataset, leaf: int) -> Table:
+    path = model.tree.path_to(leaf)
+    own = model.equations.answers(model.equations.terms.values(case), np.array(path))
+    shares = smoothing.path_shares(model.tree, path, model.smoothing)
+    so_far = np.cumsum((shares * own)[::-1]) / np.cumsum(shares[::-1])
+    columns = [
+        Column("Node", [branch_text(model.tree, model.schema, node) if node else "All rows" for node in path[::-1]]),
+        Column("Rows", model.tree.weight[path[::-1]], "weight"),
+        Column("Own answer", own[::-1], "number", "What the node says by itself."),
+        Column("Smoothed", so_far, "number", "What is passed up to the next node."),
+        Column("Share", shares[::-1], "share", "How much the node's own answer counts in the prediction."),
+    ]
+    k = wording.exact(model.smoothing)
+    note = f"From the leaf up, p becomes (n × p + {k} × own answer) / (n + {k}), for the n rows of the node below."
+    return Table("Smoothing", columns, note, highlight=[len(path) - 1])

@@ -4,8 +4,8 @@ from functools import partial
 
 from algorithms.core import Lazy, Run, Table
 from algorithms.learners.rules.from_tree import leaf_rules
-from algorithms.learners.rules.table import rule_table
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree
+from workbench.views.rules.table import rule_table
 
 
 def leaf_table(model: AnyTree, run: Run) -> Table:

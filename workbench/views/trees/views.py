@@ -1,15 +1,16 @@
 """The views of trees and model trees."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from algorithms.core import Exhibit
+from algorithms.core import Dataset, Exhibit, Explanation, Run
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import AnyTree
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.functions.fit import fit_view
-from workbench.views.registry import views_of
-from workbench.views.trees.equations import equations_view
+from workbench.views.registry import beside_explanation, views_of
+from workbench.views.trees.equations import equations_view, smoothing_table
 from workbench.views.trees.importance import importance_view
 from workbench.views.trees.indicators import indicator_views
 from workbench.views.trees.interactions import interactions_view
@@ -27,12 +28,20 @@ MOST_ROWS_REGROWN = 10_000  # unasked, to say why a tree has no split
 
 @views_of.register
 def _tree_views(model: AnyTree) -> list[View]:
-    main = {"Tree": _diagram, "Rules": _rules, "Segments": segments_view, "Importance": importance_view}
-    minor = {"Working": working_view, "Splits": splits_view, "Interactions": interactions_view, "Risk": risk_view}
-    views = [View(name, partial(build, model), name in minor) for name, build in (main | minor).items()]
-    if model.validated:
+    def counted(view: View) -> View:
         remark = "The counts leave out the training rows that were held back for pruning."
-        views = [view.noted(remark) if view.name in ("Tree", "Rules", "Splits") else view for view in views]
+        return view.noted(remark) if model.validated else view
+
+    views = [
+        counted(View("Tree", partial(_diagram, model), key="tree")),
+        counted(View("Rules", partial(_rules, model), key="rules")),
+        View("Segments", partial(segments_view, model), key="segments"),
+        View("Importance", partial(importance_view, model), key="importance"),
+        View("Working", partial(working_view, model), minor=True),
+        counted(View("Splits", partial(splits_view, model), minor=True)),
+        View("Interactions", partial(interactions_view, model), minor=True),
+        View("Risk", partial(risk_view, model), minor=True),
+    ]
     if (curve := model.curve) is not None:
         views.append(View("Pruning", partial(curve_view, curve)))
     return views
@@ -44,6 +53,12 @@ def _model_tree_views(model: ModelTree) -> list[View]:
     last = [*indicator_views([model.equations.terms], model.schema), fit_view(model)]
     equations = View("Equations", partial(equations_view, model))
     return [diagram, equations, *others, *(replace(view, minor=True) for view in last)]
+
+
+@beside_explanation.register
+def _beside_model_tree(model: ModelTree, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    leaf = max(model.tree.visits(case))
+    return [smoothing_table(model, case, leaf)] if model.smoothing and leaf else []
 
 
 def _diagram(model: AnyTree, viewer: Viewer) -> list[Exhibit]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -31,7 +31,7 @@ def working_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
     node = viewer.step("Node", 0, len(model.tree) - 1, 0)
     first: Any
     first, *others = working(model, node, viewer)
-    if first.title != f"Node {node}":  # which says so itself
+    if model.tree.attribute[node] != LEAF or _has_equations(model):  # otherwise the summary leads, and says where
         where = f"Where {rule_text(model.tree, model.schema, node)}." if node else "At the root."
         first = replace(first, note=f"{where} {first.note}".strip())
     return [first, *others]
@@ -68,7 +68,7 @@ def _working(model: AnyTree, node: int, growth: Growth | None, viewer: Viewer) -
         reason = "The competing splits need the training rows, which a saved model does not keep."
     summary = _summary(model, node, reason)
     contents = [] if is_leaf else [split_table(model, node), trend_chart(model, node), surrogate_table(model, node)]
-    own = [equation_table(model, node)] if isinstance(model, ModelTree) and model.linear else []
+    own = [equation_table(model, node)] if _has_equations(model) else []
     if is_leaf:
         story = [*own, summary, *rulings, *choice]
     else:
@@ -76,6 +76,10 @@ def _working(model: AnyTree, node: int, growth: Growth | None, viewer: Viewer) -
         story.insert(1, _split_histogram(model, node, rows) if rows else None)
     exhibits = [*story, None if rows is None else _row_table(rows)]
     return [exhibit for exhibit in exhibits if exhibit is not None]
+
+
+def _has_equations(model: AnyTree) -> TypeGuard[ModelTree]:
+    return isinstance(model, ModelTree) and model.linear
 
 
 def _history(growth: Growth, node: int, viewer: Viewer) -> tuple[str, list[Exhibit | None], list[Exhibit | None]]:

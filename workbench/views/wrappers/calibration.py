@@ -9,7 +9,7 @@ from algorithms.core import Column, Exhibit, Floats, Model, Table, wording
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from workbench.views.base.charts import Axis, Chart, Series
-from workbench.views.base.viewer import Viewer
+from workbench.views.base.viewer import Viewer, find_view
 from workbench.views.registry import views_of
 from workbench.views.wrappers.real_rows import in_inner_columns, is_balanced, recounted
 
@@ -24,7 +24,8 @@ def real_segments(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
     prepared = partial(in_inner_columns, model, run=viewer.run)
     real = viewer.through(prepared, prepared)
     shown = viewer.remembered((tree, "recounted"), lambda: recounted(tree, real.training(), viewer.run))
-    view = next(view for view in views_of(shown) if view.name == "Segments")
+    view = find_view(views_of(shown), "segments")
+    assert view is not None
     return view.noted("The rows are counted as they are, without balancing.").build(real)
 
 

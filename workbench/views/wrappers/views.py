@@ -10,18 +10,18 @@ from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel, final_scores
 from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
-from workbench.views.base.viewer import View, Viewer
+from workbench.views.base.viewer import View, Viewer, ViewKey
 from workbench.views.registry import beside_explanation, beside_part, inner_viewer, views_of
 from workbench.views.wrappers.calibration import map_view, real_segments
 
-_NAMING_CLASSES = ("Tree", "Rules", "Segments")  # views in which a leaf or a rule gives its class
-_DECIDED = ("Tree", "Rules")  # and those which, for a tree, give the decision instead
+_NAMING_CLASSES: tuple[ViewKey, ...] = ("tree", "rules", "segments")  # views in which a leaf or a rule gives its class
+_DECIDED: tuple[ViewKey, ...] = ("tree", "rules")  # and those which, for a tree, give the decision instead
 
 
 @views_of.register
 def _filtered_views(model: FilteredModel) -> list[View]:
     def through(view: View, viewer: Viewer) -> Sequence[Exhibit]:
-        if view.name == "Segments" and (segments := real_segments(model, viewer)):
+        if view.key == "segments" and (segments := real_segments(model, viewer)):
             return segments
         return view.build(_behind_filters(model, viewer))
 
@@ -38,12 +38,12 @@ def _calibrated_views(model: CalibratedModel) -> list[View]:
 @views_of.register
 def _cost_views(model: CostSensitiveModel) -> list[View]:
     rule, deciding = model.policy.text(model.schema.classes), _deciding_tree(model, model.base)
-    decided = {view.name: view for view in (views_of(deciding) if deciding else ()) if view.name in _DECIDED}
+    decided = {view.key: view for view in (views_of(deciding) if deciding else ()) if view.key in _DECIDED}
 
     def noted(view: View) -> View:
-        if view.name in decided:
-            return decided[view.name].noted(rule)
-        if view.name in _NAMING_CLASSES:
+        if view.key in decided:
+            return decided[view.key].noted(rule)
+        if view.key in _NAMING_CLASSES:
             return view.noted(f"Shown is the likeliest class, not the decision. {rule}")
         return view
 

@@ -7,14 +7,11 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import (
-    Column,
     Dataset,
-    Exhibit,
     Explanation,
     Floats,
     Model,
     Run,
-    Table,
     Term,
     require,
     wording,
@@ -26,7 +23,6 @@ from algorithms.learners.trees.model_trees.indicator_text import indicator_lines
 from algorithms.numerics.equation_text import rounded, wrapped
 
 MOST_RULES_PRINTED = 500
-MOST_EQUATIONS_EXPLAINED = 3
 HOW_RULES_DECIDE = "A row gets the mean answer of the rules that it meets, each kept near its range."
 
 
@@ -80,7 +76,7 @@ class CubistModel(Model, tag="cubist"):
         return answers[:, None]
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
-        filled, terms, equations = self.filled(case), [], list[Exhibit]()
+        filled, terms = self.filled(case), []
         for number, member in enumerate(self.members, 1):
             prefix = f"Member {number}: " * (len(self.members) > 1)
             met = np.flatnonzero(member.rules.matches(filled, run)[:, 0]).tolist()
@@ -94,11 +90,9 @@ class CubistModel(Model, tag="cubist"):
                 )
                 label = f"{prefix}Rule {rule + 1}: {member.rules.sentences(self.schema)[rule]}"
                 terms.append(Term(label, answer / voices, detail + f", and counts 1/{voices}" * (voices > 1)))
-                if len(equations) < MOST_EQUATIONS_EXPLAINED:
-                    equations.append(self._worked(member, rule, case, f"{prefix}Rule {rule + 1}'s equation"))
         headline = "The members are averaged. " * (len(self.members) > 1) + HOW_RULES_DECIDE
         tested = sorted({index for member in self.members for index in member.rules.tested})
-        return Explanation(headline + self._encoding.filling(case, tested), self.outputs, terms, more=equations)
+        return Explanation(headline + self._encoding.filling(case, tested), self.outputs, terms)
 
     @property
     def _encoding(self) -> Encoding:
@@ -129,8 +123,3 @@ class CubistModel(Model, tag="cubist"):
         lines += [f"    and {text}" for text in others]
         lines.append(wrapped(f"    THEN {self.schema.target.name} =", self.written(member, rule).parts(), " " * 8))
         return "\n".join(lines)
-
-    def _worked(self, member: RuleSet, rule: int, case: Dataset, title: str) -> Table:
-        table = Explanation("", self.outputs, self.written(member, rule).amounts(case)).table()
-        labels = Column("Part", [*table.columns[0].values[:-1], "Sum"])
-        return Table(title, [labels, *table.columns[1:]], highlight=table.highlight)

@@ -8,13 +8,11 @@ from typing import Self
 import numpy as np
 
 from algorithms.core import (
-    Column,
     Dataset,
     Explanation,
     Floats,
     Ints,
     Run,
-    Table,
     require,
     require_shape,
     wording,
@@ -24,7 +22,6 @@ from algorithms.learners.trees.model_trees.equations import Equations, Written
 from algorithms.learners.trees.model_trees.indicator_text import indicator_lines
 from algorithms.learners.trees.structure.conditions import rule_text
 from algorithms.learners.trees.structure.model import NumberTree
-from algorithms.learners.trees.structure.text import branch_text
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 from algorithms.numerics.equation_text import wrapped
 
@@ -122,25 +119,8 @@ class ModelTree(NumberTree, tag="model-tree"):
         terms = self.written(leaf).amounts(case)
         if not self.linear:
             terms = [replace(terms[0], label="The leaf's mean" + ", smoothed" * bool(self.smoothing and leaf))]
-        more = [self._smoothing_table(case, leaf)] if self.smoothing and leaf else []
-        return Explanation(headline, self.outputs, terms, nodes=visits, more=more)
+        return Explanation(headline, self.outputs, terms, nodes=visits)
 
     @cached_property
     def _numbers(self) -> dict[int, int]:
         return {leaf: number for number, leaf in enumerate(self.leaves.tolist(), 1)}
-
-    def _smoothing_table(self, case: Dataset, leaf: int) -> Table:
-        path = self.tree.path_to(leaf)
-        own = self.equations.answers(self.equations.terms.values(case), np.array(path))
-        shares = smoothing.path_shares(self.tree, path, self.smoothing)
-        so_far = np.cumsum((shares * own)[::-1]) / np.cumsum(shares[::-1])
-        columns = [
-            Column("Node", [branch_text(self.tree, self.schema, node) if node else "All rows" for node in path[::-1]]),
-            Column("Rows", self.tree.weight[path[::-1]], "weight"),
-            Column("Own answer", own[::-1], "number", "What the node says by itself."),
-            Column("Smoothed", so_far, "number", "What is passed up to the next node."),
-            Column("Share", shares[::-1], "share", "How much the node's own answer counts in the prediction."),
-        ]
-        k = wording.exact(self.smoothing)
-        note = f"From the leaf up, p becomes (n × p + {k} × own answer) / (n + {k}), for the n rows of the node below."
-        return Table("Smoothing", columns, note, highlight=[len(path) - 1])

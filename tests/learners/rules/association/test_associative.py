@@ -4,6 +4,8 @@ import pytest
 from algorithms import C45, CAREN, CBA, CMAR, RBA, AprioriC, PostBagging, evaluate
 from algorithms.core import OptionError, shares, stats
 from tests.support import mixed, quiet, sample, table
+from workbench.views.catalog import explanation_exhibits
+from workbench.views.rules.table import model_table
 
 
 def listing(model):
@@ -101,7 +103,7 @@ def test_carens_strategies_and_metrics(metric):
 def test_caren_fills_nulls_and_cba_does_not():
     data = table(x=["u", "u", "u", "v", "v", None], y=list("aaabba"))
     assert CAREN().fit(data).rules.cover.tolist() == [4, 2]
-    assert CAREN().fit(data).table().pick(0)(data).tolist() == [True, True, True, False, False, True]
+    assert model_table(CAREN().fit(data)).pick(0)(data).tolist() == [True, True, True, False, False, True]
     assert CBA().fit(data).rules.cover.max() < 4
 
 
@@ -111,7 +113,7 @@ def test_an_explanation_lists_the_rules_that_fired_and_their_votes():
     explanation, fired = model.explain(data, 5), np.flatnonzero(model.rules.matches(data, quiet())[:, 5])
     assert explanation.terms[0].label.startswith(f"Rule {fired[0] + 1}: ")
     assert explanation.terms[-1].label == f"{len(fired) - 12:,} more rules"
-    columns = {column.title: column.values for column in explanation.more[0].columns}
+    columns = {column.title: column.values for column in explanation_exhibits(model, explanation, quiet())[1].columns}
     assert columns["Rule"].tolist() == (fired + 1).tolist()
     assert columns["Vote"].sum() == pytest.approx(explanation.total().sum())
 

@@ -10,6 +10,7 @@ from algorithms.learners.trees.model_trees import grower as grow
 from algorithms.learners.trees.structure.tree import LEAF
 from tests.learners.functions.plain import exhibits, view_columns
 from tests.support import mixed, quiet, sample, table
+from workbench.views.catalog import explanation_exhibits
 
 
 def answers(model, data):
@@ -61,7 +62,7 @@ def test_folded_equations_equal_smoothing_along_the_path():
             rows = model.tree.weight[node]
             passed, node = (rows * passed + 15 * model.equations.answers(values[row], parent)) / (rows + 15), parent
         assert passed == pytest.approx(expected)
-        assert explanation.more[0].columns[3].values[-1] == pytest.approx(expected)
+        assert explanation_exhibits(model, explanation, quiet())[1].columns[3].values[-1] == pytest.approx(expected)
 
 
 def test_every_split_has_the_largest_sdr():

@@ -1,14 +1,15 @@
-"""The one rule table, and rules as text."""
+"""The one table of rules."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
-from algorithms.core import Array, Column, Lazy, Schema, Table, wording
+from algorithms.core import Array, Column, Ints, Lazy, Schema, Table
 from algorithms.core.tables import Picker
 from algorithms.learners.rules.metrics import Metrics
-from algorithms.learners.rules.rule import Rules
+from algorithms.learners.rules.model import RuleModel
+from algorithms.learners.rules.rule import NO_RULE, Rules
 
 
 def rule_table(
@@ -26,16 +27,18 @@ def rule_table(
 ) -> Table:
     """`then` words the outcomes, where they are more than a class or a mean. A row picks what its rule covers."""
     if then is not None:
-        outcome = Column("Then", then, sort_keys=None if schema.classes else rules.outcomes)
+        outcome = Column("Then", then, sort_keys=None if schema.classes else rules.outcomes, key="then")
     elif schema.classes:
-        outcome = Column("Then", rules.classes, labels=schema.classes)
+        outcome = Column("Then", rules.classes, labels=schema.classes, key="then")
     else:
-        outcome = Column("Then", rules.outcomes, "number", f"The mean of {schema.target.name} in the rows covered.")
+        outcome = Column(
+            "Then", rules.outcomes, "number", f"The mean of {schema.target.name} in the rows covered.", key="then"
+        )
     columns = [
         Column("Rule", np.arange(1, len(rules) + 1) if numbers is None else numbers, "whole"),
-        Column("If", rules.sentences(schema) if sentences is None else sentences),
+        Column("If", rules.sentences(schema) if sentences is None else sentences, key="if"),
         outcome,
-        Column("Rows", rules.cover, "weight", "The training rows that the rule covers."),
+        Column("Rows", rules.cover, "weight", "The training rows that the rule covers.", key="rows"),
     ]
     figures = _class_columns(rules, schema, all_metrics, mined) if schema.classes else _number_columns(rules)
     return Table("Rules", [*columns, *figures, *extra], note, pick=pick or (lambda rule: partial(rules.covers, rule)))
@@ -57,7 +60,15 @@ def _class_columns(rules: Rules, schema: Schema, all_metrics: bool, mined: bool)
     confidence = known * metrics.confidence
     columns = [
         Column("Confidence", confidence, "percent", "The rule's accuracy: the share of its rows that have the class."),
-        Column("Classes", rules.counts, "classes", "The rows covered, by class.", schema.classes, metrics.confidence),
+        Column(
+            "Classes",
+            rules.counts,
+            "classes",
+            "The rows covered, by class.",
+            schema.classes,
+            metrics.confidence,
+            key="classes",
+        ),
         Column("Lift", known * metrics.lift, "number", "Confidence over the class's share of all rows."),
     ]
     support = Column(
@@ -76,22 +87,32 @@ def _class_columns(rules: Rules, schema: Schema, all_metrics: bool, mined: bool)
     ]
 
 
-def outcome_text(rules: Rules, schema: Schema, rule: int) -> str:
-    """`yes (5.0/1.0)`, with the weight covered and how much of it is wrong, or `12.5 (8.0)`."""
-    figures = [rules.cover[rule]]
-    if schema.classes and figures[0] - rules.hits[rule] > 1e-6:
-        figures.append(figures[0] - rules.hits[rule])
-    outcome = schema.classes[rules.classes[rule]] if schema.classes else wording.number(rules.outcomes[rule])
-    return f"{outcome} ({'/'.join(map(wording.half_up, figures))})"
+def model_table(model: RuleModel, chosen: Ints | None = None, *, all_metrics: bool = False) -> Table:
+    """Of those rules, or of all of them and the default."""
+    every = np.arange(len(model.rules))
+    shown = chosen if chosen is not None else np.append(every, NO_RULE) if model.has_default else every
+    votes = Column("Vote", np.append(model.votes, np.nan)[shown], "number", "The weight of the rule's vote.")
+    return rule_table(
+        model.with_default.take(shown),
+        model.schema,
+        model.remarks(),
+        sentences=_sentences(model, shown),
+        numbers=np.where(shown == NO_RULE, len(model.rules), shown) + 1,
+        extra=[votes] if model.strategy in ("votes", "means") else [],
+        all_metrics=all_metrics,
+        mined=model.mined,
+        pick=lambda row: partial(model.rows_decided if model.exclusive else model.rows_met, int(shown[row])),
+    )
 
 
-def record_text(rules: Rules, schema: Schema, rule: int) -> str:
-    """The same in words."""
-    if not schema.classes:
-        return f"{wording.number(rules.outcomes[rule])}, from {wording.count(rules.cover[rule], 'row')}"
-    return wording.record(schema.classes[rules.classes[rule]], rules.hits[rule], rules.cover[rule])
+def _sentences(model: RuleModel, shown: Ints) -> Lazy:
+    texts = model.rules.sentences(model.schema)
 
+    def text(row: int) -> str:
+        rule = shown[row]
+        if rule == NO_RULE:
+            return "otherwise"
+        # The figures beside it must be true of these words.
+        return f"{texts[rule]}, and no earlier rule fits" if model.exclusive and rule else texts[rule]
 
-def rule_lines(rules: Rules, schema: Schema) -> Sequence[str]:
-    sentences, target = rules.sentences(schema), schema.target.name
-    return Lazy(len(rules), lambda r: f"{r + 1}. IF {sentences[r]} THEN {target} = {outcome_text(rules, schema, r)}")
+    return Lazy(len(shown), text)
