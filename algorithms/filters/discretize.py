@@ -68,7 +68,7 @@ class Discretize(Filter):
 
     def cuts(self, data: Dataset, index: int, run: Run) -> Floats:
         if self.method == "width":
-            return cut_points.equal_width(data.columns[index], self.bins)
+            return cut_points.equal_width(data.columns[index][data.weights > 0], self.bins)
         table = ValueTable.of(data, index, by_class=self.supervised)
         if self.method == "frequency":
             return cut_points.equal_frequency(table, self.bins)
