@@ -23,6 +23,8 @@ Kind = Literal[
     "aside",  # a column was made an identifier when the data was opened
 ]
 DECIDES_FOLDS = ("group", "time", "duplicates")
+SHUFFLING = Remedy("shuffle the rows instead", "cv", 10)  # to name a test is to switch off the choice of folds
+CROSS_VALIDATING = Remedy("cross-validate instead", "cv", 10, window_only=True)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Finding(Stored, tag="finding"):
         return not self.heeded and self.kind in (*DECIDES_FOLDS, "overlap")
 
     @property
+    def casts_doubt(self) -> bool:
+        """Whether a score beside it may be far too good, depending on what only the user knows."""
+        return self.kind in ("leak", "identifier", "subject")
+
+    @property
     def remedies(self) -> tuple[Remedy, ...]:
         """If it was heeded, what undoes that."""
         column = write_value(self.column)
@@ -49,7 +56,7 @@ class Finding(Stored, tag="finding"):
         if self.kind == "overlap":
             return self._remedies_of_overlap()
         if self.heeded:
-            return (Remedy("shuffle the rows instead", "cv", 10),)
+            return (SHUFFLING,)
         if self.kind in ("leak", "identifier"):
             return (Remedy("leave it out", "edit", f"Identify(attribute={column})"),)
         if self.kind in ("group", "subject"):
@@ -62,7 +69,7 @@ class Finding(Stored, tag="finding"):
 
     def _remedies_of_overlap(self) -> tuple[Remedy, ...]:
         if not self.rows:
-            return (Remedy("cross-validate instead", "cv", 10, window_only=True),)
+            return (CROSS_VALIDATING,)
         if self.heeded:
             return ()
         return showing(self.rows), Remedy("test on the other rows only", "duplicates", True)

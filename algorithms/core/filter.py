@@ -32,7 +32,7 @@ class Change(Configurable):
         A filter that needs no target works on every column of a DataFrame, unless `target` names one to spare.
         """
         run = resolve(run, seed)
-        return self._change(as_training_data(data, run, target), run)
+        return self._change(as_training_data(data, run.before_edits(self.notation()), target), run)
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         raise NotImplementedError

@@ -61,6 +61,7 @@ class Run:
         self._quiet = False
         self._notes: tuple[list[str], ...] = ()
         self._abandoned: tuple[threading.Event, ...] = ()
+        self._coming_edits: tuple[str, ...] = ()
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -84,7 +85,7 @@ class Run:
             raise Cancelled
 
     def warn(self, message: str, *remedies: Remedy) -> None:
-        if self._quiet:
+        if self._quiet or any(each.option == "edit" and each.value in self._coming_edits for each in remedies):
             return
         if remedies:
             message = Notice(phrased(message, remedies, self._shared.phrasing), remedies)
@@ -148,6 +149,12 @@ class Run:
         """The same work, whose warnings also go to that list, even those that earlier work has given."""
         child = self.part()
         child._notes = (*self._notes, warnings)
+        return child
+
+    def before_edits(self, *notations: str) -> "Run":
+        """The same work, without the warnings that these edits are about to mend."""
+        child = self.part()
+        child._coming_edits = notations
         return child
 
     def apart(self, on_warning: Callable[[str], object] | None) -> "Run":

@@ -10,8 +10,9 @@ from algorithms.core.blocking import nests_in
 from algorithms.core.frames import Data, as_dataset, as_training_data
 from algorithms.core.kinds import choose_task
 from algorithms.core.run import resolve
-from algorithms.evaluation.criteria import Criterion, criterion_named
+from algorithms.evaluation.criteria import Criterion, criterion_named, default_criterion
 from algorithms.evaluation.evaluate import evaluate_by, evaluate_model
+from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.missed import missed_classes
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
@@ -65,7 +66,7 @@ def evaluate(
     read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
     dataset = as_training_data(data, run, target)
     require_measure(measure, learner, dataset)
-    return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent).judged_by(measure)
+    return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent, measure=measure)
 
 
 def require_measure(measure: str | None, learner: Learner, data: Dataset) -> None:
@@ -82,6 +83,7 @@ def evaluate_checked(
     read_test: Callable[[Model, Run], Dataset] | None = None,
     allow_absent: Collection[str] = (),
     findings: Sequence[Finding] | None = None,
+    measure: str | None = None,
 ) -> Evaluation:
     """`findings` are those of `check_data`, for a caller that has them already."""
     if findings is None:
@@ -89,10 +91,12 @@ def evaluate_checked(
     protocol, findings = heeding(protocol, findings, data)
     subject = next((each for each in findings if each.kind == "subject"), None)
     share = 0.5 if subject else 1.0
-    evaluation = evaluate_by(protocol, learner, data, run.part(share), read_test, allow_absent)
+    evaluation = evaluate_by(protocol, learner, data, run.part(share), read_test, allow_absent).judged_by(measure)
     findings = [each for each in about_model(findings, evaluation.model) if each.kind != "subject"]
     if subject:
-        findings += _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))
+        asked, unseen = _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))
+        findings += asked
+        evaluation = replace(evaluation, on_unseen_subjects=unseen)
     findings = worst_first([*findings, *evaluation.findings])
     report(findings, run)
     if missed := missed_classes(evaluation):
@@ -152,28 +156,27 @@ def _allows_for(protocol: Protocol, finding: Finding, data: Dataset | None) -> b
 
 def _on_unseen_subjects(
     subject: Finding, usual: Evaluation, learner: Learner, data: Dataset, run: Run
-) -> list[Finding]:
+) -> tuple[list[Finding], Measures | None]:
     """Nothing, if the model does about as well on them, or if it only guesses anyway."""
-    criterion = usual.criterion  # by accuracy, all tests look alike where a class is rare
-    if criterion.chance is not None and usual.score() <= criterion.chance:
-        return []
+    if usual.criterion.chance is not None and usual.score() <= usual.criterion.chance:
+        return [], None
     try:
-        protocol = Protocol().needed_for("group", subject.column, data)
-        unseen = evaluate_by(protocol, learner, data, run)
+        unseen = evaluate_by(Protocol().needed_for("group", subject.column, data), learner, data, run).measures
     except KauriError:
-        return [subject]
-    if _error(unseen, criterion) <= NOTABLY_WORSE * _error(usual, criterion):
-        return []
-    honest, claimed = _score(unseen, criterion), _score(usual, criterion)
-    scores = f"On subjects that the model has not seen, {honest}, while this test says that {claimed}."
-    return [replace(subject, text=f"{subject.text} {scores}")]
+        return [subject], None
+    # Where a class is rare, the accuracy is alike in both tests however much worse the model does.
+    telling = (usual.criterion, default_criterion(usual.measures.class_sizes))
+    criterion = next((each for each in telling if _is_notably_worse(each, unseen, usual.measures)), None)
+    if criterion is None:
+        return [], None
+    on_unseen, here = (criterion.text(criterion.among(measures)) for measures in (unseen, usual.measures))
+    scores = f"On such subjects the {criterion.name} is {on_unseen}, against {here} in this test."
+    return [replace(subject, text=f"{subject.text} {scores}")], unseen
 
 
-def _score(evaluation: Evaluation, criterion: Criterion) -> str:
-    return f"the {criterion.name} is {criterion.text(evaluation.score(criterion.key))}"
+def _is_notably_worse(criterion: Criterion, unseen: Measures, usual: Measures) -> bool:
+    def error(measures: Measures) -> float:
+        score = criterion.among(measures)
+        return 1 - score if criterion.higher_is_better else score
 
-
-def _error(evaluation: Evaluation, criterion: Criterion) -> float:
-    """How far the score is from a perfect one."""
-    score = evaluation.score(criterion.key)
-    return 1 - score if criterion.higher_is_better else score
+    return error(unseen) > NOTABLY_WORSE * error(usual)

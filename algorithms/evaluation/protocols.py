@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from algorithms.checks.finding import CROSS_VALIDATING, SHUFFLING
 from algorithms.core import Array, Dataset, Ints, KauriError, Lazy, Remedy, Run, Stored, wording
 from algorithms.core.blocking import blocked, inner_blocks
 from algorithms.core.blocks import NO_TIME, Blocks, Fold
@@ -73,6 +74,10 @@ class Protocol(Stored, tag="protocol"):
 
     def mended(self, remedy: Remedy) -> "Protocol":
         """As the remedy of a finding or an error asks."""
+        if remedy == SHUFFLING:  # a split stays a split, and five folds stay five
+            return self.at_random()
+        if remedy == CROSS_VALIDATING:
+            return Protocol(filters_on_all=self.filters_on_all, automatic=True)
         value: Any = remedy.value
         if remedy.option in ("group", "time", "duplicates"):
             possible = self if remedy.option != "time" or self.keeps_order else Protocol()
@@ -113,6 +118,13 @@ class Protocol(Stored, tag="protocol"):
             return f" by time ({wording.shorten(self.time, 30)})"
         return " with duplicates together" if self.duplicates else ""
 
+    def short_blocks_text(self) -> str:
+        if self.group:
+            return " by group"
+        if self.time:
+            return " by time"
+        return " with duplicates together" if self.duplicates else ""
+
     def _mode_text(self) -> str:
         amount = wording.number(self.amount, 6)
         return {
@@ -128,8 +140,8 @@ class Protocol(Stored, tag="protocol"):
         amount = wording.number(self.amount, 6)
         short = {"training": "training set", "split": f"{amount}% split", "cv": f"{amount}-fold"}
         text = short.get(self.mode, self._mode_text())
-        if self.resamples and self.has_blocks:
-            text += " by time" if self.time else " by group"
+        if self.resamples:
+            text += self.short_blocks_text()
         return f"{text} (optimistic)" if self.filters_on_all and self.resamples else text
 
     def require_rows(self, data: Dataset, run: Run) -> None:

@@ -50,6 +50,7 @@ class Evaluation(Stored, tag="evaluation"):
     seconds: dict[str, float] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()  # of the check of the data, worst first
+    on_unseen_subjects: Measures | None = None  # if an input seems to name subjects, and they are clearly harder
     estimate_632: float | None = None  # for the bootstrap: accuracy or RMSE mixed with that in training
     fold_models: tuple[Model, ...] = ()
     measure: str = ""  # the headline measure that the user chose, if any
@@ -133,6 +134,10 @@ class Evaluation(Stored, tag="evaluation"):
     def is_flattered(self) -> bool:
         """Whether the data has something that this test does not allow for."""
         return any(finding.flatters for finding in self.findings)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return any(finding.casts_doubt for finding in self.findings)
 
     def test_text(self, short: bool = False) -> str:
         text = self.protocol.short_text() if short else self.protocol.text()

@@ -13,7 +13,7 @@ import numpy as np
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Floats, KauriError, Learner, Run, Stored, Task, require, wording
-from algorithms.core.filter import Filter
+from algorithms.core.filter import Edit, Filter
 from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import LARGEST_WHOLE
 from algorithms.core.version import VERSION
@@ -73,6 +73,10 @@ class Subject(Stored, tag="experiment-data"):
             raise KauriError(f"{self.name}: {error}") from None
         return subject
 
+    def edited(self, edit: Edit, run: Run) -> "Subject":
+        data = edit.apply(self.data, run)
+        return replace(self, data=data, fingerprint=fingerprint_of(data)).checked(run.part(0))
+
     @cached_property
     def _heeded(self) -> tuple[Protocol, list[Finding]]:
         return heeding(self.asked, self.found, self.data)
@@ -101,10 +105,7 @@ class Subject(Stored, tag="experiment-data"):
 
     def test_label(self) -> str:
         """To follow its name. Empty for shuffled folds that suit the data."""
-        protocol = self._heeded[0]
-        label = ""
-        if protocol.has_blocks:
-            label = " by time" if protocol.time else " by group"
+        label = self._heeded[0].short_blocks_text()
         return f"{label} (optimistic)" if self.is_flattered else label
 
     def wrap(self, learner: Learner) -> Learner:

@@ -147,7 +147,19 @@ def test_a_subject_is_found_by_its_name_or_its_layout(name, labels):
 
 def test_the_score_on_unseen_subjects_stands_beside_the_usual_one():
     (finding,) = evaluate(KNN(k=1), rats("Rat"), quiet()).findings
-    assert "On subjects that the model has not seen, the RMSE is" in finding.text
+    assert "On such subjects the RMSE is" in finding.text
+
+
+def test_unseen_subjects_are_judged_by_the_headline_measure():
+    result = evaluate(KNN(k=1), rats("Rat"), quiet(), measure="mae")
+    by_group = evaluate(KNN(k=1), rats("Rat"), quiet(), group="Rat")
+    assert f"is {by_group.measures.mae:.4g}, against {result.measures.mae:.4g} in this test" in result.findings[0].text
+
+
+def test_describe_offers_no_flag_that_it_lacks(kauri, tmp_path):
+    pandas.DataFrame({"date": months(100), "y": wandering(100, 0)}).to_csv(tmp_path / "months.csv", index=False)
+    warnings = kauri("describe", tmp_path / "months.csv")[2]
+    assert "drifts" in warnings and "--time" not in warnings
 
 
 def test_where_a_class_is_rare_unseen_subjects_are_judged_by_auc():

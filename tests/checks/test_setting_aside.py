@@ -127,3 +127,16 @@ def test_the_scikit_learn_wrapper_takes_every_column():
     frame = sorted_noise(customer_id=ISSUED)
     inputs = frame.drop(columns="y")
     assert KauriClassifier("C45()").fit(inputs, frame["y"]).score(inputs, frame["y"]) == 1
+
+
+def test_nothing_is_said_to_be_set_aside_where_an_edit_undoes_that(kauri, tmp_path):
+    frame = pandas.DataFrame({"shop_id": ISSUED, "order_id": ISSUED + 1, "a": NOISE[0], "y": NOISE[1]})
+    frame.to_csv(tmp_path / "shops.csv", index=False)
+    edit, run = Identify(attribute="shop_id", identifier=False), quiet()
+    edit.apply(frame, run)
+    said = ["\n".join(run.warnings)]
+    for command in (["describe"], ["evaluate", "--learner", "ZeroR"]):
+        said.append("".join(kauri(*command, tmp_path / "shops.csv", "--edit", edit.notation())[1:]))
+    for text in said:
+        assert '"order_id" is named as an identifier, so it was set aside' in text
+        assert '"shop_id" is named as an identifier, so it was set aside' not in text

@@ -78,7 +78,7 @@ def test_train_then_predict_a_file_with_other_columns(kauri, tmp_path):
     assert report(kauri, "train", "sample:iris", "--learner", "C45", "--output", model)["model"]["leaves"] == 5
     new.write_text("tag;width;PetalLength\n007;0,2;1,4\n008;2,3;6\n")
     status, _, message = kauri("predict", model, new)
-    assert status == 2 and '--allow-absent "petalwidth"' in message
+    assert status == 2 and "--allow-absent petalwidth" in message
     status, output, _ = kauri("predict", model, new, "--map", "petalwidth=width", "--id", "tag")
     assert [row[:4] for row in csv.reader(output.splitlines())][1:] == [
         ["1", "007", "", "Iris-setosa"],

@@ -12,7 +12,7 @@ from algorithms.core.filter import Edit
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.protocols import Protocol
 from kauri_io.formats import read_file
-from kauri_io.reading import ReadOptions
+from kauri_io.reading import Reading, ReadOptions
 from kauri_io.type_names import TYPES
 
 USUAL_MEASURE = "accuracy, or auc where a class is rare; rmse for a number"
@@ -125,7 +125,13 @@ def read_options(options: argparse.Namespace) -> ReadOptions:
 
 
 def read_data(file: str, options: argparse.Namespace, run: Run) -> Dataset:
-    return edited(read_file(file, read_options(options), run).data, options, run)
+    return read_and_edit(file, options, run).data
+
+
+def read_and_edit(file: str, options: argparse.Namespace, run: Run) -> Reading:
+    coming = [registry.parse(text, Edit).notation() for text in options.edit]
+    reading = read_file(file, read_options(options), run.before_edits(*coming))
+    return replace(reading, data=edited(reading.data, options, run))
 
 
 def edited(data: Dataset, options: argparse.Namespace, run: Run) -> Dataset:

@@ -132,6 +132,9 @@ class Context(QObject):
         self._changing = [job for job in self._changing if job in self.jobs.listed]
         self._changing.append(self.jobs.submit(title, changed, done, banner.fail, "files", self.testing.seed))
 
+    def undoably(self, title: str, forward: Callable[[], None], back: Callable[[], None]) -> None:
+        self.undo.push(_Step(title, forward, back))
+
     def when_settled(self, act: Callable[[], object]) -> None:
         """Now, or else once the files that are being opened and the changes that are being made are in."""
         banner = self.banner

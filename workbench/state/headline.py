@@ -70,6 +70,9 @@ def _scores(evaluation: Evaluation) -> list[Figure]:
     caption = criterion.name if math.isnan(evaluation.deviation()) else f"{criterion.name}, ± over folds"
     lead = _with_spread(evaluation, criterion, caption)
     others = [_beside(evaluation, CRITERIA[key]) for key in _BESIDE[evaluation.task] if key != criterion.key]
+    if unseen := evaluation.on_unseen_subjects:
+        meaning = "The same learner, tested by group: no subject is both learnt from and tested."
+        others.insert(0, Figure(criterion.text(criterion.among(unseen)), f"{criterion.name}, unseen subjects", meaning))
     if bill := evaluation.headline_bill:
         costs = [Figure(amount(bill.total), "cost"), Figure(amount(bill.constant), bill.constant_name)]
         return [*costs, lead, *others[:MOST_BESIDE]]
@@ -102,7 +105,7 @@ def _baseline(evaluation: Evaluation, criterion: Criterion) -> Figure:
 
 
 def cautions(result: Result) -> list[str]:
-    """The check's findings, the run's warnings, and then what a reader should know about its score."""
+    """The open findings, the run's warnings, what a reader should know about its score, and then what the check did."""
     evaluation, lines = result.evaluation, list(result.warnings)
     if isinstance(inner := result.model.inner, BoostedModel):  # an early stop explains everything else on the page
         lines.sort(key=lambda line: line != inner.stop)
@@ -110,7 +113,14 @@ def cautions(result: Result) -> list[str]:
         lines.append(FAVOURS_RARE)
     if evaluation is None:
         return lines
-    lines = [*(finding.notice() for finding in evaluation.findings), *unlisted(lines, evaluation.findings)]
+    asking = [finding.notice() for finding in evaluation.findings if not finding.heeded]
+    lines = [*asking, *unlisted(lines, evaluation.findings)]
     if evaluation.protocol.mode == "training":
         lines.append("Tested on the rows that it learnt from, so these figures are optimistic.")
-    return [*lines, *score_cautions(evaluation)]
+    return [*lines, *score_cautions(evaluation), *settled(result)]
+
+
+def settled(result: Result) -> list[str]:
+    """What the check of the data has dealt with. It is no reason to distrust the score."""
+    findings = result.evaluation.findings if result.evaluation else ()
+    return [finding.notice() for finding in findings if finding.heeded]

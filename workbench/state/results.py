@@ -134,7 +134,11 @@ class Result(Stored, tag="result"):
         if self.evaluation is None:
             return f"scored {data}"
         test = self.evaluation.test_text(short=True)
-        return f"{test}{' (optimistic)' * (PICKED in self.warnings and 'optimistic' not in test)}, {data}"
+        if "optimistic" in test:
+            return f"{test}, {data}"
+        if PICKED in self.warnings:
+            return f"{test} (optimistic), {data}"
+        return f"{test} (in doubt), {data}" if self.evaluation.is_in_doubt else f"{test}, {data}"
 
     def score(self) -> str:
         if self.evaluation is None:

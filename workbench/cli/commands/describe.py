@@ -1,13 +1,12 @@
 """Summarise a data file."""
 
 import argparse
-from dataclasses import replace
+from collections.abc import Sequence
 
 from algorithms.checks.check import check_data
-from algorithms.core import Dataset, wording
+from algorithms.checks.finding import DECIDES_FOLDS, Finding
+from algorithms.core import Dataset, Run, wording
 from algorithms.core.summaries import ColumnSummary, summarise
-from algorithms.evaluation.checked import report
-from kauri_io.formats import read_file
 from workbench.cli import arguments, viewing
 from workbench.cli.terminal import watched
 from workbench.state import records
@@ -27,10 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     arguments.check_output(options.export, options.data)
     with watched(options, "reading") as run:
-        reading = read_file(options.data, arguments.read_options(options), run)
-        reading = replace(reading, data=arguments.edited(reading.data, options, run))
+        reading = arguments.read_and_edit(options.data, options, run)
         findings = check_data(reading.data, run)
-        report(findings, run)
+        _report(findings, run)
     if viewing.is_wanted(options):
         viewing.print_view(
             data_views(reading.data), Viewer(run, settings=arguments.pairs(options.set, "--set")), options
@@ -39,6 +37,17 @@ def execute(options: argparse.Namespace) -> None:
         print(records.dumps(records.data_record(reading.data) | {"findings": records.finding_records(findings)}))
     else:
         print(description(reading.data, reading.guesses()))
+
+
+def _report(findings: Sequence[Finding], run: Run) -> None:
+    """This command has no test options, so it offers none. The reader has said which columns were set aside."""
+    for finding in findings:
+        if finding.kind in DECIDES_FOLDS:
+            run.warn(f"{finding.text} The command evaluate allows for that, unless you name a test.")
+        elif finding.kind == "subject":
+            run.warn(f"{finding.text} The command evaluate does that with --group.")
+        elif finding.kind != "aside":
+            finding.report(run)
 
 
 def description(data: Dataset, guesses: str = "") -> str:

@@ -87,7 +87,9 @@ def _train_and_test(options: argparse.Namespace) -> list[Evaluation]:
 
     def tested(learner: Learner) -> Evaluation:
         with watched(options, learner.name) as run:
-            made = evaluate_checked(protocol, learner, data, run, read_test, options.allow_absent)
+            made = evaluate_checked(
+                protocol, learner, data, run, read_test, options.allow_absent, measure=options.measure
+            )
         return replace(made, warnings=warnings + made.warnings, seconds=seconds | made.seconds)
 
     return [tested(learner) for learner in learners]

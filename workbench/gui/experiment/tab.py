@@ -14,6 +14,7 @@ from algorithms.experiments.measures import CRITERIA
 from kauri_io.writing import write_table
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
+from workbench.gui.experiment.findings import FindingsBanner
 from workbench.gui.experiment.folds import Folds
 from workbench.gui.experiment.grid import Grid
 from workbench.gui.experiment.runner import Runner
@@ -24,7 +25,6 @@ from workbench.gui.jobs import Latest
 from workbench.gui.results.run_pane import stop_button
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.theme import theme
-from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, row, split, tip
 from workbench.state import experiments
 from workbench.views.results.experiment import LEGEND, Standings
@@ -92,7 +92,7 @@ class ExperimentTab(Tab):
         tests = QMenu(self.test_button)
         tests.aboutToShow.connect(partial(self._offer_tests, tests))
         self.test_button.setMenu(tests)
-        self.findings = Banner(closable=False)
+        self.findings = FindingsBanner(self.context)
         self.export_button = button("Export", icon="export", help="Save or copy the table")
         self.export_button.setMenu(self._export_menu())
         self.grid = Grid()
@@ -122,8 +122,7 @@ class ExperimentTab(Tab):
         self.standings, height, said = standings, self.grid.full_height(), self.findings.text()
         self._results.setVisible(bool(standings.entries or standings.learners))
         self._caption.setText(standings.caption() if standings.entries else "")
-        subjects = standings.experiment.subjects
-        self.findings.say([f"{each.name}: {finding.text}" for each in subjects for finding in each.findings], "warning")
+        self.findings.show_subjects(standings.experiment.subjects)
         self.export_button.setEnabled(any(entry.cell for _, _, entry in standings.listed()))
         self.grid.blockSignals(True)
         self._show_grid()

@@ -1,11 +1,14 @@
 """Choose how the rows of one data set of the experiment are dealt into folds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from algorithms.core import wording
+from algorithms import registry
+from algorithms.core import Remedy, Run, wording
+from algorithms.core.filter import Edit
 from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Subject
 from workbench.gui.context import Context
@@ -31,8 +34,24 @@ def offer_tests(menu: QMenu, context: Context, subject: Subject) -> None:
 
 
 def _choose(context: Context, subject: Subject, asked: Protocol) -> None:
-    def put(tested: Subject) -> None:
-        subjects = tuple(tested if each is subject else each for each in context.experiment.subjects)
+    _exchange(context, "Change the test", subject, lambda _: subject.tested_by(asked))
+
+
+def mend_subject(context: Context, subject: Subject, remedy: Remedy) -> None:
+    """Carry out the remedy of a finding on the experiment's own copy of the data."""
+    if remedy.option == "edit":
+        edit = registry.parse(str(remedy.value), Edit)
+        _exchange(context, "Change the data of the experiment", subject, partial(subject.edited, edit))
+    else:
+        _choose(context, subject, subject.asked.mended(remedy))
+
+
+def _exchange(context: Context, title: str, subject: Subject, change: Callable[[Run], Subject]) -> None:
+    def swap(going: Subject, coming: Subject) -> None:
+        subjects = tuple(coming if each is going else each for each in context.experiment.subjects)
         context.set_experiment(replace(context.experiment, subjects=subjects))
 
-    context.submit("Changing the test", lambda _: subject.tested_by(asked), put)
+    def put(changed: Subject) -> None:
+        context.undoably(title, partial(swap, subject, changed), partial(swap, changed, subject))
+
+    context.submit(title, change, put)

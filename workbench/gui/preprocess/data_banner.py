@@ -2,11 +2,14 @@
 
 from algorithms.checks.finding import unlisted, worst_first
 from algorithms.core import Remedy
+from algorithms.core.remedies import Notice
 from algorithms.evaluation.checked import heeding
 from workbench.gui import opening
 from workbench.gui.context import Context
 from workbench.gui.results.heeding import TEST_OPTIONS, heed
 from workbench.gui.widgets.banner import Banner
+
+CHANGE_READING = Remedy("change", "reading")
 
 
 class DataBanner(Banner):
@@ -24,18 +27,20 @@ class DataBanner(Banner):
             return
         findings = worst_first(heeding(self._context.testing.protocol, document.findings)[1])
         asking: list[str] = [finding.notice() for finding in findings if not finding.heeded]
-        asking += unlisted(document.open_warnings, document.findings)
+        warnings = unlisted(document.open_warnings, document.findings)
         done = [finding.notice() for finding in findings if finding.heeded]
-        if (document.source, [*asking, *done]) == self._said:
+        if (document.source, [*asking, *warnings, *done]) == self._said:
             return
-        self._said = document.source, [*asking, *done]
+        self._said = document.source, [*asking, *warnings, *done]
         guesses = document.reading.guesses()
-        lines = [f"Read as: {guesses}."] if guesses else []
-        buttons = {"Change…": self._mend} if guesses else {}
-        self.say([*lines, *asking, *done], "warning" if asking else "info", buttons, self._mend)
+        reading = [Notice(f"Read as: {guesses}.", [CHANGE_READING])] if guesses else []
+        lines = [*asking, *reading, *warnings, *done]
+        self.say(lines, "warning" if asking or warnings else "info", mend=self._mend)
 
-    def _mend(self, remedy: Remedy | None = None) -> None:
-        if remedy and remedy.option in TEST_OPTIONS:
+    def _mend(self, remedy: Remedy) -> None:
+        if remedy is CHANGE_READING:
+            opening.change_reading(self._context, self)
+        elif remedy.option in TEST_OPTIONS:
             heed(self._context, remedy, self._context.testing.protocol)
         else:
             opening.change_reading(self._context, self, remedy)

@@ -92,9 +92,7 @@ def mend_result(context: Context, result: Result, remedy: Remedy) -> None:
         context.set_testing(
             replace(context.testing, file=result.new_file or context.testing.file, seed=evaluation.seed)
         )
-        # An edit leaves the test options as they are. "cv" undoes the rule that the check chose.
-        protocol = evaluation.protocol.at_random() if remedy.option == "cv" else evaluation.protocol
-        heed(context, remedy, protocol, then=partial(start, context, document.unwrap(learner)))
+        heed(context, remedy, evaluation.protocol, then=partial(start, context, document.unwrap(learner)))
 
 
 def save_buffer(context: Context, parent: QWidget, result: Result) -> None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from algorithms.core import Schema
 from algorithms.evaluation.protocols import Protocol
 from workbench.gui.widgets.basic import Combo, column, label, row, tip
+from workbench.state.document import Document
 
 AUTOMATIC, AT_RANDOM, BY_GROUP, BY_TIME, DUPLICATES = RULES = (
     "As the data needs",
@@ -33,7 +33,7 @@ class FoldRule(QWidget):
         super().__init__()
         self.rule = Combo("Divide the rows", RULES, widest=170)
         self.column = Combo("Attribute of the groups or the time", widest=240)
-        self._schema: Schema | None = None
+        self._document: Document | None = None
         self._names: list[str] = []
         for box in (self.rule, self.column):
             box.setToolTip(tip(HELP))
@@ -42,8 +42,8 @@ class FoldRule(QWidget):
         self.column.activated.connect(self.edited)
         self.setLayout(column(row(label("Divide"), (self.rule, 1)), self.column, gap=3))
 
-    def show_protocol(self, protocol: Protocol, schema: Schema | None) -> None:
-        self._schema = schema
+    def show_protocol(self, protocol: Protocol, document: Document | None) -> None:
+        self._document = document
         self.rule.setCurrentText(_rule_of(protocol))
         self._list_columns(protocol.group or protocol.time)
 
@@ -66,8 +66,8 @@ class FoldRule(QWidget):
         self.edited.emit()
 
     def _list_columns(self, current: str) -> None:
-        rule = self.rule.currentText()
-        self._names = _likeliest_first(self._schema, rule) if self._schema and rule in (BY_GROUP, BY_TIME) else []
+        rule, document = self.rule.currentText(), self._document
+        self._names = _likeliest_first(document, rule) if document and rule in (BY_GROUP, BY_TIME) else []
         self.column.fill(self._names, self._names.index(current) if current in self._names else 0)
         self.column.setVisible(bool(self._names))
 
@@ -82,10 +82,13 @@ def _rule_of(protocol: Protocol) -> str:
     return AUTOMATIC if protocol.automatic else AT_RANDOM
 
 
-def _likeliest_first(schema: Schema, rule: str) -> list[str]:
+def _likeliest_first(document: Document, rule: str) -> list[str]:
+    schema = document.data.schema
+    kinds = ("time",) if rule == BY_TIME else ("group", "subject")
+    found = {finding.column for finding in document.findings if finding.kind in kinds}
     others = [attribute for attribute in schema.attributes if attribute.name != schema.target_name]
     if rule == BY_TIME:
         others.sort(key=lambda attribute: (attribute.kind != "date", attribute.is_coded))
     else:
         others.sort(key=lambda attribute: not attribute.is_coded)
-    return [attribute.name for attribute in others]
+    return sorted((attribute.name for attribute in others), key=lambda name: name not in found)

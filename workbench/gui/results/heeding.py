@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,9 +22,14 @@ def heed(context: Context, remedy: Remedy, protocol: Protocol, then: Callable[[]
         edit = registry.parse(str(remedy.value), Edit)
         context.change(edit.name, lambda document, run: document.with_edits([edit], run))
     else:
-        context.set_testing(replace(context.testing, protocol=protocol.mended(remedy)))
+        before, after = context.testing.protocol, protocol.mended(remedy)
+        context.undoably("Change the test", partial(_test_by, context, after), partial(_test_by, context, before))
     if then:
         context.when_settled(then)
+
+
+def _test_by(context: Context, protocol: Protocol) -> None:
+    context.set_testing(replace(context.testing, protocol=protocol))
 
 
 def show_rows(context: Context, result: Result, remedy: Remedy) -> None:

@@ -61,7 +61,10 @@ class SummaryPage(Page):
 
     def _show(self, summary: _Summary) -> None:
         result = self._result = summary.result
-        self.warnings.say(summary.cautions, "warning", mend=partial(actions.mend_result, self.context, result))
+        is_calm = set(summary.cautions) <= set(headline.settled(result))
+        self.warnings.say(
+            summary.cautions, "info" if is_calm else "warning", mend=partial(actions.mend_result, self.context, result)
+        )
         self.tiles.show_figures(summary.figures)
         self._untested.setVisible(result.evaluation is None)
         self.panel.show_exhibits(summary.exhibits, Scope.of_predictions(self.context, result))

@@ -100,8 +100,7 @@ class TestOptions(QWidget):
         self.radios[protocol.mode].setChecked(True)
         if protocol.mode in self.amounts:
             self.amounts[protocol.mode].setValue(round(protocol.amount))
-        document = self._context.document
-        self.fold_rule.show_protocol(protocol, document.data.schema if document else None)
+        self.fold_rule.show_protocol(protocol, self._context.document)
         self.seed.setValue(testing.seed)
         self.filters_on_all.setChecked(protocol.filters_on_all)
         name = Path(testing.file.file).name if testing.file else ""

@@ -5,7 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from algorithms.core import KauriError, Run
+from algorithms.checks.finding import worst_first
+from algorithms.core import KauriError, Remedy, Run
 from algorithms.core.kinds import choose_task
 from algorithms.evaluation.protocols import Protocol
 from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep, parse_values, sweeps_of
@@ -15,6 +16,7 @@ from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitPanel
 from workbench.gui.jobs import Job
 from workbench.gui.preprocess.data_page import DataPage
+from workbench.gui.results.heeding import heed
 from workbench.gui.results.run_pane import stop_button
 from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, row, tip
 from workbench.state.document import Document
@@ -120,12 +122,20 @@ class SweepPage(DataPage):
                 self.panel.say("No point was finished.")
         if self._sweep and self.document and len(points) > self._shown:
             if not self._shown and self._sweep.findings:
-                self.context.banner.say([finding.text for finding in self._sweep.findings], "warning")
+                self._show_findings(self._sweep)
             self._shown = len(points)
             chart, table = sweep_exhibits(self._sweep, points)
             loads = " Click a point to load its learner." * (self._sweep.along != TRAINING_SIZE)
             scope = Scope(self.context, stem=f"{self.document.recipe.stem}-{self._sweep.learner.name}")
             self.panel.show_exhibits([replace(chart, note=chart.note + loads), table], scope)
+
+    def _show_findings(self, sweep: Sweep) -> None:
+        def mend(remedy: Remedy) -> None:
+            heed(self.context, remedy, sweep.protocol, then=self.start)
+
+        findings = worst_first(sweep.findings)
+        is_calm = all(finding.heeded for finding in findings)
+        self.context.banner.say([finding.notice() for finding in findings], "info" if is_calm else "warning", mend=mend)
 
     def _load(self, item: tuple[Series, int] | int) -> None:
         """A point of the chart, or a row of the table."""
