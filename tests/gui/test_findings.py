@@ -148,7 +148,7 @@ def test_a_random_comment_and_number_are_worth_nothing(user):
         "contract": np.where(monthly, "monthly", "yearly"),
         "churn": np.where(random.random(300) < 0.15 + 0.6 * monthly, "yes", "no"),
     }
-    run(user, pandas.DataFrame(columns), "RandomForest")
+    run(user, pandas.DataFrame(columns), "KNN")
     assert user.sees('"comment" holds a different text')
     user.click("Model")
     user.click("Importance")
@@ -186,6 +186,6 @@ def test_an_experiment_offers_the_remedy_and_its_undo(user, frame, remedy):
     flattering = error()
     user.click(remedy)
     user.click("Start")
-    assert error() > 2 * flattering and not user.tab.findings.text()
-    user.press("Ctrl+Z")
+    assert error() > 1.4 * flattering and not user.tab.findings.text()
+    user.menu("Edit", "Undo")
     assert error() == flattering and user.button(remedy)

@@ -107,8 +107,14 @@ class Menus(QObject):
         context, tab = self._context, self._commands.current_tab
         self._undo = self._add(menu, "", context.step_back, "Ctrl+Z")
         self._redo = self._add(menu, "", context.step_forward, "Ctrl+Shift+Z")
-        context.document_changed.connect(self._name_steps, Qt.ConnectionType.QueuedConnection)
-        context.results_changed.connect(self._name_steps, Qt.ConnectionType.QueuedConnection)
+        undoable = (
+            context.document_changed,
+            context.results_changed,
+            context.testing_changed,
+            context.experiment_changed,
+        )
+        for signal in undoable:
+            signal.connect(self._name_steps, Qt.ConnectionType.QueuedConnection)
         self._name_steps()
         menu.addSeparator()
         self._add(menu, "&Copy", lambda: focus.copy(tab()), "Ctrl+C")

@@ -23,7 +23,8 @@ def heed(context: Context, remedy: Remedy, protocol: Protocol, then: Callable[[]
         context.change(edit.name, lambda document, run: document.with_edits([edit], run))
     else:
         before, after = context.testing.protocol, protocol.mended(remedy)
-        context.undoably("Change the test", partial(_test_by, context, after), partial(_test_by, context, before))
+        if after != before:
+            context.undoably("Change the test", partial(_test_by, context, after), partial(_test_by, context, before))
     if then:
         context.when_settled(then)
 
