@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and its generated page is current."""
 
+import importlib
 import re
 import runpy
 import shlex
@@ -38,3 +39,11 @@ def test_links_lead_to_files(page):
 def test_the_learners_page_is_current():
     script = runpy.run_path(str(ROOT / "scripts" / "write_learners_page.py"))
     assert script["PAGE"].read_text("utf-8") == script["page"](), "run scripts/write_learners_page.py"
+
+
+@pytest.mark.parametrize("module", ["algorithms", "algorithms.export", "algorithms.sklearn", "kauri_io"])
+def test_every_public_name_is_in_the_manual(module):
+    manual = " ".join(
+        (ROOT / "docs" / f"{page}.md").read_text("utf-8") for page in ("python", "scikit-learn", "learners")
+    )
+    assert set(importlib.import_module(module).__all__) <= set(re.findall(r"\w+", manual))
