@@ -37,6 +37,8 @@ from algorithms.learners.rules.covering.learners import CN2 as CN2
 from algorithms.learners.rules.covering.learners import SequentialCovering as SequentialCovering
 from algorithms.learners.rules.cubist.learner import Cubist as Cubist
 from algorithms.learners.rules.one_r import OneR as OneR
+from algorithms.learners.rules.part.learner import PART as PART
+from algorithms.learners.rules.ripper.learner import RIPPER as RIPPER
 from algorithms.learners.rules.tree_rules import TreeRules as TreeRules
 from algorithms.learners.trees.aid import AID as AID
 from algorithms.learners.trees.c45 import C45 as C45
@@ -45,6 +47,7 @@ from algorithms.learners.trees.chaid import CHAID as CHAID
 from algorithms.learners.trees.id3 import ID3 as ID3
 from algorithms.learners.trees.model_trees.m5 import M5 as M5
 from algorithms.learners.trees.random_tree import RandomTree as RandomTree
+from algorithms.learners.trees.rep_tree import REPTree as REPTree
 from algorithms.learners.trees.stump import DecisionStump as DecisionStump
 from algorithms.meta.ensembles.adaboost import AdaBoostM1 as AdaBoostM1
 from algorithms.meta.ensembles.bagging import Bagging as Bagging

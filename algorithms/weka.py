@@ -31,6 +31,10 @@ def _unless_zero(option: str) -> Setter:
     return lambda value: {} if parse_number(value) == 0 else {option: value}
 
 
+def _unless_negative(option: str) -> Setter:
+    return lambda value: {} if float(value) < 0 else {option: value}
+
+
 def _one_of(option: str, meanings: Mapping[str, str]) -> Setter:
     return lambda value: {option: f'"{meanings[value]}"'}
 
@@ -55,6 +59,22 @@ COUNTERPARTS = {
         {"-N": "3", "-Q": "1"},
     ),
     "Id3": Counterpart("ID3"),
+    "REPTree": Counterpart(
+        "REPTree",
+        {"-M": "min_leaf", "-V": "min_variance", "-N": "folds", "-L": _unless_negative("max_depth")},
+        {"-P": {"pruned": "False"}},
+        _SEED | {"-I": "0"},
+    ),
+    "JRip": Counterpart(
+        "RIPPER",
+        {"-F": "folds", "-N": "min_cover", "-O": "optimizations"},
+        {"-P": {"pruned": "False"}, "-E": {"check_error": "False"}, "-D": {}},
+        _SEED,
+    ),
+    "PART": Counterpart(
+        "PART", {"-C": "confidence", "-M": "min_leaf"}, {"-U": {"pruned": "False"}}, {"-N": "3", "-Q": "1"}
+    ),
+    "Prism": Counterpart("SequentialCovering", start={"prism": "True"}),
     "SimpleCart": Counterpart(
         "CART",
         {"-M": "min_leaf", "-N": "folds"},
@@ -151,9 +171,6 @@ COUNTERPARTS = {
     "ClassBalancer": Counterpart("Balance", only={"-num-intervals": "10"}),
 }
 _NEAREST = {
-    "REPTree": 'C45(pruning="reduced_error")',
-    "JRip": "CN2",
-    "PART": "TreeRules",
     "CostSensitiveClassifier": "CostSensitive",
 }
 

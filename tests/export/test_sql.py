@@ -19,6 +19,7 @@ from tests.test_contract import ALL, DEFAULTS
 EXPORTING = {
     *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree", "ZeroR"),
     *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
+    *("PART", "REPTree", "RIPPER"),
 }
 NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? `:x"]
 

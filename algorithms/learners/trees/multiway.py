@@ -51,19 +51,24 @@ class Multiway:
     min_leaf: float
     stops: Stops
     pruning: Method
-    confidence: float
-    raising: bool
-    alpha: float
-    laplace: bool
+    confidence: float = 0.25
+    raising: bool = True
+    alpha: float = 0.05
+    laplace: bool = False
     ordinal: frozenset[int] = frozenset()
     bins: Mapping[int, Floats] = field(default_factory=dict)  # the cuts of numbers that are read as labels
     footer: str = ""
+    parts: int = 3  # reduced-error pruning sets one of them aside
 
     def growth(self, data: Dataset, run: Run) -> Growth:
-        aside = set_aside(data, run) if self.pruning == "reduced_error" else np.zeros(len(data), np.bool_)
+        aside = set_aside(data, run, self.parts) if self.pruning == "reduced_error" else np.zeros(len(data), np.bool_)
         rows, schema = data.take(~aside), data.schema
         settings = Settings(
-            int(self.choosing), self.min_leaf, float(self.stops.min_split), self.stops.depth_limit, _averaged(rows)
+            int(self.choosing),
+            self.min_leaf,
+            float(self.stops.min_split),
+            self.stops.depth_limit,
+            averaged_inputs(rows),
         )
         table, *roots = presort(rows, run.part(0.1), self.ordinal, self.bins)
         draft, merits = grow(table, roots, settings, run.part(0.7))
@@ -134,7 +139,7 @@ class Multiway:
         )
 
 
-def _averaged(data: Dataset) -> Bools:
+def averaged_inputs(data: Dataset) -> Bools:
     """Attributes with a label for nearly every row would raise the average gain that a split must reach."""
     labels = np.array([len(data.schema[index].values) for index in data.schema.inputs])
     ordinary: Bools = labels < 0.3 * len(data) - 1e-6

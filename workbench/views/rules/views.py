@@ -11,12 +11,16 @@ from algorithms.learners.rules.covering.model import CoveringModel
 from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.rules.model import MOST_VOTES_LISTED, RuleModel
 from algorithms.learners.rules.one_r import OneRModel
+from algorithms.learners.rules.part.learner import PartModel
+from algorithms.learners.rules.ripper.learner import RipperModel
 from algorithms.learners.rules.tree_rules import PlainTreeRules
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.functions.fit import fit_view
 from workbench.views.registry import beside_explanation, views_of
 from workbench.views.rules.cubist import committee_view, equation_view, usage_view, worked_equations
+from workbench.views.rules.growing import growing_view
 from workbench.views.rules.one_r import one_rule_view
+from workbench.views.rules.partial_tree import partial_tree_view
 from workbench.views.rules.search import beam_view, star_view
 from workbench.views.rules.segments import rule_segments_view
 from workbench.views.rules.table import model_table
@@ -33,6 +37,16 @@ def _rule_views(model: RuleModel) -> list[View]:
 @views_of.register
 def _covering_views(model: CoveringModel) -> list[View]:
     return [*_rule_views(model), View("Search", partial(beam_view, model))]
+
+
+@views_of.register
+def _ripper_views(model: RipperModel) -> list[View]:
+    return [*_rule_views(model), View("Growing", partial(growing_view, model))]
+
+
+@views_of.register
+def _part_views(model: PartModel) -> list[View]:
+    return [*_rule_views(model), View("Partial tree", partial(partial_tree_view, model))]
 
 
 @views_of.register

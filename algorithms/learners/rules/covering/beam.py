@@ -1,5 +1,6 @@
 """The general-to-specific beam search for one rule."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -16,6 +17,7 @@ from algorithms.numerics.cut_points import decimal_midpoint
 Heuristic = Literal["laplace", "frequency", "m_estimate", "entropy"]
 
 WIDEST_BEAM = 1000
+SMALLEST_LEVEL = 1e-300
 
 
 @dataclass(frozen=True)
@@ -27,20 +29,29 @@ class Settings(Stored, tag="beam-search"):
     min_cover: float = 0.0
     max_length: int | None = None
     must_lead: bool = False  # a rule's class must be the majority of what it covers
+    cover_share: float = 0.0  # a rule also covers this share of the rows that remain in its class, or the commonest
+    corrected: bool = False  # the test is against the remaining rows, and allows for the number of rules tried
 
     def check(self) -> None:
         require(1 <= self.width <= WIDEST_BEAM and 0 <= self.m < np.inf, "the search")
         require(self.significance is None or 0 < self.significance < 1, "the significance")
+        require(0 <= self.cover_share <= 1, "the least cover")
 
     def goal(self, label: int, totals: Floats) -> Goal:
-        priors, ratio = shares(totals), -np.inf
+        """Its test of significance is against the totals, until the search narrows it."""
+        priors = shares(totals)
         added = {"laplace": np.ones(len(totals)), "m_estimate": self.m * priors}.get(self.heuristic, 0 * priors)
-        if self.significance is not None:
-            from scipy.special import chdtri
-
-            ratio = float(chdtri(max(int(np.count_nonzero(totals)) - 1, 1), self.significance))
-        by_entropy = self.heuristic == "entropy"
+        by_entropy, ratio = self.heuristic == "entropy", self.least_ratio(totals)
         return Goal(label, by_entropy, added, float(added.sum()), self.min_cover, self.must_lead, priors, ratio)
+
+    def least_ratio(self, counts: Floats, log_tests: float = 0.0) -> float:
+        """What a likelihood ratio against these class counts must exceed, with Bonferroni's correction."""
+        if self.significance is None:
+            return -np.inf
+        from scipy.special import chdtri
+
+        level = max(self.significance * math.exp(-log_tests), SMALLEST_LEVEL)
+        return float(chdtri(max(int(np.count_nonzero(counts)) - 1, 1), level))
 
 
 class Candidate(NamedTuple):
@@ -71,7 +82,7 @@ class BeamSearch:
         """The best rule, which has no conditions if none beats that."""
         if not goal.added_to_all:  # one pure condition cannot be beaten, and is far quicker to look for
             empty, perfect = next(self.steps(goal)).best, 0.0 if goal.by_entropy else 1.0
-            if empty.score < perfect and (pure := self._extensions([empty], goal, 1, perfect)):
+            if empty.score < perfect and (pure := self._extensions([empty], self._narrowed(goal, 1), 1, perfect)):
                 return pure[0]
         for step in self.steps(goal):
             if all(member.ceiling <= step.best.score for member in step.candidates):
@@ -85,6 +96,7 @@ class BeamSearch:
         yield Step([best], best)
         beam, width, length = [best], self._settings.width, 0
         while length != self._settings.max_length:
+            goal = self._narrowed(goal, length + 1)
             candidates = self._extensions(beam, goal, max(width, listed))
             if not candidates:
                 return
@@ -94,6 +106,16 @@ class BeamSearch:
                 best = rivals[0] if rivals and rivals[0].score > best.score else best
             beam, length = candidates[:width], length + 1
             yield Step(candidates, best)
+
+    def _narrowed(self, goal: Goal, length: int) -> Goal:
+        """The goal for rules of so many conditions, among the rows that now remain."""
+        settings, counts = self._settings, self.rows.remaining.counts
+        class_weight = counts.max() if goal.label == line.ANY_CLASS else counts[goal.label]
+        goal = goal._replace(least_cover=max(settings.min_cover, settings.cover_share * float(class_weight)))
+        if not settings.corrected:
+            return goal
+        log_tests = length * math.log(max(len(self._inputs), 1))
+        return goal._replace(shares=shares(counts), least_ratio=settings.least_ratio(counts, log_tests))
 
     def _extensions(
         self, beam: list[Candidate], goal: Goal, amount: int, to_beat: float | None = None

@@ -10,8 +10,10 @@ from algorithms.core import Accepts, Dataset, Learner, Option, Run, first_highes
 from algorithms.learners.rules.covering.beam import WIDEST_BEAM, BeamSearch, Heuristic, Settings
 from algorithms.learners.rules.covering.model import CoveringModel
 from algorithms.learners.rules.covering.search_space import ANY_CLASS
-from algorithms.learners.rules.model import default_for
+from algorithms.learners.rules.model import Strategy, default_for
 from algorithms.learners.rules.rule import Rules
+
+FEWEST_ROWS, COVER_SHARE = 2.0, 0.05  # what min_cover=None asks of a rule
 
 HeuristicOption = Annotated[Heuristic, Option("How a candidate rule is scored.")]
 BeamWidth = Annotated[
@@ -31,14 +33,25 @@ class Covering(Learner):
     ] = 2.0
     significance: Annotated[
         float | None,
-        Option("Accept a rule only if a likelihood-ratio test has a p-value below this.", above=0, below=1),
+        Option("Accept a rule only if its corrected p-value is below this; None accepts all.", above=0, below=1),
+    ] = 0.05
+    min_cover: Annotated[
+        float | None,
+        Option("The fewest rows that a rule may cover; None suits it to the rows that remain.", low=0, sweep=(0, 50)),
     ] = None
-    min_cover: Annotated[float, Option("The fewest rows that a rule may cover.", low=0, sweep=(0, 50))] = 0.0
     max_length: Annotated[int | None, Option("The most conditions in a rule.", low=1, advanced=True)] = None
 
     def _settings(self, heuristic: Heuristic, *, must_lead: bool = False) -> Settings:
         return Settings(
-            heuristic, self.beam_width, self.m, self.significance, self.min_cover, self.max_length, must_lead
+            heuristic,
+            self.beam_width,
+            self.m,
+            self.significance,
+            FEWEST_ROWS if self.min_cover is None else self.min_cover,
+            self.max_length,
+            must_lead,
+            cover_share=COVER_SHARE if self.min_cover is None else 0.0,
+            corrected=True,
         )
 
 
@@ -46,9 +59,16 @@ class Covering(Learner):
 class SequentialCovering(Covering):
     """An ordered list of rules, learnt one class at a time from the rarest."""
 
-    reference = "Clark and Boswell (1991), Rule induction with CN2: some recent improvements"
+    reference = "Clark and Boswell (1991), Rule induction with CN2: some recent improvements; Cendrowska (1987)"
+    aliases = ("Prism",)
+
+    prism: Annotated[
+        bool, Option("Learn as Prism does: faultless rules for every class. Only max_length then applies.")
+    ] = False
 
     def _fit(self, data: Dataset, run: Run) -> CoveringModel:
+        if self.prism:
+            return _rule_set("Prism", data, Settings("frequency", 1, max_length=self.max_length), "first", run)
         totals, settings = data.class_counts(), self._settings(self.heuristic, must_lead=True)
         labels = [label for label in np.argsort(totals, kind="stable").tolist() if label != first_highest(totals)]
         return _ordered_list("Sequential covering", data, settings, labels, run)
@@ -69,25 +89,24 @@ class CN2(Covering):
     def _fit(self, data: Dataset, run: Run) -> CoveringModel:
         if self.ordered:
             return _ordered_list("CN2, ordered", data, self._settings(self.heuristic), [ANY_CLASS], run)
-        settings, totals = (
-            self._settings("laplace" if self.heuristic == "entropy" else self.heuristic),
-            data.class_counts(),
-        )
-        rules = _cover(data, settings, range(len(totals)), run.part(0.9), ordered=False).recounted(data, run.part(0.05))
-        uncovered = default_for(rules, data, run.part(0.05))[1]
-        return CoveringModel(
-            data.schema, "CN2, unordered", rules, shares(totals), uncovered, settings, strategy="counts"
-        )
+        settings = self._settings("laplace" if self.heuristic == "entropy" else self.heuristic)
+        return _rule_set("CN2, unordered", data, settings, "counts", run)
+
+
+def _rule_set(title: str, data: Dataset, settings: Settings, strategy: Strategy, run: Run) -> CoveringModel:
+    """Each class is learnt against all the rows of the others."""
+    totals = data.class_counts()
+    rules = _cover(data, settings, range(len(totals)), run.part(0.9), ordered=False).recounted(data, run.part(0.05))
+    uncovered = default_for(rules, data, run.part(0.05))[1]
+    return CoveringModel(data.schema, title, rules, shares(totals), uncovered, settings, strategy=strategy)
 
 
 def _ordered_list(title: str, data: Dataset, settings: Settings, labels: Iterable[int], run: Run) -> CoveringModel:
     rules = _cover(data, settings, labels, run, ordered=True)
     rest = rules.totals - rules.counts.sum(axis=0)  # exact, as the search rounds the weights to make it so
     if len(rules) > 100 and np.median(rules.cover) < 3 * data.weights.mean():
-        run.warn(
-            "Most rules cover only one or two rows, so they may fit noise. "
-            'Try heuristic="laplace", min_cover or significance.'
-        )
+        remedy = "significance=0.05" if settings.significance is None else "a lower significance"
+        run.warn(f"Most rules cover only one or two rows, so they may fit noise. Try {remedy} or a higher min_cover.")
     return CoveringModel(
         data.schema, title, rules, shares(rest if rest.any() else rules.totals), rest, settings, exclusive=True
     )

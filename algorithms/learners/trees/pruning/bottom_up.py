@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.core import Dataset, Floats, Run, wording
 from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.pruning.rulings import SignificanceRuling, Weighing
-from algorithms.learners.trees.structure.model import TOLERANCE
+from algorithms.learners.trees.pruning.target_sums import TargetSums
+from algorithms.learners.trees.structure.model import TOLERANCE, NumberTree
 from algorithms.learners.trees.structure.significance import split_tests
 from algorithms.learners.trees.structure.tree import LEAF
 
@@ -39,11 +40,17 @@ def keep_cheapest(
 
 def reduced_error(growth: Growth, checking: Dataset, run: Run) -> Growth:
     grown = growth.grown
-    counts = grown.class_tally(checking, run)
-    errors = counts.sum(axis=1) - counts[np.arange(len(counts)), grown.verdicts]
     rule = f"The leaf wins if it errs no more on the {wording.count(len(checking), 'row')} set aside."
-    pruned = keep_cheapest(growth, errors, "Errors", rule)
-    rulings = [replace(v, weight=counts.sum(axis=1)) for v in pruned.rulings if isinstance(v, Weighing)]
+    if isinstance(grown, NumberTree):
+        sums = TargetSums.of(grown, checking, run)
+        weight, errors = sums.weight, sums.squared_errors(grown.means[:, 0])
+        rule += " Errors are measured in standard deviations of the target."
+    else:
+        counts = grown.class_tally(checking, run)
+        weight = counts.sum(axis=1)
+        errors = weight - counts[np.arange(len(counts)), grown.verdicts]
+    pruned = keep_cheapest(growth, errors, "Errors" if grown.schema.classes else "Squared errors", rule)
+    rulings = [replace(v, weight=weight) for v in pruned.rulings if isinstance(v, Weighing)]
     return replace(pruned, rulings=rulings).checked_on(checking)
 
 

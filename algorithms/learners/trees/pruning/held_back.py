@@ -16,11 +16,11 @@ def inner_folds(data: Dataset, count: int, run: Run) -> list[Fold]:
     return [Fold(np.flatnonzero(part != fold), np.flatnonzero(part == fold)) for fold in range(count)]
 
 
-def set_aside(data: Dataset, run: Run) -> Bools:
-    """The third of the rows that judges a tree grown on the others."""
+def set_aside(data: Dataset, run: Run, parts: int = 3) -> Bools:
+    """The one part of the rows that judges a model grown on the others."""
     if blocks := inner_blocks(data):
-        return row_mask(blocks.split(2 / 3, run.random()).test, len(data))
-    aside: Bools = _dealt(data, 3, run) == 2
+        return row_mask(blocks.split((parts - 1) / parts, run.random()).test, len(data))
+    aside: Bools = _dealt(data, parts, run) == parts - 1
     return aside
 
 

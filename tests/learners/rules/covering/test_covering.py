@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.stats import chi2
 
 from algorithms import AQ, CBA, CN2, SequentialCovering
 from algorithms.core import stats
@@ -15,6 +16,9 @@ from tests.support import mixed, quiet, sample, table
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import viewer_of
 from workbench.views.rules.table import model_table
+
+PLAIN = {"significance": None, "min_cover": 0}
+LECTURE = CN2(beam_width=2, **PLAIN)
 
 
 def listing(model):
@@ -44,7 +48,7 @@ def test_the_m_estimate_includes_the_other_two():
 
 
 def test_cn2_on_tennis():
-    model = CN2(beam_width=2).fit(sample("tennis"))
+    model = LECTURE.fit(sample("tennis"))
     assert listing(model) == [
         ("outlook = overcast", "yes"),
         ("temp = hot", "no"),
@@ -59,7 +63,7 @@ def test_cn2_on_tennis():
 
 def test_the_trace_shows_the_tennis_search():
     data = sample("tennis")
-    model = CN2(beam_width=2).fit(data)
+    model = LECTURE.fit(data)
     first, second = trace(model, data, Step=1), trace(model, data, Step=2)
     scores = {
         step.columns[0].cell(row): step.columns[1].cell(row) for step in (first, second) for row in range(len(step))
@@ -85,7 +89,11 @@ def test_each_trace_ends_in_its_rule(learner):
 
 def test_a_rule_of_a_list_picks_only_the_rows_that_reach_it():
     data = sample("tennis")
+<<<<<<< HEAD
     rules = model_table(CN2(beam_width=2).fit(data))
+=======
+    rules = LECTURE.fit(data).table()
+>>>>>>> 1d9bb0b (Add RIPPER, PART, REPTree and Prism, and give the covering learners defaults for real data)
     picked = [data.row_numbers[rules.pick(row)(data)].tolist() for row in range(len(rules))]
     assert picked[1] == [1, 2] and sorted(itertools.chain(*picked)) == list(range(1, 15))
 
@@ -107,7 +115,9 @@ def plain_search(data, remaining, learner, label):
     """Every candidate of every step, with nothing skipped."""
     priors = data.class_counts() / data.weights.sum()
 
-    def entry(conditions, rows):
+    left = np.bincount(data.target[remaining], data.weights[remaining], 3)
+
+    def entry(conditions, rows, length):
         counts = np.bincount(data.target[rows], data.weights[rows], 3)
         own = counts.argmax() if label is None else label
         value = {
@@ -116,13 +126,15 @@ def plain_search(data, remaining, learner, label):
             "m_estimate": (counts[own] + 2 * priors[own]) / (counts.sum() + 2),
             "entropy": -stats.entropy(counts) if counts[own] == counts.max() else counts[own] / counts.sum() - 9,
         }[learner.heuristic]
-        ratio = 2 * sum(n * math.log(n / counts.sum() / p) for n, p in zip(counts, priors, strict=True) if n)
-        significant = learner.significance is None or ratio > -2 * math.log(learner.significance)  # two degrees
+        ratio = 2 * sum(n * math.log(n / counts.sum() / p) for n, p in zip(counts, left / left.sum(), strict=True) if n)
+        corrected = chi2.sf(ratio, max(np.count_nonzero(left) - 1, 1)) * len(data.schema.inputs) ** length
+        significant = learner.significance is None or corrected < learner.significance
         return round(float(value), 10), counts.sum(), conditions, rows, significant and counts.argmax() == own
 
-    beam = [best := entry((), remaining)]
+    beam = [best := entry((), remaining, 0)]
+    length = 0
     while beam:
-        found = {}
+        found, length = {}, length + 1
         for _, _, conditions, rows, _ in beam:
             for condition in plain_conditions(data, rows):
                 fewer, longer = (
@@ -130,7 +142,7 @@ def plain_search(data, remaining, learner, label):
                     merged([*conditions, condition]),
                 )
                 if fewer.sum() < rows.sum() and data.weights[fewer].sum() >= learner.min_cover:
-                    found.setdefault(frozenset(longer), entry(longer, fewer))
+                    found.setdefault(frozenset(longer), entry(longer, fewer, length))
         ranked = sorted(found.values(), key=lambda e: (-e[0], -e[1]))
         best = next((e for e in ranked if e[4] and e[0] > best[0]), best)
         beam = ranked[: learner.beam_width]
@@ -141,9 +153,9 @@ def plain_search(data, remaining, learner, label):
 @pytest.mark.parametrize(
     ("kind", "options"),
     [
-        (CN2, {"beam_width": 3}),
-        (CN2, {"beam_width": 2, "significance": 0.01, "min_cover": 4}),
-        (SequentialCovering, {}),
+        (CN2, {"beam_width": 3, **PLAIN}),
+        (CN2, {"beam_width": 2, "significance": 0.3, "min_cover": 4}),
+        (SequentialCovering, PLAIN),
     ],
 )
 def test_the_search_agrees_with_scoring_every_candidate(kind, options, heuristic):
