@@ -27,7 +27,7 @@ def test_the_checks_of_scikit_learn(estimator, check):
 
 def test_importing_algorithms_does_not_load_scikit_learn():
     code = "import sys, algorithms; sys.exit('sklearn' in sys.modules)"
-    assert subprocess.call([sys.executable, "-c", code], cwd=Path(__file__).parents[2]) == 0
+    assert subprocess.call([sys.executable, "-c", code], cwd=Path(__file__).parents[1]) == 0
 
 
 def test_a_frame_with_labels_and_nulls_gives_what_kauri_gives():
