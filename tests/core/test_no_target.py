@@ -13,8 +13,9 @@ from algorithms.core.matching import conform
 from kauri_io import read
 from kauri_io.codec import Decoder, Encoder
 from tests.filters.test_contract_of_filters import every_filter
-from tests.support import contents, mixed, quiet, sample
+from tests.support import contents, mixed, quiet, sample, table
 from workbench.cli.main import main
+from workbench.views.data.scatter import informative
 
 PLAIN = pd.DataFrame({"a": [1.0, 2, 6], "b": [5.0, 3, 4], "c": [9.0, 0, 3], "d": [10.0, 30, 20]})
 SCALED = ((PLAIN - PLAIN.mean()) / PLAIN.std()).to_numpy()
@@ -86,3 +87,8 @@ def test_a_command_that_learns_asks_for_a_target(command, capsys):
 def test_a_target_cannot_be_both_named_and_refused():
     with pytest.raises(KauriError, match="not both"):
         read("sample:iris", target="class", no_target=True)
+
+
+def test_pictures_start_with_the_numbers_that_have_many_values():
+    data = table(label=list("abab"), flag=[0, 1, 1, 0], amount=[3, 1, 4, 2]).with_target(None)
+    assert informative(data, quiet()) == [2, 1, 0]

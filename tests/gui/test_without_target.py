@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tests.gui.test_leaving import crash
 from tests.support import quiet
 from workbench.gui.context import TARGET_NEEDED
 
@@ -14,7 +15,7 @@ def choose_none(user):
     assert user.window.header.target.currentText() == "none"
 
 
-def test_steps_reach_the_last_attribute_and_undo_and_workspaces_keep_the_choice(user):
+def test_steps_reach_the_last_attribute_and_undo_workspaces_and_recovery_keep_the_choice(user):
     user.open("sample:cpu")
     user.click("Rank the attributes")
     choose_none(user)
@@ -33,6 +34,11 @@ def test_steps_reach_the_last_attribute_and_undo_and_workspaces_keep_the_choice(
     assert user.window.header.target.currentText() == "none"
     assert document.shown.columns[-1].std(ddof=1) == pytest.approx(1)
     assert not document.reread(document.recipe.options, quiet()).data.schema.has_target
+    user.click("Impute")
+    user.click("Apply")
+    crash(user)
+    user.click("Recover")
+    assert user.window.header.target.currentText() == "none" and len(user.context.document.steps) == 2
 
 
 def test_pictures_are_drawn_and_the_learning_tabs_ask_for_a_target(user):

@@ -71,9 +71,12 @@ def matrix(data: Dataset, ranked: Sequence[int], colour: int | None, size: int =
     corners = HALF * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
     names, limits = [side.attribute.name for side in sides], (-0.5, last + 0.5)
     ranges = [_range_text(rows, side) for side in sides]
-    which = f"{len(indices)} most informative" if data.schema.has_target else f"first {len(indices)}"
+    if data.schema.has_target:
+        choice = f"The {len(indices)} most informative of {len(ranked):,} attributes."
+    else:
+        choice = f"This shows {len(indices)} of {len(ranked):,} attributes. Numbers with many values are preferred."
     notes = [
-        f"The {which} of {len(ranked):,} attributes." * (len(ranked) > len(indices)),
+        choice * (len(ranked) > len(indices)),
         f"A sample of {len(rows):,} of the {len(data):,} rows." * (len(rows) < len(data)),
     ]
     return Matrix(

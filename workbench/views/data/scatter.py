@@ -25,6 +25,7 @@ from workbench.views.data.plane import (
 )
 
 RANKED_ROWS, RANKED_CELLS = 3000, 300_000
+ENOUGH_VALUES = 20  # for an axis; among attributes with as many, the order of the data decides
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +70,20 @@ class Scored:
 def informative(data: Dataset, run: Run) -> list[int]:
     """The inputs that have values, those that say most about the target first. Large data is judged by a sample."""
     inputs = [index for index in data.schema.inputs if data.known(index).any()]
-    if not data.schema.has_target:
-        return inputs
     rows = sampled(data, max(min(RANKED_ROWS, RANKED_CELLS // len(data.schema)), 200))
+    if not data.schema.has_target:
+        return sorted(inputs, key=lambda index: -_places_on_axis(rows, index))
     if not inputs or data.schema.target.kind == "string" or not rows.weights[rows.labelled()].any():
         return inputs
     scores = main_worth(rows, inputs, run.alone())
     return [inputs[place] for place in np.argsort(-np.nan_to_num(scores), kind="stable")]
+
+
+def _places_on_axis(data: Dataset, index: int) -> int:
+    """Without a target, numbers of many values make the best picture. Labels only pile the points up."""
+    if data.schema[index].is_coded:
+        return 0
+    return min(len(np.unique(data.columns[index])), ENOUGH_VALUES)
 
 
 def first_pair(data: Dataset, ranked: Sequence[int]) -> tuple[int, int]:
