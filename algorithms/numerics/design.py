@@ -16,6 +16,7 @@ Ridge = Annotated[
 ]
 LARGEST_SIDE = 4_000  # of the square matrix that is decomposed: the columns, or the rows if they are fewer
 _BLOCK_CELLS = 2**20
+_SPARSE_SHARE = 0.1
 _QUICK_WORK = 300**3  # a decomposition this small is over before anyone could stop it
 _NOISE = 1e-13  # eigenvalues this far below the largest are rounding errors
 
@@ -42,6 +43,57 @@ class _Nominal(NamedTuple):
     fills: Floats
 
 
+class _DenseNumbers:
+    def __init__(self, encoder: RowEncoder, data: Dataset, run: Run) -> None:
+        self._matrix = np.empty((len(data), len(encoder.numeric)))
+        for rows in run.blocks(len(data), max(_BLOCK_CELLS // max(encoder.width, 1), 512)):
+            self._matrix[rows] = encoder.numbers(data, rows)
+
+    def take(self, rows: slice) -> Floats:
+        return self._matrix[rows]
+
+    def times(self, coefficients: Floats) -> Floats:
+        return self._matrix @ coefficients
+
+    def sums(self, amounts: Floats) -> Floats:
+        return self._matrix.T @ amounts
+
+
+class _SparseNumbers:
+    """Numbers that are mostly 0, such as counts of words. Centring would fill them in, so it is done on each use."""
+
+    def __init__(self, encoder: RowEncoder, data: Dataset, run: Run) -> None:
+        from scipy.sparse import csc_array
+
+        rows, values = [], []
+        for index, mean, scale in zip(encoder.numeric.tolist(), encoder.means, encoder.scales, strict=True):
+            run.check()
+            rows.append(np.flatnonzero(data.columns[index] != 0))
+            column = data.columns[index][rows[-1]]
+            values.append(np.where(np.isnan(column), mean, column) / scale)
+        layout = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
+        self._matrix = csc_array(layout, shape=(len(data), len(rows))).tocsr()
+        self._centres = encoder.centres / encoder.scales
+
+    def take(self, rows: slice) -> Floats:
+        return np.asarray(self._matrix[rows].toarray() - self._centres)
+
+    def times(self, coefficients: Floats) -> Floats:
+        return np.asarray(self._matrix @ coefficients - self._centres @ coefficients)
+
+    def sums(self, amounts: Floats) -> Floats:
+        return np.asarray(self._matrix.T @ amounts - np.outer(self._centres, amounts.sum(axis=0)))
+
+
+def _numbers(encoder: RowEncoder, data: Dataset, run: Run) -> _DenseNumbers | _SparseNumbers:
+    cells = len(data) * len(encoder.numeric)
+    if cells > _BLOCK_CELLS:
+        filled = sum(np.count_nonzero(data.columns[index] != 0) for index in encoder.numeric.tolist())
+        if filled < _SPARSE_SHARE * cells:
+            return _SparseNumbers(encoder, data, run.part(0))
+    return _DenseNumbers(encoder, data, run.part(0))
+
+
 class Design:
     """Indicators are looked up rather than stored, so that many labels cost no memory per row."""
 
@@ -51,13 +103,8 @@ class Design:
         self.data = data
         self.encoder = RowEncoder.of(data, run, scaling, null_label)
         self.width = self.encoder.width
-        if min(self.width, len(data)) > LARGEST_SIDE:
-            raise KauriError(
-                f"A linear model cannot be fitted to {self.width:,} columns and {len(data):,} rows: "
-                f"one of the two must be at most {LARGEST_SIDE:,}. Remove some attributes."
-            )
         self._numeric = self.encoder.numeric
-        self._numbers = self.encoder.numbers(data)
+        self._numbers = _numbers(self.encoder, data, run)
         self._nominals: list[_Nominal] = []
         start = len(self._numeric)
         for labels in self.encoder.nominals:
@@ -72,22 +119,34 @@ class Design:
         """The matrix, a few rows at a time. `widest` is the width of whatever the caller makes of a block."""
         for rows in run.blocks(len(self.data), max(_BLOCK_CELLS // max(self.width, widest, 1), 64)):
             parts = [nominal.lines[nominal.row_line[rows]] for nominal in self._nominals]
-            yield rows, np.hstack([self._numbers[rows], *parts]) if parts else self._numbers[rows]
+            yield rows, np.hstack([self._numbers.take(rows), *parts]) if parts else self._numbers.take(rows)
 
     def times(self, coefficients: Floats) -> Floats:
         """The matrix times a table of columns by outputs."""
-        product = self._numbers @ coefficients[: len(self._numeric)]
+        product = self._numbers.times(coefficients[: len(self._numeric)])
         for nominal in self._nominals:
             product += (nominal.lines @ coefficients[nominal.columns])[nominal.row_line]
         return product
 
     def sums(self, amounts: Floats) -> Floats:
         """The transposed matrix times a table of rows by outputs."""
-        parts = [self._numbers.T @ amounts]
+        parts = [self._numbers.sums(amounts)]
         for nominal in self._nominals:
             by_line = [np.bincount(nominal.row_line, column, len(nominal.lines)) for column in amounts.T]
             parts.append(nominal.lines.T @ np.transpose(by_line))
         return np.vstack(parts)
+
+    def squares(self, run: Run) -> Floats:
+        """By column: its weighted sum of squares."""
+        weights = self.data.weights
+        return sum((weights[rows] @ np.square(block) for rows, block in self.blocks(run)), np.zeros(self.width))
+
+    def terms_by_attribute(self) -> dict[int, int]:
+        """One for a number, and for a nominal one fewer than the labels that it tells apart."""
+        terms = dict.fromkeys(self._numeric.tolist(), 1)
+        for nominal in self._nominals:
+            terms[nominal.attribute] = len(np.unique(nominal.label_line[nominal.counts > 0])) - 1
+        return terms
 
     def axes(self, run: Run) -> Axes:
         roots = np.sqrt(self.data.weights)[:, None]
@@ -161,6 +220,11 @@ class Design:
 def principal_axes(blocks: Iterable[Floats], shape: tuple[int, int], cutoff: float, run: Run) -> Axes:
     """Of a matrix given in blocks of rows, without the axes under `cutoff` times the largest."""
     rows, width = shape
+    if min(shape) > LARGEST_SIDE:
+        raise KauriError(
+            f"This linear model cannot be fitted to {width:,} columns and {rows:,} rows: one of the two must be at "
+            f"most {LARGEST_SIDE:,}. Remove some attributes, or for a class use Logistic with its default ridge."
+        )
     if width > rows:
         wide = np.vstack(list(blocks))
         decompose = partial(_axes_of_wide, wide, cutoff)

@@ -1,6 +1,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from algorithms.core import (
     Floats,
     Learner,
     Model,
+    Option,
     Run,
     Term,
     require,
@@ -18,6 +19,8 @@ from algorithms.core import (
     stats,
     wording,
 )
+from algorithms.core.dataset import blank_column
+from algorithms.learners.functions.akaike import AkaikeSteps, akaike_steps
 from algorithms.numerics import equation_text as equations
 from algorithms.numerics.design import Design, Ridge
 from algorithms.numerics.linear_form import LinearForm
@@ -26,19 +29,29 @@ from algorithms.numerics.own_labels import without_own_labels
 
 @dataclass(frozen=True, kw_only=True)
 class LinearRegression(Learner):
-    """One equation over all the attributes, fitted by least squares."""
+    """One equation over the attributes, fitted by least squares."""
 
     family = "Functions"
     accepts = Accepts("number")
 
     ridge: Ridge = 1e-8
+    select: Annotated[
+        Literal["none", "m5"], Option("With m5, attributes are dropped while Akaike's criterion improves.")
+    ] = "none"
 
     def _fit(self, data: Dataset, run: Run) -> "RegressionModel":
         data = without_own_labels(data, run)
         design = Design(data, run, null_label="shares")
-        axes = design.axes(run.part(0.9))
         mean, deviation = stats.mean_and_deviation(data.target, data.weights)
         target = (data.target - mean) / (deviation or 1)
+        steps = None
+        if self.select == "m5" and 1 + sum(design.terms_by_attribute().values()) >= min(len(data), data.weights.sum()):
+            run.warn("No attribute was dropped, since Akaike's criterion needs more rows than terms.")
+        elif self.select == "m5":
+            steps = akaike_steps(design, target, run.part(0.5))
+            blanks = {i: (data.schema[i], blank_column(data.schema[i], len(data))) for i in steps.dropped}
+            design = Design(data.with_fields(blanks), run.part(0, quiet=True), null_label="shares")
+        axes = design.axes(run.part(0.9))
         along = axes.directions.T @ design.sums((target * data.weights)[:, None])
         coefficients = axes.directions @ (along / (axes.squares + self.ridge)[:, None])
         kept = axes.squares / (axes.squares + self.ridge)  # of each axis, by the ridge
@@ -62,6 +75,7 @@ class LinearRegression(Learner):
             freedom,
             float(1 - squared_error / total) if deviation else 0.0,
             deviation,
+            steps,
         )
 
 
@@ -72,11 +86,14 @@ class RegressionModel(Model, tag="linear-regression"):
     degrees_of_freedom: float
     r_squared: float
     target_deviation: float
+    selection: AkaikeSteps | None = None
 
     def check(self) -> None:
         require(self.schema.task == "number", "the target")
         self.form.check_against(self.schema, 1)
         require_shape(self.standard_errors, (len(self.form.means) + 1,), "the standard errors")
+        if self.selection:
+            self.selection.check_against(self.schema)
 
     def uses(self) -> Collection[int]:
         return self.form.spans.keys()
@@ -88,7 +105,11 @@ class RegressionModel(Model, tag="linear-regression"):
         names, coefficients, (intercept,) = self.form.printed(self.schema)
         digits = equations.digits_for(intercept, self.target_deviation)
         equation = "\n    ".join(equations.parts(intercept, zip(coefficients[:, 0], names, strict=True), digits))
-        return f"Linear regression\n\n{self.schema.target.name} =\n    {equation}\n\n{self.fit_text()}"
+        dropped = ""
+        if self.selection and self.selection.dropped:
+            listed = wording.listing([self.schema[index].name for index in self.selection.dropped], 20)
+            dropped = f"Akaike's criterion dropped {listed}.\n"
+        return f"Linear regression\n\n{self.schema.target.name} =\n    {equation}\n\n{dropped}{self.fit_text()}"
 
     def fit_text(self) -> str:
         freedom = wording.count(self.degrees_of_freedom, "degree")

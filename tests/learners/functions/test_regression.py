@@ -90,3 +90,25 @@ def test_the_ridge_acts_on_standardised_inputs():
     expected = np.linalg.solve(x.T @ x + 50 * np.eye(6), x.T @ data.target)
     form = LinearRegression(ridge=50).fit(data, quiet()).form
     assert form.coefficients[:, 0] * form.deviations == pytest.approx(expected)
+
+
+def test_m5_drops_what_weka_drops_and_shows_the_criterion_of_each_fit():
+    data = sample("cpu")
+    model = LinearRegression(select="m5").fit(data, quiet())
+    assert 'dropped "CHMIN".' in str(model)
+    assert view_columns(model, "Coefficients")["Coefficient"] == pytest.approx(
+        [-56.075, 0.0491, 0.0152, 0.0056, 0.6298, 1.4599], abs=1e-3
+    )
+    full = indicator_matrix(data)
+    left_out = [[index + 1 for index in model.selection.tried[:count]] for count in range(3)]
+    errors = np.array([np.linalg.lstsq(np.delete(full, out, axis=1), data.target)[1][0] for out in left_out])
+    steps = view_columns(model, "Selection")
+    assert steps["Akaike's criterion"] == pytest.approx(errors / errors[0] * (209 - 7) + [14, 12, 10], abs=1e-3)
+    assert steps["Decision"] == ["", "dropped", "kept"]
+
+
+def test_m5_drops_a_useless_nominal_whole_and_may_drop_everything():
+    data = table(c=list("abc") * 4, y=[1, 1, 1, 2, 2, 2, 3, 3, 3, 6, 6, 6])
+    model = LinearRegression(select="m5").fit(data, quiet())
+    assert model.selection.criteria == pytest.approx([9 + 6, 9 + 2]) and not model.uses()
+    assert model.predict(data, quiet()).scores == pytest.approx(3)

@@ -7,6 +7,7 @@ from workbench.views.base.viewer import View
 from workbench.views.functions.coefficients import equation_table, log_odds_table
 from workbench.views.functions.fisher import fisher_views
 from workbench.views.functions.fit import fit_view
+from workbench.views.functions.selection import selection_table
 from workbench.views.registry import views_of
 
 views_of.register(FisherModel, fisher_views)
@@ -14,7 +15,10 @@ views_of.register(FisherModel, fisher_views)
 
 @views_of.register
 def _regression_views(model: RegressionModel) -> list[View]:
-    return [View("Coefficients", lambda _: [equation_table(model)]), fit_view(model)]
+    views = [View("Coefficients", lambda _: [equation_table(model)]), fit_view(model)]
+    if steps := model.selection:
+        views.append(View("Selection", lambda _: [selection_table(steps, model.schema)]))
+    return views
 
 
 @views_of.register
