@@ -109,8 +109,13 @@ COUNTERPARTS = {
     "LinearNNSearch": Counterpart("", nested={"-A": ""}),
     "EuclideanDistance": Counterpart("", only={"-R": "first-last"}),
     "LDA": Counterpart("FisherDiscriminant", only={"-R": "1e-6"}),
-    "Logistic": Counterpart("Logistic", {"-R": "ridge"}, only={"-M": "-1"}),
-    "LinearRegression": Counterpart("LinearRegression", {"-R": "ridge"}, {"-C": {}}, {"-S": "1"}),
+    "Logistic": Counterpart("Logistic", {"-R": "ridge"}, only={"-M": "-1"}, start={"ridge": "1e-8"}),
+    "LinearRegression": Counterpart(
+        "LinearRegression",
+        {"-R": "ridge", "-S": _one_of("select", {"0": "m5", "1": "none"})},
+        {"-C": {}},
+        start={"select": '"m5"'},
+    ),
     "RandomTree": Counterpart(
         "RandomTree",
         {"-K": _unless_zero("tried"), "-M": "min_leaf", "-depth": _unless_zero("max_depth")},
@@ -227,7 +232,7 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
         elif flag not in _PRINTING:
             options |= found or {}
     if refused:
-        is_seeded = counterpart.only.get("-S") == "1" and name not in ("LinearRegression", "Normalize")
+        is_seeded = counterpart.only.get("-S") == "1" and name != "Normalize"
         seed = " The seed is a test option." * (is_seeded and any(each.startswith("-S ") for each in refused))
         listed = wording.listing(refused, 10)
         raise OptionError(f"Kauri has no counterpart of {name}'s {listed}.{seed} Take that out to go on without it.")

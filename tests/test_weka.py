@@ -27,7 +27,8 @@ NET = "weka.classifiers.bayes"
         ("J48 -U -A", 'C45(pruning="none", laplace=True)'),
         (f"weka.classifiers.lazy.IBk -K 3 -W 0 -I -A {EUCLID}", 'KNN(k=3, weighting="inverse")'),
         ("weka.classifiers.trees.M5P -R -M 4.0 -num-decimal-places 4", 'M5(leaves="mean")'),
-        ("weka.classifiers.functions.Logistic -R 1.0E-8 -M -1 -num-decimal-places 4", "Logistic()"),
+        ("weka.classifiers.functions.Logistic -R 1.0E-8 -M -1 -num-decimal-places 4", "Logistic(ridge=1e-8)"),
+        ("weka.classifiers.functions.LinearRegression", 'LinearRegression(select="m5")'),
         (
             "weka.classifiers.trees.RandomForest -P 100 -I 50 -num-slots 1 -K 0 -M 1.0 -V 0.001 -S 1",
             "RandomForest(members=50)",

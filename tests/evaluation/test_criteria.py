@@ -112,7 +112,7 @@ def test_a_missed_class_that_is_not_rare_raises_no_warning():
 def test_sweeps_and_experiments_start_on_auc_where_a_class_is_rare():
     data = loans()
     auc = evaluate(Logistic(), data, quiet(), cv=3)
-    for along, values in {"ridge": [Logistic().ridge], TRAINING_SIZE: [3, 100]}.items():
+    for along, values in {"ridge": [1e-8], TRAINING_SIZE: [3, 100]}.items():
         sweep = Sweep(Logistic(), data, along, Protocol("cv", 3), values)
         points = list(sweep.points(quiet()))
         best = points[best_place(points)]

@@ -11,7 +11,7 @@ from tests.learners.functions.plain import exhibits
 from tests.support import mixed, quiet, table
 from workbench.views.catalog import views_of
 
-CLASSIFIERS = [FisherDiscriminant(), Logistic()]
+CLASSIFIERS = [FisherDiscriminant(), Logistic(ridge=1e-8)]
 LEARNERS = [*CLASSIFIERS, LinearRegression(), M5(), M5(leaves="mean"), Cubist(committees=2)]
 every_learner = pytest.mark.parametrize("learner", LEARNERS, ids=str)
 
@@ -116,3 +116,12 @@ def test_a_stop_does_not_wait_for_a_large_decomposition(learner, monkeypatch):
         learner.fit(table(**inputs, y=["a", "b"] * 160 if learner in CLASSIFIERS else range(320)), run)
     released.set()
     assert not any(waited)
+
+
+@pytest.mark.parametrize("learner", [Logistic(), LinearRegression(select="m5")], ids=str)
+def test_choices_made_from_few_rows_follow_weights_and_ignore_units(learner):
+    data, times = data_for(learner).take(slice(30)), np.random.default_rng(0).integers(1, 3, 30)
+    weighted = data.with_weights(times)
+    expected = scores(learner, weighted)
+    assert scores(learner, data.take(np.repeat(np.arange(30), times)), data) == pytest.approx(expected, abs=1e-5)
+    assert scores(learner, replaced(weighted, 0, data.columns[0] * 1e9 + 5)) == pytest.approx(expected, abs=1e-5)

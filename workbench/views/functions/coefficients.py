@@ -12,6 +12,7 @@ from algorithms.numerics.linear_form import NUMBER, LinearForm
 from workbench.views.base.viewer import Viewer
 
 UNSETTLED = 100.0  # a standard error, in log odds per deviation of the term
+UNSETTLED_LABEL = 5.0  # the same for a label, in log odds
 
 
 class TermRows:
@@ -69,7 +70,10 @@ def equation_table(model: RegressionModel) -> Table:
         Column("Standardised", standardised, "number", "In deviations of the target per deviation of the term."),
         *rows.test_columns(0, model.standard_errors, "t", lambda t: stdtr(model.degrees_of_freedom, t)),
     ]
-    return rows.table(f"The equation for {model.schema.target.name}", columns, model.fit_text())
+    note = model.fit_text()
+    if model.selection:
+        note += " The attributes were chosen on these rows, so the p-values are too small."
+    return rows.table(f"The equation for {model.schema.target.name}", columns, note)
 
 
 def log_odds_table(model: LogisticModel, viewer: Viewer) -> Table:
@@ -84,9 +88,13 @@ def log_odds_table(model: LogisticModel, viewer: Viewer) -> Table:
         Column("Coefficient", rows.coefficients[:, output], "number"),
         Column("Odds ratio", odds, "number", "What one unit more multiplies the odds by."),
         Column("Per deviation", rows.per_deviation(output), "number", "For one standard deviation of the term."),
-        *rows.test_columns(output, model.standard_errors[:, output], "z", ndtr),
     ]
     note = f"A positive coefficient speaks for {others[output]} rather than {last}."
-    if (model.standard_errors[1:, output] * model.form.deviations > UNSETTLED).any():
+    if model.chosen_ridge is None:
+        columns += rows.test_columns(output, model.standard_errors[:, output], "z", ndtr)
+    else:
+        note += f" {model.ridge_text()}"
+    errors, form = model.standard_errors[1:, output], model.form
+    if np.where(form.labels == NUMBER, errors * form.deviations > UNSETTLED, errors > UNSETTLED_LABEL).any():
         note += " Some errors are huge: where classes do not overlap, the data cannot fix a coefficient's size."
     return rows.table(f"Log odds of {others[output]} against {last}", columns, note)
