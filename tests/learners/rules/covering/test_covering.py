@@ -89,11 +89,7 @@ def test_each_trace_ends_in_its_rule(learner):
 
 def test_a_rule_of_a_list_picks_only_the_rows_that_reach_it():
     data = sample("tennis")
-<<<<<<< HEAD
-    rules = model_table(CN2(beam_width=2).fit(data))
-=======
-    rules = LECTURE.fit(data).table()
->>>>>>> 1d9bb0b (Add RIPPER, PART, REPTree and Prism, and give the covering learners defaults for real data)
+    rules = model_table(LECTURE.fit(data))
     picked = [data.row_numbers[rules.pick(row)(data)].tolist() for row in range(len(rules))]
     assert picked[1] == [1, 2] and sorted(itertools.chain(*picked)) == list(range(1, 15))
 
