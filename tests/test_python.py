@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -22,16 +23,32 @@ def test_the_public_surface():
     assert sorted(kauri_io.__all__) == ["load_model", "read", "save_model", "write"]
 
 
-def loaded_by(modules):
-    code = f"import sys, {modules}; print(*{{name.partition('.')[0] for name in sys.modules}})"
+def loaded_by(modules, then="pass"):
+    code = f"import sys, {modules}; {then}; print(*sys.modules)"
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     return set(subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).split())
 
 
 def test_importing_loads_nothing_heavy():
     assert not {"numba", "pandas", "scipy", "pyarrow", "PySide6", "pyqtgraph", "sklearn"} & loaded_by(
-        "workbench.cli.main"
+        "workbench.cli.main", "workbench.cli.main.main(['no-such-command', 'so all are loaded'])"
     )
+
+
+def test_evaluating_an_arff_file_loads_no_other_reader_and_no_other_command():
+    file = Path(algorithms.__file__).parents[1] / "resources" / "samples" / "iris.arff"
+    work = f"assert workbench.cli.main.main(['evaluate', {str(file)!r}, '--learner', 'C45', '--json']) == 0"
+    assert not {"pandas", "pyarrow", "scipy.linalg", "workbench.cli.commands.export"} & loaded_by(
+        "workbench.cli.main", work
+    )
+
+
+def test_a_large_arff_file_is_read_without_pandas(tmp_path):
+    file = tmp_path / "large.arff"
+    file.write_text("@relation r\n@attribute x numeric\n@attribute y {a,b}\n@data\n" + "1.5,a\n?,b\n" * 40_000)
+    loaded = loaded_by("kauri_io", f"assert str(kauri_io.read({str(file)!r}).columns[0][-2:]) == '[1.5 nan]'")
+    assert "kauri_io.arff_plain" in loaded
+    assert "pandas" not in loaded
 
 
 def test_the_window_appears_without_the_slow_imports():

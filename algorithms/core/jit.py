@@ -8,6 +8,7 @@ It checks no bounds and cannot see a stop, so it gets checked input and returns 
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -80,3 +81,21 @@ class _SealedFiles(IndexDataCacheFile):  # type: ignore[misc]
 
 def _seal(body: bytes) -> bytes:
     return _SEAL + zlib.crc32(body).to_bytes(4)
+
+
+def _keep_scipy_out() -> None:
+    """Numba imports scipy.linalg only to see whether np.correlate can use BLAS, and no kernel calls that."""
+    from numba.np import linalg
+
+    def absent() -> None:
+        raise ImportError
+
+    probe, linalg.ensure_blas = linalg.ensure_blas, absent
+    try:
+        import_module("numba.np.arraymath")
+    finally:
+        linalg.ensure_blas = probe
+
+
+with suppress(ImportError, AttributeError):  # another version of numba may then just start more slowly
+    _keep_scipy_out()

@@ -34,7 +34,7 @@ def plain_rows(text: bytes, header: Header, run: Run) -> Dataset | None:
         for reader, column in zip(readers, table.columns, strict=True):
             run.progress(0.7 + 0.3 * len(fields) / len(readers))
             if reader.attribute.kind == "numeric":
-                values = column.to_numpy()
+                values = _numbers(column.combine_chunks())
                 if np.count_nonzero(np.isfinite(values)) + column.null_count < len(values):
                     return None  # pyarrow takes more spellings of these than ARFF does
             else:
@@ -43,6 +43,18 @@ def plain_rows(text: bytes, header: Header, run: Run) -> Dataset | None:
     except (pa.ArrowInvalid, KauriError):
         return None
     return Dataset.of(fields)
+
+
+def _numbers(column: pa.DoubleArray) -> Floats:
+    """Straight from the buffers, since `to_numpy` imports pandas, which takes longer than reading most files."""
+    if not len(column):
+        return np.empty(0)
+    is_known, values = column.buffers()
+    rows = slice(column.offset, column.offset + len(column))
+    numbers = np.frombuffer(values, np.float64)[rows]
+    if not column.null_count:
+        return numbers
+    return np.where(np.unpackbits(np.frombuffer(is_known, np.uint8), bitorder="little")[rows], numbers, np.nan)
 
 
 def _plain_words(reader: Cells, column: pa.DictionaryArray, run: Run) -> Floats:
@@ -55,5 +67,5 @@ def _plain_words(reader: Cells, column: pa.DictionaryArray, run: Run) -> Floats:
         if len(tokens) != 2 or tokens[1] != "end":
             raise KauriError("not one word")
         values.append(reader.read(tokens[0]))
-    cells: Floats = np.array(values, dtype=np.float64)[column.indices.to_numpy()]
+    cells: Floats = np.array(values, dtype=np.float64)[np.from_dlpack(column.indices)]
     return cells

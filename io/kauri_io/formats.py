@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from algorithms.core import Dataset, FileError, Model, Run
 from algorithms.core.run import resolve
 from algorithms.core.schema import listed_names
 from kauri_io import samples
-from kauri_io.arff_read import read_arff
+from kauri_io.arff_read import LONGEST_SLOW_ARFF, read_arff
 from kauri_io.decoding import as_utf8
 from kauri_io.files import PathLike, blaming, read_bytes
 from kauri_io.finishing import finish
@@ -31,6 +32,7 @@ READ_SUFFIXES = (
     ".parquet",
 )
 
+_ARFF_SUFFIXES = (".arff", ".arff.gz")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARFF_START = re.compile(rb"(?:\s|%[^\n]*+)*+@relation\b", re.IGNORECASE)
 
@@ -106,14 +108,19 @@ def read_pasted(text: str, options: ReadOptions, run: Run) -> Reading:
         return finish(_parse(raw, name, replace(options, encoding="utf-8"), run), name, options, run)
 
 
-def load_readers() -> None:
-    """Import what reading needs, so that a timed read measures reading alone."""
-    import pyarrow
-
-    from kauri_io import arff_plain, delimited  # noqa: F401
-
+def load_reader(source: str) -> None:
+    """Import what this file seems to need, and no more, so that a timed read measures reading alone."""
     as_utf8(b"a,b\n", None, Run())
-    pyarrow.array([0.5]).to_numpy()
+    if source.lower().endswith(_ARFF_SUFFIXES):
+        with suppress(OSError, ValueError):  # reading will say what is wrong
+            if Path(source).stat().st_size > LONGEST_SLOW_ARFF:
+                from kauri_io import arff_plain  # noqa: F401
+    elif not source.startswith(samples.PREFIX):
+        import pyarrow
+
+        from kauri_io import delimited  # noqa: F401
+
+        pyarrow.array([0.5]).to_numpy()  # which imports pandas
 
 
 def _parse(raw: bytes, name: str, options: ReadOptions, run: Run) -> Reading:
@@ -134,7 +141,7 @@ def _parse(raw: bytes, name: str, options: ReadOptions, run: Run) -> Reading:
     refuse_zero_bytes(text)
     refuse_markup(text)
     run.progress(0.2)
-    if _ARFF_START.match(text) or name.lower().endswith((".arff", ".arff.gz")):
+    if _ARFF_START.match(text) or name.lower().endswith(_ARFF_SUFFIXES):
         return Reading(read_arff(text, run.part(0.8)), encoding, declares_inputs=True)
     from kauri_io.delimited import read_delimited
 

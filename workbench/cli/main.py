@@ -1,50 +1,39 @@
 """The `kauri` command: arguments, exit status, and the one way into the window."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 
 from algorithms.core import KauriError
 from algorithms.core.errors import nearest
 from algorithms.core.version import VERSION
 from workbench.cli.arguments import Parser
-from workbench.cli.commands import (
-    boundary,
-    compare,
-    decompose,
-    describe,
-    evaluate,
-    export,
-    filter,
-    install_launcher,
-    learners,
-    predict,
-    show,
-    sweep,
-    train,
-)
 from workbench.state.flags import as_flag
 
 COMMANDS = [
-    describe,
-    filter,
-    evaluate,
-    train,
-    predict,
-    show,
-    export,
-    sweep,
-    boundary,
-    decompose,
-    compare,
-    learners,
-    install_launcher,
+    "describe",
+    "filter",
+    "evaluate",
+    "train",
+    "predict",
+    "show",
+    "export",
+    "sweep",
+    "boundary",
+    "decompose",
+    "compare",
+    "learners",
+    "install-launcher",
 ]
 BAD_INPUT, INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
@@ -53,6 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if arguments is None and sys.argv[1:] and sys.argv[1] in COMMANDS:
+        _spare_the_collector()
     try:
         try:
             return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
@@ -75,6 +66,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _refuse(f"The output cannot be written: {os.strerror(error.errno).lower()}.")
 
 
+def _spare_the_collector() -> None:
+    """Imports make many lasting objects. Searching them for garbage again and again slows a short command."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
+
 def _drop_output() -> None:
     """Or else Python would try to write it again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -89,8 +86,10 @@ def _dispatch(arguments: list[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"kauri {VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", prog="kauri", required=True)
-    for command in COMMANDS:
-        name, summary = command.__name__.rpartition(".")[2].replace("_", "-"), (command.__doc__ or "").strip()
+    # Importing the commands that are not asked for would only lengthen the start.
+    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        command = import_module(f"workbench.cli.commands.{name.replace('-', '_')}")
+        summary = (command.__doc__ or "").strip()
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         command.add_arguments(subparser)
         subparser.set_defaults(execute=command.execute)

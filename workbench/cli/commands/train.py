@@ -12,7 +12,7 @@ from algorithms.core.rehearsal import rehearse
 from algorithms.evaluation.checked import about_model, heeding
 from algorithms.evaluation.protocols import Protocol
 from kauri_io import save_model
-from kauri_io.formats import load_readers
+from kauri_io.formats import load_reader
 from kauri_io.model_file import saved_message
 from workbench.cli import arguments
 from workbench.cli.terminal import watched
@@ -60,7 +60,7 @@ def execute(options: argparse.Namespace) -> None:
 def prepare(learner: Learner, options: argparse.Namespace) -> tuple[Dataset, dict[str, float], tuple[str, ...]]:
     """Read the data and load the learner's kernels, so that later timings hold only the work itself."""
     with watched(options, "reading") as run:
-        load_readers()
+        load_reader(options.data)
         started = time.perf_counter()
         data = arguments.read_data(options.data, options, run)
         seconds = {"read": time.perf_counter() - started}
