@@ -113,7 +113,7 @@ def heeding(
     whether the groups of another column keep those of a finding whole.
     """
     needed = next((each for each in findings if each.kind in DECIDES_FOLDS), None)
-    if protocol.automatic and needed:
+    if protocol.automatic and protocol.resamples and needed:  # a test file is a named test, and has no folds
         protocol = protocol.needed_for(needed.kind, needed.column, data)
     judged = []
     for finding in findings:

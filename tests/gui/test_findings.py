@@ -129,6 +129,18 @@ def test_the_copies_of_a_row_stay_in_one_fold(user):
     assert score(user) == honest
 
 
+def test_a_test_file_is_used_as_named_and_its_overlap_leads_to_honest_folds(user):
+    open_frame(user, tripled())
+    user.go("Classify/Regress")
+    user.choose("KNN")
+    with user.naming("data.csv"):
+        user.click("Set…")
+    user.click("Start")
+    assert user.sees("Every test row also occurs") and not user.sees("stay in one fold")
+    user.click("Cross-validate instead")
+    assert score(user) < 0.65 and user.sees("stay in one fold")
+
+
 def test_the_price_gives_its_logarithm_away(user):
     run(user, houses(), "CART")
     assert score(user) < 0.15 and user.sees('"price" gives the target') and "(in doubt)" in entry(user)
