@@ -168,7 +168,7 @@ def test_where_a_class_is_rare_unseen_subjects_are_judged_by_auc():
     falls = (patient % 4 == 0) & (random.random(1200) < 0.35)
     frame = pandas.DataFrame({"patient": [f"P{n}" for n in patient], "a": random.normal(size=1200), "falls": falls})
     (finding,) = evaluate(NaiveBayes(), frame, quiet()).findings
-    assert "not seen, the AUC is 0." in finding.text
+    assert "On such subjects the AUC is 0." in finding.text
     assert evaluate(ZeroR(), frame, quiet()).findings == ()
 
 
