@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -73,9 +73,7 @@ class Dataset(Stored, tag="dataset"):
         return f"{wording.count(len(self), 'row')}, {wording.count(len(self.schema), 'attribute')}"
 
     def to_frame(self) -> "pandas.DataFrame":
-        from algorithms.core.frames import to_frame
-
-        return to_frame(self)
+        return frame_of(self.fields())
 
     def fields(self) -> list[Field]:
         return list(zip(self.schema.attributes, self.columns, strict=True))
@@ -180,3 +178,18 @@ def blank_column(attribute: Attribute, rows: int) -> Array:
 
 def _stored_form(attribute: Attribute, column: Array) -> Array:
     return read_only(np.ascontiguousarray(column, np.int32 if attribute.is_coded else np.float64))
+
+
+def frame_of(fields: Iterable[Field]) -> "pandas.DataFrame":
+    import pandas
+
+    return pandas.DataFrame({attribute.name: _series(attribute, column) for attribute, column in fields})
+
+
+def _series(attribute: Attribute, column: Array) -> Any:
+    import pandas
+
+    if attribute.is_coded:
+        labels = pandas.Categorical.from_codes(column, pandas.Index(attribute.values))
+        return labels if attribute.is_nominal else pandas.Series(labels).astype(object)
+    return column.round().astype("datetime64[ms]") if attribute.kind == "date" else column.copy()

@@ -1,4 +1,4 @@
-"""To and from pandas, which is imported only when a DataFrame is at hand."""
+"""From pandas, which is imported only when a DataFrame is at hand."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from algorithms.core import wording
-from algorithms.core.arrays import Array, Floats
+from algorithms.core.arrays import Floats
 from algorithms.core.dataset import Dataset, Field
 from algorithms.core.errors import KauriError
 from algorithms.core.identifiers import default_target, with_identifiers_aside
@@ -37,21 +37,6 @@ def as_training_data(data: Data, run: Run, target: str | None = None) -> Dataset
     if target is None:
         return table.with_target(default_target(table), is_default=True)
     return table.with_target(str(target))
-
-
-def to_frame(data: Dataset) -> "pandas.DataFrame":
-    import pandas
-
-    return pandas.DataFrame({attribute.name: to_series(attribute, c) for attribute, c in data.fields()})
-
-
-def to_series(attribute: Attribute, column: Array) -> Any:
-    import pandas
-
-    if attribute.is_coded:
-        labels = pandas.Categorical.from_codes(column, pandas.Index(attribute.values))
-        return labels if attribute.is_nominal else pandas.Series(labels).astype(object)
-    return column.round().astype("datetime64[ms]") if attribute.kind == "date" else column.copy()
 
 
 def _from_frame(frame: Any, run: Run) -> Dataset:

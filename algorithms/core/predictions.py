@@ -8,8 +8,7 @@ import numpy as np
 
 from algorithms.core import wording
 from algorithms.core.arrays import Array, Bools, Codes, Floats, Ints
-from algorithms.core.dataset import Field
-from algorithms.core.frames import to_series
+from algorithms.core.dataset import Field, frame_of
 from algorithms.core.schema import Attribute, distinct_names
 from algorithms.core.stored import Stored, require, require_amounts
 
@@ -67,9 +66,7 @@ class Predictions(Stored, tag="predictions"):
 
     def to_frame(self) -> "pandas.DataFrame":
         """The columns of a prediction file."""
-        import pandas
-
-        return pandas.DataFrame({attribute.name: to_series(attribute, c) for attribute, c in self.fields()})
+        return frame_of(self.fields())
 
     def fields(self) -> list[Field]:
         answers: list[Field] = [

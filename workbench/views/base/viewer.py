@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from algorithms.core import wording
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError, nearest
+from algorithms.core.model import Model
 from algorithms.core.run import Run
 from algorithms.core.tables import Exhibit
-
-if TYPE_CHECKING:
-    from algorithms.core.model import Model
 
 Kept = TypeVar("Kept")
 ViewKey = Literal[
     "tree", "rules", "segments", "importance", "fit", "rounds", "members", "shared_errors", "meta_model", "one_member"
 ]
-FoldOpener = Callable[[Run], tuple["Model", "Viewer"]]  # a fold's inner model, with that fold's rows
+FoldOpener = Callable[[Run], tuple[Model, "Viewer"]]  # a fold's inner model, with that fold's rows
 
 
 @dataclass(frozen=True)
