@@ -14,14 +14,14 @@ MOST_GROUPS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Grouping:
+class RowGrouping:
     name: str
     rows: Ints  # those that have a value
     groups: Ints  # of each of them, numbered in the order of the values
     sizes: Ints
 
     @staticmethod
-    def of(data: Dataset, index: int, rows: Ints) -> "Grouping":
+    def of(data: Dataset, index: int, rows: Ints) -> "RowGrouping":
         rows = rows[data.known(index)[rows]]
         values = data.columns[index][rows]
         if len(rows) and np.ptp(values) < 4 * len(rows) and (values == values.round()).all():  # spares a sort
@@ -30,7 +30,7 @@ class Grouping:
             groups, sizes = (np.cumsum(counts > 0) - 1)[offsets], counts[counts > 0]
         else:
             _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
-        return Grouping(data.schema[index].name, rows, groups, sizes)
+        return RowGrouping(data.schema[index].name, rows, groups, sizes)
 
     def repeats(self, all_rows: int) -> bool:
         """A few namesakes make no groups."""

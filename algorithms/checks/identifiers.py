@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from algorithms.checks.finding import Finding
-from algorithms.checks.grouping import Grouping
+from algorithms.checks.grouping import RowGrouping
 from algorithms.core import Attribute, Dataset, Ints, Run, wording
 from algorithms.core.column_names import hint_of
 from algorithms.core.identifiers import aside_text, identifier_reason, reason_text
@@ -47,7 +47,7 @@ def repeated(data: Dataset, rows: Ints, inputs: Mapping[int, Aside], run: Run) -
     found = []
     for index in columns[:MOST_EXAMINED]:
         run.check()
-        grouping = Grouping.of(data, index, rows)
+        grouping = RowGrouping.of(data, index, rows)
         if grouping.repeats(len(rows)):
             found.append((grouping.likeness(data), len(grouping.sizes), grouping.name))
     if not found:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.checks.association import rank_correlation
 from algorithms.checks.finding import Finding
-from algorithms.checks.grouping import Grouping
+from algorithms.checks.grouping import RowGrouping
 from algorithms.core import Dataset, Ints, Run, wording
 from algorithms.core.column_names import hint_of
 
@@ -29,7 +29,7 @@ def subjects(data: Dataset, rows: Ints, telling: Mapping[int, float], run: Run) 
     found = []
     for index in islice((i for i in [*named, *others, *schema.identifiers] if _holds_codes(data, i)), MOST_EXAMINED):
         run.check()
-        grouping = Grouping.of(data, index, rows)
+        grouping = RowGrouping.of(data, index, rows)
         if not grouping.repeats(len(rows)) or grouping.sizes.mean() < 2:
             continue
         if index in named:
@@ -56,12 +56,12 @@ def _holds_codes(data: Dataset, index: int) -> bool:
     return attribute.is_coded or not ((some % 1 > 0) | (some < 0)).any()
 
 
-def _fits_its_name(data: Dataset, index: int, grouping: Grouping) -> bool:
+def _fits_its_name(data: Dataset, index: int, grouping: RowGrouping) -> bool:
     """A number called "family" may be the family's size."""
     return data.schema[index].is_coded or grouping.is_in_runs() or grouping.is_even() or len(grouping.sizes) > 30
 
 
-def _is_laid_out_as_subjects(data: Dataset, index: int, grouping: Grouping) -> bool:
+def _is_laid_out_as_subjects(data: Dataset, index: int, grouping: RowGrouping) -> bool:
     attribute = data.schema[index]
     if len(grouping.sizes) < FEWEST_UNNAMED:
         return False

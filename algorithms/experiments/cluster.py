@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from algorithms.core import KauriError, Run, wording
 from algorithms.core.version import VERSION
-from algorithms.experiments.ledger import Ledger, Order
+from algorithms.experiments.ledger import Ledger, WorkOrder
 from algorithms.experiments.work import Outcome, perform_elsewhere
 
 Answer = TypeVar("Answer")
@@ -115,7 +115,7 @@ def _submit(client: Any, ledger: Ledger) -> "asyncio.Future[list[None]]":
         keys = [f"{name}-{place}-{index}" for index in range(len(pieces))]
         futures += client.map(operator.call, [perform] * len(keys), [sent] * len(keys), pieces, key=keys)
 
-    async def collect(order: Order, future: Any) -> None:
+    async def collect(order: WorkOrder, future: Any) -> None:
         try:
             outcome = await future
         except KilledWorker:

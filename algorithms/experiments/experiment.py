@@ -24,7 +24,7 @@ from algorithms.meta.wrappers.filtered import Filtered
 MOST_REPEATS = 1000
 
 
-class Design(NamedTuple):
+class ExperimentDesign(NamedTuple):
     """How one row of the table is tested."""
 
     protocol: Protocol
@@ -96,12 +96,12 @@ class Subject(Stored, tag="experiment-data"):
         blocks = self._heeded[0].blocked(self.data).blocks
         return 0 if blocks is None else max(blocks.take(self.data.usable()).most_folds(), 0)
 
-    def design(self, folds: int, repeats: int) -> Design:
+    def design(self, folds: int, repeats: int) -> ExperimentDesign:
         """Where every seed gives the same folds, a repeat would count the same evidence twice."""
         protocol = self._heeded[0]
         takes_all = 2 <= self.most_folds <= folds
         protocol = replace(protocol, amount=self.most_folds if takes_all else folds)
-        return Design(protocol, 1 if protocol.time or takes_all else repeats)
+        return ExperimentDesign(protocol, 1 if protocol.time or takes_all else repeats)
 
     def test_label(self) -> str:
         """To follow its name. Empty for shuffled folds that suit the data."""
@@ -167,7 +167,7 @@ class Experiment(Stored, tag="experiment"):
         return tuple(_task_of(each.data, map(each.wrap, self.learners)) for each in self.subjects)
 
     @cached_property
-    def designs(self) -> tuple[Design, ...]:
+    def designs(self) -> tuple[ExperimentDesign, ...]:
         return tuple(subject.design(self.folds, self.repeats) for subject in self.subjects)
 
     def design_notes(self) -> list[str]:
@@ -183,7 +183,7 @@ class Experiment(Stored, tag="experiment"):
 
     @cached_property
     def keys(self) -> list[list[str]]:
-        def key(subject: Subject, task: Task | None, design: Design, learner: Learner) -> str:
+        def key(subject: Subject, task: Task | None, design: ExperimentDesign, learner: Learner) -> str:
             notation = subject.wrap(learner).notation()  # without defaults, so that a new option changes nothing
             facts: tuple[object, ...] = subject.fingerprint, task, notation, design.folds, design.repeats, self.seed
             if design.protocol.has_blocks:

@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from algorithms.core import Dataset, Task
-from algorithms.experiments.work import Outcome, Piece, load_kernels, perform_elsewhere
+from algorithms.experiments.work import FoldBatch, Outcome, load_kernels, perform_elsewhere
 
 Answer = TypeVar("Answer")
 
@@ -41,7 +41,7 @@ class Helper:
     def wait_until_ready(self) -> None:
         self._answer(self._loaded)
 
-    def perform(self, data: Dataset, piece: Piece) -> Outcome:
+    def perform(self, data: Dataset, piece: FoldBatch) -> Outcome:
         if data is not self._data:
             # Not interrupted, since some versions of the pool hang if a process ends while it is being written to.
             self._pool.submit(_hold, data).result()
@@ -94,5 +94,5 @@ def _hold(data: Dataset) -> None:
     _held[:] = [data]
 
 
-def _perform(piece: Piece) -> Outcome:
+def _perform(piece: FoldBatch) -> Outcome:
     return perform_elsewhere(_held[0], asdict(piece))

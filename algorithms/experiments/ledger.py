@@ -10,7 +10,7 @@ from algorithms.core import Dataset, KauriError, Run, wording
 from algorithms.core.kinds import settle_target
 from algorithms.experiments.experiment import Cell, Experiment
 from algorithms.experiments.measures import CRITERIA
-from algorithms.experiments.work import Outcome, Piece
+from algorithms.experiments.work import FoldBatch, Outcome
 
 # A piece is a whole repeat, unless there would be too few to share out, or each would take long.
 FEWEST_REPEATS_TO_SHARE = 40
@@ -36,9 +36,9 @@ class _OpenCell:
         self.gapless = 0  # how many from the start are in
 
 
-class Order(NamedTuple):
+class WorkOrder(NamedTuple):
     data: Dataset
-    piece: Piece
+    piece: FoldBatch
     cell: _OpenCell
     place: int
 
@@ -52,14 +52,14 @@ class Ledger:
 
     def __init__(self, experiment: Experiment, run: Run) -> None:
         self.cells: list[Cell] = []
-        self.orders: list[Order] = []
+        self.orders: list[WorkOrder] = []
         self._experiment, self._run, self._lock = experiment, run, threading.Lock()
         self._entered = 0
         self._keys: set[str] = set()
         for row in range(len(experiment.subjects)):
             self._plan_row(row)
 
-    def enter(self, order: Order, outcome: Outcome) -> None:
+    def enter(self, order: WorkOrder, outcome: Outcome) -> None:
         """Any thread may call this."""
         cell = order.cell
         with self._lock:
@@ -99,9 +99,9 @@ class Ledger:
                 self._finish(Cell(key, failure=str(error)))
                 continue
             notation, seeds = learner.notation(full=True), range(experiment.seed, experiment.seed + design.repeats)
-            pieces = [Piece(notation, folds, seed, at, at + span) for seed in seeds for at in range(0, folds, span)]
+            pieces = [FoldBatch(notation, folds, seed, at, at + span) for seed in seeds for at in range(0, folds, span)]
             cell = _OpenCell(key, folds, len(pieces))
-            self.orders += [Order(data, piece, cell, place) for place, piece in enumerate(pieces)]
+            self.orders += [WorkOrder(data, piece, cell, place) for place, piece in enumerate(pieces)]
 
     def _assembled(self, cell: _OpenCell) -> Cell:
         outcomes = [cell.outcomes[place] for place in range(cell.needed)]

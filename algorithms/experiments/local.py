@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor
 
 from algorithms.core import Cancelled, Run
 from algorithms.experiments.helper import Helper
-from algorithms.experiments.ledger import Ledger, Order
+from algorithms.experiments.ledger import Ledger, WorkOrder
 from algorithms.experiments.work import Bench, Outcome, load_kernels, one_blas_thread
 
 LOOK_EVERY = 0.1  # seconds between estimates of the work that is left
@@ -95,7 +95,7 @@ class _Crew:
         if self._over.is_set():
             raise Cancelled
 
-    def _take(self) -> Order | None:
+    def _take(self) -> WorkOrder | None:
         """None once all is done. Until then it waits, since a process that dies gives its piece back."""
         with self._changed:
             while self._finished < len(self._ledger.orders) and not self._over.is_set() and not self._error:
@@ -108,13 +108,13 @@ class _Crew:
                     self._enter(order, Outcome())
         return None
 
-    def _enter(self, order: Order, outcome: Outcome) -> None:
+    def _enter(self, order: WorkOrder, outcome: Outcome) -> None:
         self._ledger.enter(order, outcome)
         with self._changed:
             self._finished += 1
             self._changed.notify_all()
 
 
-def _least_seconds(order: Order) -> float:
+def _least_seconds(order: WorkOrder) -> float:
     values = len(order.data) * len(order.data.schema)
     return (order.piece.stop - order.piece.start) * (LEAST_SECONDS_PER_FOLD + values * LEAST_SECONDS_PER_VALUE)

@@ -17,7 +17,7 @@ from algorithms.experiments.measures import fold_figures
 
 
 @dataclass(frozen=True)
-class Piece:
+class FoldBatch:
     """Some folds of one repeat. They get the rows and seeds that `evaluate` gives them under this seed."""
 
     learner: str
@@ -43,7 +43,7 @@ class Bench:
         self.data = data
         self._latest: tuple[tuple[int, int], Sequence[Fold]] | None = None
 
-    def perform(self, piece: Piece, run: Run) -> Outcome:
+    def perform(self, piece: FoldBatch, run: Run) -> Outcome:
         figures: list[list[float]] = []
         warnings: list[str] = []
         try:
@@ -61,7 +61,7 @@ class Bench:
             return Outcome(figures, _reason(error))
         return Outcome(figures, "", warnings)
 
-    def _folds(self, piece: Piece, run: Run) -> Sequence[Fold]:
+    def _folds(self, piece: FoldBatch, run: Run) -> Sequence[Fold]:
         latest, key = self._latest, (piece.folds, piece.seed)
         if latest is None or latest[0] != key:
             latest = self._latest = key, Protocol("cv", piece.folds).folds(self.data, run.part(0))
@@ -104,6 +104,6 @@ def _prepare_process(notation: str, task: Task) -> None:
 
 def perform_elsewhere(data: Dataset, fields: Mapping[str, Any]) -> Outcome:
     """What another process or machine calls. The piece comes as plain values, which a scheduler can read."""
-    piece = Piece(**fields)
+    piece = FoldBatch(**fields)
     _prepare_process(piece.learner, data.schema.task)
     return _bench_of(data).perform(piece, Run(jobs=1, on_warning=None))

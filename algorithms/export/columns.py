@@ -19,7 +19,7 @@ from algorithms.export.query import Query
 from algorithms.export.regions import Region
 from algorithms.filters.relabel import Indicating, Labelling, Merging
 from algorithms.filters.remove import Removal
-from algorithms.filters.resample import Sampling
+from algorithms.filters.resample import FittedResample
 from algorithms.filters.rescale import Rescaling
 from algorithms.numerics.binning import Binning
 from algorithms.numerics.filling import Filling
@@ -185,7 +185,7 @@ def behind(fitted: FittedFilter, notation: str, sources: Sources) -> Sources:
     elif isinstance(fitted, Binning | Labelling | Merging | Rescaling | Filling):
         for place, index in enumerate(fitted.indices):
             made[schema[index].name] = _changed(fitted, notation, place, sources[schema[index].name])
-    elif not isinstance(fitted, Removal | Sampling):
+    elif not isinstance(fitted, Removal | FittedResample):
         raise KauriError(f"The filter {notation} cannot be written as SQL.")
     return made
 

@@ -26,7 +26,7 @@ class Value:
 Stage = Sequence[Value]  # each may use those of earlier stages
 
 
-class Dialect:
+class SqlDialect:
     """What SQLite, DuckDB and PostgreSQL all accept. A `column` is a quoted name, and a `cell` is its `cell()`."""
 
     title = "SQLite, DuckDB or PostgreSQL"
@@ -117,7 +117,7 @@ def _keeps_a_space(column: str) -> str:
     return f"LENGTH(CAST(COALESCE(NULLIF({column}, {column}), ' 1') AS TEXT)) = 2"
 
 
-class SQLite(Dialect):
+class SQLite(SqlDialect):
     title = "SQLite"
     absent_column_is_text = False
 
@@ -145,7 +145,7 @@ class SQLite(Dialect):
         return f"JSON_EXTRACT('0', {message})"
 
 
-class _LikePostgreSQL(Dialect):
+class _LikePostgreSQL(SqlDialect):
     absent_column_is_text = False
 
     def _spaces(self) -> str:
@@ -197,7 +197,7 @@ class DuckDB(_LikePostgreSQL):
         return f"CAST(ERROR({message}) AS INTEGER)"
 
 
-class MariaDB(Dialect):
+class MariaDB(SqlDialect):
     title = "MariaDB"
     zero = "0e0"
     absent_column_is_text = False
@@ -269,16 +269,16 @@ class MariaDB(Dialect):
 
 
 DEFAULT_DIALECT = "standard"
-DIALECTS: dict[str, Dialect] = {
+DIALECTS: dict[str, SqlDialect] = {
     "sqlite": SQLite(),
     "duckdb": DuckDB(),
     "postgresql": PostgreSQL(),
     "mariadb": MariaDB(),
-    DEFAULT_DIALECT: Dialect(),
+    DEFAULT_DIALECT: SqlDialect(),
 }
 
 
-def dialect_named(name: str) -> Dialect:
+def dialect_named(name: str) -> SqlDialect:
     if name not in DIALECTS:
         raise KauriError(f"There is no SQL dialect {wording.quoted(name)}. Choose one of {', '.join(DIALECTS)}.")
     return DIALECTS[name]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from algorithms.core import Attribute, KauriError, Run, Schema, wording
 from algorithms.core.kinds import parse_number, spelling_key
 from algorithms.export import styles, syntax
-from algorithms.export.dialects import Dialect, Stage, Value
+from algorithms.export.dialects import SqlDialect, Stage, Value
 from algorithms.export.syntax import Lines
 
 MOST_VALUES = 1600  # PostgreSQL takes 1,664 columns, and SQLite 2,000
@@ -18,7 +18,7 @@ FULL_DATE = "0000-00-00 00:00:00.000"
 
 
 class Query:
-    def __init__(self, schema: Schema, dialect: Dialect, run: Run) -> None:
+    def __init__(self, schema: Schema, dialect: SqlDialect, run: Run) -> None:
         self.dialect, self._run = dialect, run
         self.expectations: list[str] = []
         self._spellings = Counter(name.lower() for name in schema.names)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from algorithms.core import Attribute, KauriError, Run, wording
 from algorithms.core.cells.births import century_of
 from algorithms.export import syntax
-from algorithms.export.dialects import Dialect
+from algorithms.export.dialects import SqlDialect
 
 
 class Guard(NamedTuple):
@@ -17,7 +17,7 @@ class Guard(NamedTuple):
     wanted: str  # follows "The column x"
 
 
-def guards(attribute: Attribute, dialect: Dialect, cell: str, plain: str) -> list[Guard]:
+def guards(attribute: Attribute, dialect: SqlDialect, cell: str, plain: str) -> list[Guard]:
     """`cell` names the column's text, and `plain` the number or date that the database reads in it."""
     style, found = attribute.style, []
     if attribute.kind == "date":

@@ -46,9 +46,9 @@ class Resample(_OnRows):
     def leak(self) -> str:
         return "repeats rows, which a later test would find on both of its sides" if self.replacement else ""
 
-    def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "Sampling":
+    def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "FittedResample":
         size = max(round(len(data) * self.percent / 100), 1) if len(data) else 0
-        return Sampling.of(data, "with" if self.replacement else "without", size, run)
+        return FittedResample.of(data, "with" if self.replacement else "without", size, run)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,11 +80,11 @@ class Balance(_OnRows):
     def tasks(self) -> frozenset[Task]:
         return frozenset(["class"])
 
-    def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "Sampling":
+    def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "FittedResample":
         sizes = np.bincount(data.target[data.usable()])
         sizes = sizes[sizes > 0] if sizes.any() else np.zeros(1, np.int64)
         each = int(sizes.min() if self.method == "under" else sizes.max())
-        return Sampling.of(data, self.method, len(data) if self.method == "weights" else each * len(sizes), run)
+        return FittedResample.of(data, self.method, len(data) if self.method == "weights" else each * len(sizes), run)
 
 
 def restores_shares(whole: Configurable) -> bool:
@@ -107,17 +107,17 @@ def unrestored(whole: Part) -> Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Sampling(FittedFilter, tag="row-sampling"):
+class FittedResample(FittedFilter, tag="row-sampling"):
     method: Method
     before: int
     after: int
     seed: int
 
     @staticmethod
-    def of(data: Dataset, method: Method, size: int, run: Run) -> "Sampling":
+    def of(data: Dataset, method: Method, size: int, run: Run) -> "FittedResample":
         if size * len(data.schema) > MOST_CELLS:
             raise KauriError(f"The sample would have {size:,} rows, which passes the limit of {MOST_CELLS:,} cells.")
-        return Sampling(data.schema.for_model, method, len(data), size, run.seed)
+        return FittedResample(data.schema.for_model, method, len(data), size, run.seed)
 
     def check(self) -> None:
         most = self.before * {"with": MOST_PERCENT // 100, "over": len(self.schema.classes)}.get(self.method, 1)

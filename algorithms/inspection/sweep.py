@@ -29,7 +29,7 @@ _ERROR_RATE = replace(CRITERIA["error_rate"], shortcut=lambda predictions: 1 - h
 
 
 @dataclass(frozen=True)
-class Point:
+class SweepPoint:
     x: float
     learner: Learner
     training: float
@@ -96,7 +96,7 @@ class Sweep:
         is_flattered = any(finding.flatters for finding in self.findings)
         return f"{text} (optimistic)" if is_flattered and "(optimistic)" not in text else text
 
-    def points(self, run: Run) -> Iterator[Point]:
+    def points(self, run: Run) -> Iterator[SweepPoint]:
         """One by one, from the lowest value to the highest."""
         if self.along == TRAINING_SIZE:
             work = [partial(self._with_share, percent / 100) for percent in self._percentages()]
@@ -144,7 +144,7 @@ class Sweep:
     def _leaves(self, learner: Learner, run: Run) -> int:
         return int(self.wrap(learner).fit(self.protocol.blocked(self.data), run).facts()["leaves"])
 
-    def _evaluated(self, learner: Learner, value: float | None, run: Run) -> Point:
+    def _evaluated(self, learner: Learner, value: float | None, run: Run) -> SweepPoint:
         """Without a value, it lies at the number of its tree's nodes."""
         found = evaluate_by(
             self.protocol, self.wrap(learner), self.data, run.part(0.9), self.read_test, self.allow_absent
@@ -155,7 +155,7 @@ class Sweep:
         baseline = (
             1 - found.baseline_score("accuracy") if criterion is _ERROR_RATE else found.baseline_score(criterion.key)
         )
-        return Point(
+        return SweepPoint(
             facts["size"] if value is None else value,
             learner,
             criterion.of(own),
@@ -166,7 +166,7 @@ class Sweep:
             facts.get("leaves"),
         )
 
-    def _with_share(self, share: float, run: Run) -> Point:
+    def _with_share(self, share: float, run: Run) -> SweepPoint:
         """Each fold trains on that share of its rows. A larger share keeps the rows of a smaller one."""
         learner = self.wrap(self.learner)
         data = learner.settle(self.protocol.blocked(self.data), run)
@@ -186,7 +186,7 @@ class Sweep:
 
         own, held_out, guessed = zip(*run.map(one, range(len(folds) if folds else 1)), strict=True)
         criterion = self.criterion
-        return Point(
+        return SweepPoint(
             round(np.mean([len(each) for each in own])),
             self.learner,
             float(np.mean([criterion.of(each) for each in own])),

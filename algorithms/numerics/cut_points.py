@@ -49,7 +49,7 @@ def decimal_midpoint(low: float, high: float) -> float:
 
 
 @dataclass(frozen=True)
-class Trial:
+class CutTrial:
     """The best cut of the values from `start` up to `end`: it lies just below the value at `place`."""
 
     depth: int
@@ -113,7 +113,7 @@ def gains(counts: Floats) -> Floats:
     return gain
 
 
-def best_cut(table: ValueTable, start: int, end: int, depth: int = 0) -> Trial:
+def best_cut(table: ValueTable, start: int, end: int, depth: int = 0) -> CutTrial:
     """With Fayyad and Irani's bound: the gain at which a cut pays for its own description."""
     counts = table.counts[start:end]
     scan = gains(counts)
@@ -123,10 +123,10 @@ def best_cut(table: ValueTable, start: int, end: int, depth: int = 0) -> Trial:
     classes, weight = np.count_nonzero(parts, axis=1), float(parts[0].sum())
     cost = math.log2(max(weight - 1, 1)) + math.log2(3 ** int(classes[0]) - 2)
     cost += float(np.dot(classes * stats.entropy(parts), [-1, 1, 1]))
-    return Trial(depth, start, end, start + best + 1, weight, float(scan[best]), cost / weight)
+    return CutTrial(depth, start, end, start + best + 1, weight, float(scan[best]), cost / weight)
 
 
-def mdl_trials(table: ValueTable, run: Run) -> list[Trial]:
+def mdl_trials(table: ValueTable, run: Run) -> list[CutTrial]:
     """Every cut that was tried, each followed by those within its halves."""
     trials, waiting = [], [(0, len(table.values), 0)]
     while waiting:

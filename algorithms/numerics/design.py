@@ -94,7 +94,7 @@ def _numbers(encoder: RowEncoder, data: Dataset, run: Run) -> _DenseNumbers | _S
     return _DenseNumbers(encoder, data, run.part(0))
 
 
-class Design:
+class DesignMatrix:
     """Indicators are looked up rather than stored, so that many labels cost no memory per row."""
 
     def __init__(

@@ -22,7 +22,7 @@ from algorithms.core import (
 )
 from algorithms.core.dataset import blank_column
 from algorithms.numerics.proposers import Everything, proposer
-from algorithms.numerics.space import Space, distinct
+from algorithms.numerics.space import DistanceSpace, distinct
 
 TIE = 1e-9
 WIDEST_TIE = 1e-5
@@ -57,7 +57,7 @@ class Memory(Stored, tag="neighbours"):
         schema = data.schema.for_model
         kept = {*schema.inputs, schema.target_index}
         columns = [data.columns[i] if i in kept else blank_column(schema[i], len(data)) for i in range(len(schema))]
-        tie = min(max(TIE, Space.of(data).rounding), WIDEST_TIE)
+        tie = min(max(TIE, DistanceSpace.of(data).rounding), WIDEST_TIE)
         return Memory(replace(data, schema=schema, columns=tuple(columns)), k, inverse, tie)
 
     def check_against(self, schema: Schema) -> None:
@@ -78,7 +78,7 @@ class Memory(Stored, tag="neighbours"):
         """The neighbours of one row, perhaps with one of the stored rows left out."""
         from algorithms.numerics.distance_kernels import measure
 
-        space = Space.of(self.rows)
+        space = DistanceSpace.of(self.rows)
         rows = np.delete(np.arange(len(self.rows)), [] if without is None else [without])
         distances = measure(space.points(case, run), space.points(self.rows, run), space.numbers, rows[None])
         inside = distances[0] <= _reach(distances, rows[None], self.counts, self.k, self.tie) if len(rows) else rows
@@ -111,7 +111,7 @@ class Memory(Stored, tag="neighbours"):
         """
         from algorithms.numerics.distance_kernels import add_votes
 
-        space = Space.of(self.rows)
+        space = DistanceSpace.of(self.rows)
         points, point_of_row = distinct(space.points(self.rows, run), run)
         queries, query_of_row = distinct(space.points(data, run), run)
         counts = np.bincount(point_of_row, self.counts).astype(np.float64)
@@ -131,7 +131,14 @@ class Memory(Stored, tag="neighbours"):
 
 
 def search(
-    source: Everything, queries: Floats, points: Floats, counts: Floats, space: Space, k: int, tie: float, run: Run
+    source: Everything,
+    queries: Floats,
+    points: Floats,
+    counts: Floats,
+    space: DistanceSpace,
+    k: int,
+    tie: float,
+    run: Run,
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Every pair of a query and a neighbour, with its distance. A query's points come together, rising."""
     from algorithms.numerics.distance_kernels import measure

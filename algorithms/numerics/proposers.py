@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from algorithms.core import Array, Floats, Ints, Run
-from algorithms.numerics.space import Space, rows_per_block
+from algorithms.numerics.space import DistanceSpace, rows_per_block
 
 MOST_LABEL_COLUMNS = 32  # further labels share columns, which only loosens the floor
 MOST_TREE_DIMENSIONS = 8
@@ -44,7 +44,7 @@ class KdTree(Everything):
 
     batch = 2048
 
-    def __init__(self, points: Floats, space: Space) -> None:
+    def __init__(self, points: Floats, space: DistanceSpace) -> None:
         from scipy.spatial import KDTree
 
         super().__init__(points)
@@ -52,7 +52,7 @@ class KdTree(Everything):
         self._tree = KDTree(self._placed(points), leafsize=24, balanced_tree=False, compact_nodes=False)
 
     @staticmethod
-    def dimensions(space: Space) -> int:
+    def dimensions(space: DistanceSpace) -> int:
         return space.numbers + sum(1 if labels <= 2 else labels for labels in space.labels)
 
     def width(self, breadth: int) -> int:
@@ -94,7 +94,7 @@ class Products(Everything):
     The sum of q², and 1 for each nominal attribute, are the same for all points and are added last.
     """
 
-    def __init__(self, points: Floats, space: Space, null_in_queries: Ints, k: int, run: Run) -> None:
+    def __init__(self, points: Floats, space: DistanceSpace, null_in_queries: Ints, k: int, run: Run) -> None:
         super().__init__(points)
         self._space = space
         self._null_in_queries = null_in_queries
@@ -167,7 +167,7 @@ class Products(Everything):
         return sides, np.einsum("ij,ij->i", centred, centred)
 
 
-def proposer(points: Floats, queries: Floats, space: Space, k: int, run: Run) -> Everything:
+def proposer(points: Floats, queries: Floats, space: DistanceSpace, k: int, run: Run) -> Everything:
     """The quickest for a search of this shape."""
     if len(queries) < 16 or len(points) < 8 * k or len(points) * len(queries) < 20_000:
         return Everything(points)

@@ -10,7 +10,7 @@ FARTHEST = 1e15  # in training ranges; squares must fit in single precision
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class DistanceSpace:
     numeric: tuple[int, ...]
     nominal: tuple[int, ...]
     labels: tuple[int, ...]  # how many each nominal attribute has
@@ -19,13 +19,13 @@ class Space:
     half_ranges: Floats
 
     @staticmethod
-    def of(training: Dataset) -> "Space":
+    def of(training: Dataset) -> "DistanceSpace":
         schema = training.schema
         columns = [training.columns[index] for index in schema.numeric_inputs]
         lows = np.array([np.fmin.reduce(column) for column in columns]) / 2
         highs = np.array([np.fmax.reduce(column) for column in columns]) / 2
         labels = tuple(len(schema[index].values) for index in schema.nominal_inputs)
-        return Space(schema.numeric_inputs, schema.nominal_inputs, labels, lows, highs - lows)
+        return DistanceSpace(schema.numeric_inputs, schema.nominal_inputs, labels, lows, highs - lows)
 
     @property
     def numbers(self) -> int:

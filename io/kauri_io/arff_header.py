@@ -41,13 +41,13 @@ class Declared(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Header:
+class ArffHeader:
     columns: list[Declared]
     data_start: int  # in the text
     data_line: int  # the number of the first line after @data
 
 
-def read_header(text: bytes) -> Header:
+def read_header(text: bytes) -> ArffHeader:
     columns: dict[str, Declared] = {}
     for number, found in enumerate(re.finditer(rb"[^\n]*\n?", text), 1):
         line = found[0].decode().rstrip("\n")
@@ -62,7 +62,7 @@ def read_header(text: bytes) -> Header:
             elif keyword == "@data":
                 if not columns or len(tokens) > 1:
                     raise KauriError("rows start below @data." if columns else "no @attribute precedes @data.")
-                return Header(list(columns.values()), found.end(), number + 1)
+                return ArffHeader(list(columns.values()), found.end(), number + 1)
             elif keyword not in ("", "@relation"):
                 raise KauriError(f"expected @relation, @attribute or @data, not {wording.quoted(line.strip())}.")
         except KauriError as error:

@@ -7,19 +7,19 @@ import pyarrow as pa
 import pyarrow.csv
 
 from algorithms.core import Dataset, Field, Floats, KauriError, Run
-from kauri_io.arff_header import Header, tokenize
-from kauri_io.arff_rows import Cells
+from kauri_io.arff_header import ArffHeader, tokenize
+from kauri_io.arff_rows import ArffCells
 from kauri_io.limits import require_cells
 
 _COMMENT_LINE = re.compile(rb"\n[ \t]*%[^\n]*")
 
 
-def plain_rows(text: bytes, header: Header, run: Run) -> Dataset | None:
+def plain_rows(text: bytes, header: ArffHeader, run: Run) -> Dataset | None:
     """None unless every line is one word per column, between single commas."""
     start = header.data_start - 1
     if text.find(b"%", start) >= 0:
         text, start = _COMMENT_LINE.sub(b"\n", text[start:]), 0
-    readers = [Cells(column) for column in header.columns]
+    readers = [ArffCells(column) for column in header.columns]
     words = pa.dictionary(pa.int32(), pa.string())
     types = {str(i): pa.float64() if r.attribute.kind == "numeric" else words for i, r in enumerate(readers)}
     try:
@@ -57,7 +57,7 @@ def _numbers(column: pa.DoubleArray) -> Floats:
     return np.where(np.unpackbits(np.frombuffer(is_known, np.uint8), bitorder="little")[rows], numbers, np.nan)
 
 
-def _plain_words(reader: Cells, column: pa.DictionaryArray, run: Run) -> Floats:
+def _plain_words(reader: ArffCells, column: pa.DictionaryArray, run: Run) -> Floats:
     """Each distinct cell goes through the exact tokenizer, so that the two paths cannot disagree."""
     values = []
     for cell in column.dictionary.to_pylist():

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Dataset, Field, Run, recode
 from algorithms.core.kinds import labels_field
 from algorithms.core.precision import EXACT_WHOLE
-from kauri_io.arff_header import Declared, Header, read_header
+from kauri_io.arff_header import ArffHeader, Declared, read_header
 from kauri_io.arff_rows import exact_rows
 
 LONGEST_SLOW_ARFF = 300_000  # bytes; below this, importing pyarrow would take longer than it saves
@@ -29,7 +29,7 @@ def read_arff(text: bytes, run: Run) -> Dataset:
     return data.with_fields(_as_digits(text, header, doubtful, run.part(0, quiet=True)))
 
 
-def _rows(text: bytes, header: Header, run: Run) -> Dataset:
+def _rows(text: bytes, header: ArffHeader, run: Run) -> Dataset:
     if len(text) > LONGEST_SLOW_ARFF:
         from kauri_io.arff_plain import plain_rows
 
@@ -38,7 +38,7 @@ def _rows(text: bytes, header: Header, run: Run) -> Dataset:
     return exact_rows(text, header, run)
 
 
-def _as_digits(text: bytes, header: Header, indices: list[int], run: Run) -> dict[int, Field]:
+def _as_digits(text: bytes, header: ArffHeader, indices: list[int], run: Run) -> dict[int, Field]:
     """Read the rows again with these columns as text, and give those that are whole numbers written in full."""
     columns = list(header.columns)
     for index in indices:

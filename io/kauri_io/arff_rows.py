@@ -10,13 +10,13 @@ import numpy as np
 
 from algorithms.core import Array, Dataset, Field, FileError, KauriError, Run, wording
 from algorithms.core.kinds import finite
-from kauri_io.arff_header import Declared, Header, tokenize, unquote
+from kauri_io.arff_header import ArffHeader, Declared, tokenize, unquote
 from kauri_io.limits import require_cells
 
 _NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|Infinity|NaN)")
 
 
-class Cells:
+class ArffCells:
     """Turns one column's words into numbers or codes, with NaN for missing."""
 
     def __init__(self, declared: Declared) -> None:
@@ -57,9 +57,9 @@ class Cells:
         return replace(self.attribute, values=tuple(self._codes)), np.nan_to_num(values, nan=-1)
 
 
-def exact_rows(text: bytes, header: Header, run: Run) -> Dataset:
+def exact_rows(text: bytes, header: ArffHeader, run: Run) -> Dataset:
     lines = [line.decode().rstrip("\n") for line in islice(io.BytesIO(text), header.data_line - 1, None)]
-    readers = [Cells(column) for column in header.columns]
+    readers = [ArffCells(column) for column in header.columns]
     most_rows = sum(1 for line in lines if line.lstrip(" \t")[:1] not in ("", "%"))
     require_cells(most_rows, len(readers))
     cells, weights = np.zeros((most_rows, len(readers))), np.ones(most_rows)
@@ -93,7 +93,7 @@ def exact_rows(text: bytes, header: Header, run: Run) -> Dataset:
     return Dataset.of([reader.field(cells[:rows, i], run) for i, reader in enumerate(readers)], weights[:rows])
 
 
-def _dense_row(tokens: list[str], readers: list[Cells]) -> list[float]:
+def _dense_row(tokens: list[str], readers: list[ArffCells]) -> list[float]:
     if len(tokens) < len(readers):
         raise KauriError(
             f"the row has {wording.count(len(tokens), 'value')} for {len(readers)} attributes, and ends before "
@@ -102,7 +102,7 @@ def _dense_row(tokens: list[str], readers: list[Cells]) -> list[float]:
     return [reader.read(token) for reader, token in zip(readers, tokens, strict=False)]
 
 
-def _sparse_row(tokens: list[str], readers: list[Cells]) -> dict[int, float]:
+def _sparse_row(tokens: list[str], readers: list[ArffCells]) -> dict[int, float]:
     if tokens[-1] != "}" or len(tokens) % 2:
         raise KauriError("a sparse row is written {index value, index value, ...}.")
     given, last = {}, -1

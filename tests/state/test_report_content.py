@@ -10,7 +10,7 @@ from algorithms.checks.finding import Finding
 from algorithms.evaluation.evaluate import evaluate_model
 from tests.support import mixed, quiet, sample, table
 from tests.test_contract import DEFAULTS, degenerate, trained
-from workbench.state.report.blocks import Grid, Heading, Picture
+from workbench.state.report.blocks import Heading, Picture, ReportTable
 from workbench.state.report.content import report_on
 from workbench.state.report.markup import fragment
 from workbench.state.results import Result
@@ -28,7 +28,7 @@ def said(*results):
 
 def grid(result, first_title):
     blocks = report_on([result], quiet()).blocks
-    return next(block.rows for block in blocks if isinstance(block, Grid) and block.titles[0] == first_title)
+    return next(block.rows for block in blocks if isinstance(block, ReportTable) and block.titles[0] == first_title)
 
 
 @pytest.mark.parametrize(("learner", "task"), DEFAULTS, ids=str)

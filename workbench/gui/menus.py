@@ -13,7 +13,7 @@ from kauri_io import samples
 from workbench.gui import focus, help, opening
 from workbench.gui.appearance import THEMES, Appearance
 from workbench.gui.context import Context
-from workbench.gui.monitors import JobsView, Log, LogView
+from workbench.gui.monitors import JobsView, LogView, RecentLog
 from workbench.gui.results import actions
 from workbench.gui.results import menu as result
 from workbench.gui.tabs.tab import Tab
@@ -24,7 +24,7 @@ from workbench.gui.workspaces import Workspaces
 class Commands(Protocol):
     """What the menus ask of the window itself."""
 
-    log: Log
+    log: RecentLog
     workspaces: Workspaces
     appearance: Appearance
 
@@ -60,7 +60,7 @@ class Menus(QObject):
             self._conditions.append((action, when))
         return action
 
-    def _add_entries(self, menu: QMenu, *entries: result.Entry) -> None:
+    def _add_entries(self, menu: QMenu, *entries: result.MenuEntry) -> None:
         for entry in entries:
             act, possible = (
                 partial(entry.perform, self._context, self._window),

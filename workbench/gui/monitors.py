@@ -13,7 +13,7 @@ from workbench.gui.widgets.basic import button, column, label, named, row
 MOST_LOG_ENTRIES = 2000
 
 
-class Log(logging.Handler):
+class RecentLog(logging.Handler):
     """Keeps the latest entries, from any thread."""
 
     def __init__(self) -> None:
@@ -26,7 +26,7 @@ class Log(logging.Handler):
 
 
 class LogView(QPlainTextEdit):
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: RecentLog) -> None:
         super().__init__(readOnly=True, placeholderText="Warnings, finished jobs and faults are listed here.")
         self._log, self._last = log, ""
         self.setAccessibleName("Log")

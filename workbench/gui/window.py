@@ -16,7 +16,7 @@ from workbench.gui.header import Header
 from workbench.gui.jobs import LOG
 from workbench.gui.leaving import Leaving
 from workbench.gui.menus import Menus
-from workbench.gui.monitors import Log
+from workbench.gui.monitors import RecentLog
 from workbench.gui.opening import open_data
 from workbench.gui.results.actions import CLASSIFY, VISUALIZE, load_model
 from workbench.gui.settings import Settings
@@ -43,7 +43,7 @@ class Window(QMainWindow):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.context = context = Context(settings, self)
-        self.appearance, self.log = Appearance(context), Log()
+        self.appearance, self.log = Appearance(context), RecentLog()
         self.header, self.status, self.tabs = Header(context), StatusBar(context), named(QTabWidget(), "Tabs")
         self._made: dict[str, Tab] = {}
         self._source = ""

@@ -37,7 +37,7 @@ Measure = Callable[[Box, bool], Sizes]  # of a box, in a tree that lies sideways
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TreeLayout:
     """Every array has a line per box. Rectangles are left, top, right, bottom."""
 
     folding: Folding
@@ -100,7 +100,7 @@ class Layout:
         return self.size[0] <= room[0] and self.size[1] <= room[1]
 
 
-def lay_out(folding: Folding, measure: Measure, sideways: bool = False, run: Run | None = None) -> Layout:
+def lay_out(folding: Folding, measure: Measure, sideways: bool = False, run: Run | None = None) -> TreeLayout:
     boxes = folding.boxes()
     blocks = (run or Run()).blocks(len(boxes), 500)
     sizes = np.array([measure(box, sideways) for block in blocks for box in boxes[block]]).reshape(-1, 3, 2)
@@ -137,7 +137,7 @@ def lay_out(folding: Folding, measure: Measure, sideways: bool = False, run: Run
     size = float((along + breadths.max(axis=1) / 2).max() + MARGIN), float(level_ends[-1] + MARGIN)
     if sideways:
         edges, size = edges[..., ::-1], size[::-1]
-    return Layout(
+    return TreeLayout(
         folding, sideways, boxes, labels, frames, tabs, edges, lanes, weights, np.maximum(bands, THINNEST), size
     )
 
@@ -232,7 +232,7 @@ def _meets(rectangles: Floats, area: Sequence[float]) -> Bools:
     return meets
 
 
-def opening(folding: Folding, measure: Measure, room: tuple[float, float], sideways: bool | None = None) -> Layout:
+def opening(folding: Folding, measure: Measure, room: tuple[float, float], sideways: bool | None = None) -> TreeLayout:
     """As many whole levels as fit, and then the heaviest folds that still do.
 
     Unless told which way, the tree lies sideways only if that shows more of the root's branches.
@@ -240,7 +240,7 @@ def opening(folding: Folding, measure: Measure, room: tuple[float, float], sidew
     ways = [False, True] if sideways is None else [sideways]
     layout = max((_first_level(folding, measure, room, way) for way in ways), key=lambda one: _merit(one, room))
 
-    def grown(wider: Folding) -> Layout | None:
+    def grown(wider: Folding) -> TreeLayout | None:
         if np.count_nonzero(wider.shown & (folding.tree.weight > 0)) > MOST_BOXES_FITTED:
             return None
         attempt = lay_out(wider, measure, layout.sideways)
@@ -263,7 +263,7 @@ def opening(folding: Folding, measure: Measure, room: tuple[float, float], sidew
     return layout
 
 
-def _first_level(folding: Folding, measure: Measure, room: tuple[float, float], sideways: bool) -> Layout:
+def _first_level(folding: Folding, measure: Measure, room: tuple[float, float], sideways: bool) -> TreeLayout:
     """The root with as many of its branches as fit side by side, and at least two."""
     root, most = folding.to_depth(0), BRANCHES_AT_A_TIME
     while True:
@@ -275,5 +275,5 @@ def _first_level(folding: Folding, measure: Measure, room: tuple[float, float], 
         most = max(min(most - 1, int(most * space / breadth) + 2), 2)
 
 
-def _merit(layout: Layout, room: tuple[float, float]) -> tuple[bool, int]:
+def _merit(layout: TreeLayout, room: tuple[float, float]) -> tuple[bool, int]:
     return layout.fits(room), int(np.count_nonzero(layout.folding.shown))

@@ -24,7 +24,7 @@ from algorithms.numerics.binning import bin_codes, interval_labels
 from algorithms.numerics.cut_points import equal_width
 
 
-class Sample(NamedTuple):
+class NumbersByClass(NamedTuple):
     """An attribute's known numbers, one class after another."""
 
     values: Floats
@@ -53,14 +53,14 @@ class ByClass:
         self._weights, self._sizes = data.weights[self._order], np.bincount(data.target, minlength=classes)
         self._unweighted = bool((data.weights == 1).all())
 
-    def sample(self, index: int) -> Sample:
+    def sample(self, index: int) -> NumbersByClass:
         column = self._data.columns[index]
         nulls = np.flatnonzero(np.isnan(column))  # first, since reading in order brings the column into the cache
         values = column.take(self._order)
         if not len(nulls):
-            return Sample(values, self._weights, self._sizes, self._unweighted)
+            return NumbersByClass(values, self._weights, self._sizes, self._unweighted)
         known, lacking = ~np.isnan(values), np.bincount(self._data.target[nulls], minlength=len(self._sizes))
-        return Sample(values[known], self._weights[known], self._sizes - lacking, self._unweighted)
+        return NumbersByClass(values[known], self._weights[known], self._sizes - lacking, self._unweighted)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Floats, Run, Schema, Stored, require, shares
-from algorithms.learners.bayes.densities import Sample
+from algorithms.learners.bayes.densities import NumbersByClass
 from algorithms.learners.bayes.normal import (
     LEAST_DEVIATION,
     LEAST_MASS,
@@ -78,7 +78,7 @@ class KernelDensity(SteppedDensity, tag="kernel-density"):
     bumps: tuple[Bumps, ...]
 
     @staticmethod
-    def fit(sample: Sample, index: int, run: Run) -> "KernelDensity":
+    def fit(sample: NumbersByClass, index: int, run: Run) -> "KernelDensity":
         low, high, step = extent(sample.values)
         ends, deviations, bumps = np.cumsum(sample.sizes)[:-1], [], []
         origin = origin_of(sample.values, low, high, step)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algorithms.core import Array, Attribute, Floats, Schema, require, require_shape, wording
-from algorithms.learners.bayes.densities import NumberDensity, Sample
+from algorithms.learners.bayes.densities import NumberDensity, NumbersByClass
 from algorithms.numerics.equation_text import digits_for
 
 LEAST_MASS = 1e-75
@@ -68,7 +68,7 @@ class Gaussian(SteppedDensity, tag="gaussian"):
     deviations: Floats
 
     @staticmethod
-    def fit(sample: Sample, index: int) -> "Gaussian":
+    def fit(sample: NumbersByClass, index: int) -> "Gaussian":
         low, high, step = extent(sample.values)
         origin = origin_of(sample.values, low, high, step)
         steps = in_steps(sample.values, origin, step, bounded=max(-low, high) < MOST_STEPS * step)

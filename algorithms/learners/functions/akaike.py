@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from algorithms.core import Floats, Run, Schema, Stored, require
-from algorithms.numerics.design import Design
+from algorithms.numerics.design import DesignMatrix
 
 _STEADYING_RIDGE = 1e-7  # of the rows' weight; it lets collinear columns be inverted
 
@@ -24,7 +24,7 @@ class AkaikeSteps(Stored, tag="akaike-steps"):
         return [index for step, index in enumerate(self.tried) if self.criteria[step + 1] < self.criteria[step]]
 
 
-def akaike_steps(design: Design, target: Floats, run: Run) -> AkaikeSteps:
+def akaike_steps(design: DesignMatrix, target: Floats, run: Run) -> AkaikeSteps:
     """Try the attribute with the least standardised effect, until that no longer lowers the criterion.
 
     The criterion is the squared error over the full equation's error variance, plus twice the terms. `target` is

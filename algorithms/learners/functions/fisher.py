@@ -5,7 +5,7 @@ import numpy as np
 
 from algorithms.core import Accepts, Dataset, Floats, Learner, Run, shares, wording
 from algorithms.learners.functions.fisher_model import FisherModel
-from algorithms.numerics.design import Design, principal_axes
+from algorithms.numerics.design import DesignMatrix, principal_axes
 from algorithms.numerics.own_labels import without_own_labels
 
 CUTOFF = 1e-10  # of the largest eigenvalue
@@ -24,7 +24,7 @@ class FisherDiscriminant(Learner):
     def _fit(self, data: Dataset, run: Run) -> FisherModel:
         data = without_own_labels(data, run)
         seen, labels = np.unique(data.target, return_inverse=True)
-        design = Design(data, run, null_label="shares")
+        design = DesignMatrix(data, run, null_label="shares")
         counts, total = data.class_counts()[seen], data.weights.sum()
         means = (design.sums(data.class_weights()[:, seen]) / counts).T
         roots = np.sqrt(data.weights)[:, None]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Floats, Ints, Run
-from algorithms.numerics.design import Axes, Design
+from algorithms.numerics.design import Axes, DesignMatrix
 
 MOST_NEWTON_PARAMETERS = 500  # beyond this, one Hessian costs more than many gradients
 MOST_NEWTON_STEPS = 100
@@ -37,7 +37,7 @@ class Likelihood:
     It is minimised on whitened axes, where collinear columns are gone and the problem is well scaled.
     """
 
-    def __init__(self, design: Design, axes: Axes, labels: Ints, classes: int, ridge: float) -> None:
+    def __init__(self, design: DesignMatrix, axes: Axes, labels: Ints, classes: int, ridge: float) -> None:
         self.design, self.labels, self._weights = design, labels, design.data.weights
         self.axes = axes
         self._rows = np.arange(len(labels))

@@ -7,7 +7,7 @@ from algorithms.core import Accepts, Codes, Dataset, Floats, Ints, Learner, Opti
 from algorithms.learners.functions.class_scores import ClassScoreModel
 from algorithms.learners.functions.likelihood import MOST_NEWTON_PARAMETERS, Likelihood, Point
 from algorithms.learners.functions.shrinkage import Shrinkage
-from algorithms.numerics.design import Design
+from algorithms.numerics.design import DesignMatrix
 from algorithms.numerics.own_labels import without_own_labels
 
 PLAIN_RIDGE = 1e-8
@@ -35,7 +35,7 @@ class Logistic(Learner):
     def _fit(self, data: Dataset, run: Run) -> "LogisticModel":
         data = without_own_labels(data, run)
         seen, labels = np.unique(data.target, return_inverse=True)
-        design = Design(data, run, null_label="mode")
+        design = DesignMatrix(data, run, null_label="mode")
         parameters = (1 + sum(design.terms_by_attribute().values())) * (len(seen) - 1)
         if self.ridge is not None or parameters <= MOST_NEWTON_PARAMETERS:
             likelihood = Likelihood(design, design.axes(run.part(0.1)), labels, len(seen), self.ridge or PLAIN_RIDGE)
@@ -43,10 +43,10 @@ class Logistic(Learner):
                 return _tested(likelihood, likelihood.minimum(run.part(0.85)), seen, run)
             if best := likelihood.minimum_above(LOSS_PER_PARAMETER, run.part(0.4)):
                 return _tested(likelihood, best, seen, run)
-        return _shrunk(Design(data, run, null_label="mode", scaling="numbers"), seen, labels, run.part(0.5))
+        return _shrunk(DesignMatrix(data, run, null_label="mode", scaling="numbers"), seen, labels, run.part(0.5))
 
 
-def _shrunk(design: Design, seen: Codes, labels: Ints, run: Run) -> "LogisticModel":
+def _shrunk(design: DesignMatrix, seen: Codes, labels: Ints, run: Run) -> "LogisticModel":
     """It has no standard errors, since the usual ones do not hold under a ridge."""
     parameters, ridge = Shrinkage(design, labels, len(seen), run.part(0.1)).fit(run.part(0.9))
     against_last = parameters - parameters[:, -1:]

@@ -22,7 +22,7 @@ from algorithms.core import (
 from algorithms.core.dataset import blank_column
 from algorithms.learners.functions.akaike import AkaikeSteps, akaike_steps
 from algorithms.numerics import equation_text as equations
-from algorithms.numerics.design import Design, Ridge
+from algorithms.numerics.design import DesignMatrix, Ridge
 from algorithms.numerics.linear_form import LinearForm
 from algorithms.numerics.own_labels import without_own_labels
 
@@ -41,7 +41,7 @@ class LinearRegression(Learner):
 
     def _fit(self, data: Dataset, run: Run) -> "RegressionModel":
         data = without_own_labels(data, run)
-        design = Design(data, run, null_label="shares")
+        design = DesignMatrix(data, run, null_label="shares")
         mean, deviation = stats.mean_and_deviation(data.target, data.weights)
         target = (data.target - mean) / (deviation or 1)
         steps = None
@@ -50,7 +50,7 @@ class LinearRegression(Learner):
         elif self.select == "m5":
             steps = akaike_steps(design, target, run.part(0.5))
             blanks = {i: (data.schema[i], blank_column(data.schema[i], len(data))) for i in steps.dropped}
-            design = Design(data.with_fields(blanks), run.part(0, quiet=True), null_label="shares")
+            design = DesignMatrix(data.with_fields(blanks), run.part(0, quiet=True), null_label="shares")
         axes = design.axes(run.part(0.9))
         along = axes.directions.T @ design.sums((target * data.weights)[:, None])
         coefficients = axes.directions @ (along / (axes.squares + self.ridge)[:, None])

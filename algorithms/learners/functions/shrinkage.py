@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core import Floats, Ints, Run
 from algorithms.learners.functions.likelihood import chances_and_loss
-from algorithms.numerics.design import Design
+from algorithms.numerics.design import DesignMatrix
 
 FIRST_RIDGE = 1.0
 LEAST_RIDGE = 1e-4
@@ -24,7 +24,7 @@ class Shrunk(NamedTuple):
 class Shrinkage:
     """Every class has its own scores and penalty, so that the order of the classes does not matter."""
 
-    def __init__(self, design: Design, labels: Ints, classes: int, run: Run) -> None:
+    def __init__(self, design: DesignMatrix, labels: Ints, classes: int, run: Run) -> None:
         self._design, self._labels, self._classes = design, labels, classes
         self._weights = design.data.weights
         self._total = float(self._weights.sum())

@@ -56,14 +56,14 @@ class CHAID(TreeLearner):
         binning, stops = Binning.automatic(data, run.part(0.6)), Stops.of(self)
         predictors = self._predictors(data, binning, run)
         varied = [p for p in predictors if p.categories > 2 or not data.known(p.index).all()]
-        full = _Search(self, varied, data, run.part(0.1)).grow(stops, cuts_text(binning), run.part(0.3))
+        full = _MergeSearch(self, varied, data, run.part(0.1)).grow(stops, cuts_text(binning), run.part(0.3))
         impurity, tree = full.impurity(), full.tree
         scale = tree.weight if data.schema.classes else impurity
         gains = np.divide(impurity - tree.of_children(impurity), scale, out=np.zeros(len(tree)), where=scale > 0)
         stopped = stops.apply(full, np.maximum(gains, 0))
 
         def contest(rows: Dataset, part: Run) -> Contest:
-            return _Search(self, predictors, rows, part.part(0)).contest(part)
+            return _MergeSearch(self, predictors, rows, part.part(0)).contest(part)
 
         def why_leaf(node: int) -> str:
             return stopped.why_leaf(node) or f"No split has a p below alpha={self.alpha}."
@@ -83,7 +83,7 @@ class CHAID(TreeLearner):
         return predictors
 
 
-class _Search:
+class _MergeSearch:
     """Some rows, with every predictor as categories."""
 
     def __init__(self, learner: CHAID, predictors: list[Predictor], data: Dataset, run: Run) -> None:

@@ -14,7 +14,7 @@ from algorithms.meta.wrappers.calibrated_model import calibrated_part
 from algorithms.meta.wrappers.calibration import Calibration
 from algorithms.meta.wrappers.redeciding import redecided
 from tests.support import mixed, quiet, table
-from workbench.state.report.blocks import Grid
+from workbench.state.report.blocks import ReportTable
 from workbench.state.report.content import report_on
 from workbench.state.results import Result
 from workbench.views.catalog import views_of
@@ -129,7 +129,7 @@ def test_the_report_counts_real_rows(base):
     data = table(kind=["a"] * 200 + ["b"] * 100, y=["no"] * 196 + ["yes"] * 24 + ["no"] * 80)
     evaluation = evaluate(learner(f"Filtered(filters=[Balance()], base={base})"), data, quiet(), cv=2)
     blocks = report_on([Result.of(evaluation, number=1, model_file="m.kauri")], quiet()).blocks
-    rules = next(block.rows for block in blocks if isinstance(block, Grid) and block.titles[0] == "If")
+    rules = next(block.rows for block in blocks if isinstance(block, ReportTable) and block.titles[0] == "If")
     assert any("decisions favour the rare classes" in getattr(block, "text", "") for block in blocks)
     assert ["yes", "100", "20%"] in [list(rule[1:]) for rule in rules]
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 
 
-class Box(pg.ViewBox):  # type: ignore[misc]
+class LassoViewBox(pg.ViewBox):  # type: ignore[misc]
     """Shift+drag draws a lasso instead of panning, and a drag that `grabs` something moves that."""
 
     lassoed = Signal(object, bool)  # a point in pixels, and whether it is the last
@@ -40,7 +40,7 @@ class Box(pg.ViewBox):  # type: ignore[misc]
 class Layer(pg.GraphicsObject):  # type: ignore[misc]
     """Painted in the pixels of the plot's box, which clips it."""
 
-    def __init__(self, box: Box, height: float, paint: Callable[[QPainter], None]) -> None:
+    def __init__(self, box: LassoViewBox, height: float, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._paint = paint
         self.setParentItem(box)

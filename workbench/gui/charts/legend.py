@@ -16,7 +16,7 @@ TALLEST = 0.3  # of the picture
 _SWATCH, _LINE_SWATCH, _GAP = 19, 32, 14
 
 
-class Legend(pg.GraphicsWidget):  # type: ignore[misc]
+class ChartLegend(pg.GraphicsWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[tuple[QRectF, str, Series | None]] = []

@@ -12,10 +12,10 @@ from PySide6.QtGui import QPainter
 from algorithms.core import Array
 from workbench.gui.charts import overlay, painting
 from workbench.gui.charts.axes import NamedAxis
-from workbench.gui.charts.box import Box, Layer
+from workbench.gui.charts.box import LassoViewBox, Layer
 from workbench.gui.charts.colour_bar import ColourBar
 from workbench.gui.charts.density import Cloud
-from workbench.gui.charts.legend import Legend
+from workbench.gui.charts.legend import ChartLegend
 from workbench.gui.charts.marks import Marks, Span, extent, marks_of
 from workbench.gui.charts.painting import Dots, Frame
 from workbench.gui.charts.style import Ink
@@ -38,7 +38,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._ready = False
         super().__init__()
         self.chart, self.ink, self.selection, self._defer = chart, ink, selection, defer
-        self.box, self.legend = Box(), Legend()
+        self.box, self.legend = LassoViewBox(), ChartLegend()
         self.bottom, self.left = NamedAxis("bottom", ink), NamedAxis("left", ink)
         self.colour_bar = ColourBar(self.box, ink)
         self._item = pg.PlotItem(

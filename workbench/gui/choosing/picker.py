@@ -40,7 +40,7 @@ class Picker(QFrame):
         self._objections = {name: objection(entry) for name, entry in self._entries.items()}
         self.search = named(QLineEdit(placeholderText="Search by name, Weka's name or purpose"), "Search")
         self.list = named(QListWidget(), "Choices")
-        self.list.setItemDelegate(_Painter(self.list))
+        self.list.setItemDelegate(_ChoicePainter(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFocusProxy(self.search)
         self.list.setMouseTracking(True)
@@ -98,7 +98,7 @@ class Picker(QFrame):
             self.close()
 
 
-class _Painter(QStyledItemDelegate):
+class _ChoicePainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, option.fontMetrics.height() + (8 if index.data(_HELP) else 12))
 

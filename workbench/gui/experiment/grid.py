@@ -17,7 +17,7 @@ _TOTALS_HELP = (
 )
 
 
-class Grid(QTableWidget):
+class ExperimentGrid(QTableWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Results of the experiment")

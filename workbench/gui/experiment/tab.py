@@ -16,7 +16,7 @@ from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
 from workbench.gui.experiment.findings import FindingsBanner
 from workbench.gui.experiment.folds import Folds
-from workbench.gui.experiment.grid import Grid
+from workbench.gui.experiment.grid import ExperimentGrid
 from workbench.gui.experiment.runner import Runner
 from workbench.gui.experiment.setup import SetUp
 from workbench.gui.experiment.testing import offer_tests
@@ -95,7 +95,7 @@ class ExperimentTab(Tab):
         self.findings = FindingsBanner(self.context)
         self.export_button = button("Export", icon="export", help="Save or copy the table")
         self.export_button.setMenu(self._export_menu())
-        self.grid = Grid()
+        self.grid = ExperimentGrid()
         self.grid.horizontalHeader().sectionClicked.connect(self._make_baseline)
         self.grid.currentCellChanged.connect(self._cell_chosen)
         legend = Elided(f"{LEGEND} Click a heading to change the baseline, or a cell to see its folds.", "muted")

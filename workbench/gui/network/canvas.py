@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QToolTip
 
 from algorithms.core import wording
-from workbench.gui.network.picture import CLASS, Marks, Picture
+from workbench.gui.network.picture import CLASS, NetworkDrawing, NetworkMarks
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import tip
 from workbench.views.bayes.graph import Arc, Graph
@@ -17,15 +17,15 @@ from workbench.views.bayes.graph import Arc, Graph
 LEAST_ZOOM, MOST_ZOOM = 0.05, 4.0
 
 
-class Canvas(QGraphicsView):
+class NetworkCanvas(QGraphicsView):
     node_chosen = Signal(int)
     arc_drawn = Signal(int, int)
     arc_removed = Signal(int, int)
 
     def __init__(self, graph: Graph) -> None:
         super().__init__()
-        self.graph, self.arcs, self.marks = graph, list(graph.arcs), Marks()
-        self.picture = Picture(graph, QApplication.font(), QSizeF())
+        self.graph, self.arcs, self.marks = graph, list(graph.arcs), NetworkMarks()
+        self.picture = NetworkDrawing(graph, QApplication.font(), QSizeF())
         self._pressed: tuple[QPoint, int | None] | None = None  # where, and on which node
         self.setScene(QGraphicsScene(self))
         self.setAccessibleName("Network")
@@ -45,7 +45,7 @@ class Canvas(QGraphicsView):
 
     def lay_out(self) -> None:
         room = QSizeF(self.maximumViewportSize()) - QSizeF(self.verticalScrollBar().sizeHint().width() + 2, 2)
-        self.picture = Picture(self.graph, QApplication.font(), room)
+        self.picture = NetworkDrawing(self.graph, QApplication.font(), room)
         self.setSceneRect(QRectF(QPointF(), self.picture.size))
         self.setBackgroundBrush(QColor(colours().ground))
         self.viewport().update()

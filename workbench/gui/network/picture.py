@@ -22,7 +22,7 @@ GRIP = 7  # how near a click must come to an arc
 
 
 @dataclass(frozen=True)
-class Marks:
+class NetworkMarks:
     """What the user is doing to the picture."""
 
     node: int | None = None  # whose table is open
@@ -46,7 +46,7 @@ def column_order(graph: Graph) -> list[int]:
     return order
 
 
-class Picture:
+class NetworkDrawing:
     def __init__(self, graph: Graph, font: QFont, room: QSizeF) -> None:
         """It fills the room, and takes more where the text would not fit."""
         self.graph, self.font, self.order = graph, font, column_order(graph)
@@ -96,7 +96,7 @@ class Picture:
         bow = self._bow_of(arc)
         return QRectF(bow.right() - GRIP, bow.center().y() - GRIP, 2 * GRIP, 2 * GRIP)
 
-    def paint(self, painter: QPainter, ink: Colours, arcs: Sequence[Arc], marks: Marks) -> None:
+    def paint(self, painter: QPainter, ink: Colours, arcs: Sequence[Arc], marks: NetworkMarks) -> None:
         painter.setFont(self.font)
         first, last = ((y - self._top) / self._pitch for y in (self.shown.top(), self.shown.bottom()))
         nodes, trained = self.order[max(math.floor(first), 0) : max(math.ceil(last), 0)], set(self.graph.arcs)
@@ -146,7 +146,7 @@ class Picture:
         path.arcTo(bow, 90 if falls else -90, -180 if falls else 180)
         _arrow(painter, path, QLineF(edge + ARROW, end, edge, end), pen)
 
-    def _paint_node(self, painter: QPainter, ink: Colours, node: int, marks: Marks) -> None:
+    def _paint_node(self, painter: QPainter, ink: Colours, node: int, marks: NetworkMarks) -> None:
         box, chosen = self.box(node), node in (marks.node, marks.source)
         outline = ink.accent if chosen or node == marks.pointed else ink.outline
         painter.setPen(QPen(QColor(outline), 2 if chosen and marks.focused else 1))

@@ -9,8 +9,8 @@ from algorithms.core import KauriError, Table, wording
 from algorithms.learners.bayes.network import BayesNet
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
-from workbench.gui.network.canvas import Canvas
-from workbench.gui.network.picture import CLASS, Marks, Picture
+from workbench.gui.network.canvas import NetworkCanvas
+from workbench.gui.network.picture import CLASS, NetworkDrawing, NetworkMarks
 from workbench.gui.theme import PAPER, paper_font
 from workbench.gui.widgets.basic import button, column, label, restyle, row, split, tip
 from workbench.views.bayes.graph import Arc, Graph
@@ -28,7 +28,7 @@ class NetworkWidget(ExhibitWidget):
 
     def __init__(self, exhibit: Graph, scope: Scope) -> None:
         super().__init__(exhibit, scope)
-        self.graph, self.canvas, self.table = exhibit, Canvas(exhibit), ExhibitSlot()
+        self.graph, self.canvas, self.table = exhibit, NetworkCanvas(exhibit), ExhibitSlot()
         self.message = label(wrap=True)
         self.message.setToolTip(tip(KEYS))
         self.reset = button("Reset", lambda: self._show_arcs(exhibit.arcs), help="Back to the trained arcs")
@@ -47,8 +47,8 @@ class NetworkWidget(ExhibitWidget):
         self.canvas.lay_out()
 
     def drawing(self, size: QSizeF, variant: str) -> Drawing:
-        picture, arcs = Picture(self.graph, paper_font(), size), self.canvas.arcs
-        return Drawing(picture.size, lambda painter: picture.paint(painter, PAPER, arcs, Marks()))
+        picture, arcs = NetworkDrawing(self.graph, paper_font(), size), self.canvas.arcs
+        return Drawing(picture.size, lambda painter: picture.paint(painter, PAPER, arcs, NetworkMarks()))
 
     def _open(self, node: int) -> None:
         def show(table: Table) -> None:

@@ -25,7 +25,7 @@ from workbench.state import results as state
 from workbench.state.comparing import Group
 from workbench.state.results import Result
 from workbench.views.curves.entrants import class_of_interest
-from workbench.views.results.deciding import Outcome, outcome_of, starting_policy
+from workbench.views.results.deciding import PolicyOutcome, outcome_of, starting_policy
 
 USE_COSTS, USE_THRESHOLD = "Use these costs", "Use this threshold"
 LOW_PAGE = 21  # lines of text; below that, the counts get the room of their title and the costs are set tighter
@@ -120,11 +120,11 @@ class DecidePage(Page):
         self._show_threshold(policy.implied_threshold(positive) if self._picked is None else self._picked)
         self.loading.ask(self._question(), lambda answer: self._show(*answer, policy), live=live)
 
-    def _question(self) -> Callable[[Run], tuple[Group, Outcome]]:
+    def _question(self) -> Callable[[Run], tuple[Group, PolicyOutcome]]:
         """About the costs and the threshold as they are now."""
         results, policy, positive = self._results, self.policy, self.positive.currentIndex()
 
-        def work(run: Run) -> tuple[Group, Outcome]:
+        def work(run: Run) -> tuple[Group, PolicyOutcome]:
             group = Group.of(results)
             outcome = outcome_of(group.evaluations, group.lead, policy, positive, run)
             preload([outcome.chart])
@@ -146,7 +146,7 @@ class DecidePage(Page):
         self.use.setText(USE_COSTS if self._picked is None else USE_THRESHOLD)
         self.use.setAccessibleName(self.use.text())
 
-    def _show(self, group: Group, outcome: Outcome, policy: Policy) -> None:
+    def _show(self, group: Group, outcome: PolicyOutcome, policy: Policy) -> None:
         bill = outcome.bill
         how = "by these costs" if policy.positive is None else "at this threshold"
         if policy.positive is not None or "optimistic" in group.evaluations[group.lead].protocol.text():

@@ -17,7 +17,7 @@ from workbench.state.results import Result
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     text: str
     act: Callable[[Context, QWidget, Result], object]
     suits: Callable[[Result], bool] = lambda _: True
@@ -37,29 +37,33 @@ class Entry:
         return context.result is not None and self.suits(context.result)
 
 
-SAVE_BUFFER = Entry("Save result &buffer…", actions.save_buffer, shortcut="Ctrl+B")
-SAVE_MODEL = Entry("Save &model…", actions.save_model, shortcut="Ctrl+Shift+M")
-SAVE_PREDICTIONS = Entry("Save &predictions…", actions.save_predictions, lambda result: result.predictions is not None)
-EXPORT_SQL = Entry("E&xport as SQL…", actions.export_sql)
+SAVE_BUFFER = MenuEntry("Save result &buffer…", actions.save_buffer, shortcut="Ctrl+B")
+SAVE_MODEL = MenuEntry("Save &model…", actions.save_model, shortcut="Ctrl+Shift+M")
+SAVE_PREDICTIONS = MenuEntry(
+    "Save &predictions…", actions.save_predictions, lambda result: result.predictions is not None
+)
+EXPORT_SQL = MenuEntry("E&xport as SQL…", actions.export_sql)
 EXPORT_DIALECTS = [
-    Entry(f"{dialect.title}…", partial(actions.export_sql, dialect=name))
+    MenuEntry(f"{dialect.title}…", partial(actions.export_sql, dialect=name))
     for name, dialect in DIALECTS.items()
     if name != DEFAULT_DIALECT
 ]
 DIALECTS_TITLE = "Export as S&QL for"
-EXPORT_DOT = Entry("Export as &Graphviz…", actions.export_dot, lambda result: tree_of(result.model) is not None)
-REPORT = Entry("Report…", actions.report, shortcut="Ctrl+R")
-SCORE = Entry("Score a &file…", actions.score_file)
-RE_EVALUATE = Entry("Re-&evaluate on a file…", actions.re_evaluate)
-SEPARATELY = Entry("&View in separate window", view_separately)
-RENAME = Entry("Re&name result…", actions.rename)
-REUSE = Entry("Re&use settings", actions.reuse_settings, lambda result: result.learner is not None)
-AS_PYTHON = Entry("Copy as P&ython", actions.copy_as_python)
-AS_COMMAND = Entry("Copy as c&ommand", actions.copy_as_command)
-DELETE = Entry("&Delete result", actions.delete)
-TREE = Entry("Visualize &tree", partial(actions.visualize, "Tree"), lambda result: bool(tree_views(result.model)))
-ERRORS = Entry("Visualize err&ors", partial(actions.visualize, "Errors"), lambda result: result.evaluation is not None)
-THRESHOLD_CURVE = Entry(
+EXPORT_DOT = MenuEntry("Export as &Graphviz…", actions.export_dot, lambda result: tree_of(result.model) is not None)
+REPORT = MenuEntry("Report…", actions.report, shortcut="Ctrl+R")
+SCORE = MenuEntry("Score a &file…", actions.score_file)
+RE_EVALUATE = MenuEntry("Re-&evaluate on a file…", actions.re_evaluate)
+SEPARATELY = MenuEntry("&View in separate window", view_separately)
+RENAME = MenuEntry("Re&name result…", actions.rename)
+REUSE = MenuEntry("Re&use settings", actions.reuse_settings, lambda result: result.learner is not None)
+AS_PYTHON = MenuEntry("Copy as P&ython", actions.copy_as_python)
+AS_COMMAND = MenuEntry("Copy as c&ommand", actions.copy_as_command)
+DELETE = MenuEntry("&Delete result", actions.delete)
+TREE = MenuEntry("Visualize &tree", partial(actions.visualize, "Tree"), lambda result: bool(tree_views(result.model)))
+ERRORS = MenuEntry(
+    "Visualize err&ors", partial(actions.visualize, "Errors"), lambda result: result.evaluation is not None
+)
+THRESHOLD_CURVE = MenuEntry(
     "Visualize threshold &curve",
     partial(actions.visualize, "ROC"),
     lambda result: result.evaluation is not None and result.model.schema.task == "class",

@@ -33,7 +33,7 @@ class ResultList(QWidget):
         self.list.setWhatsThis(
             "Results\n\nEvery run stays here. Ctrl+click several to compare them; right-click for more."
         )
-        self.list.setItemDelegate(_Painter(self.list))
+        self.list.setItemDelegate(_ResultPainter(self.list))
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -138,7 +138,7 @@ def _set_lines(item: QListWidgetItem, number: int, name: str, score: str, detail
     item.setData(_LINES, (number, wording.shorten(name, 200), score, wording.shorten(details, 200)))
 
 
-class _Painter(QStyledItemDelegate):
+class _ResultPainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 2 * option.fontMetrics.height() + 11)
 

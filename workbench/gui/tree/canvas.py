@@ -20,7 +20,7 @@ ARROWS: dict[int, tuple[int, int]] = {
 PAN_STEP, ZOOM_STEP = 80, 1.25
 
 
-class Canvas(Diagram):
+class TreeCanvas(Diagram):
     picked = Signal(bool)  # the user has changed `chosen`; True after a click, which may yet become a double click
     toggled = Signal()  # by a double click
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from algorithms.core import Floats, Run
 from workbench.gui.jobs import Latest
 from workbench.gui.tree.painting import rectangle
-from workbench.gui.tree.scene import Fonts, Marks, Scene
+from workbench.gui.tree.scene import Fonts, Scene, TreeMarks
 from workbench.gui.tree.viewport import Viewport
 from workbench.state.tree_folding import Folding
 from workbench.state.tree_layout import MARGIN, by_box, lay_out, opening
@@ -182,7 +182,7 @@ class Diagram(Viewport):
             done(work(Run()))
 
     def _show(self, scene: Scene) -> None:
-        self.scene, self.marks = scene, Marks()
+        self.scene, self.marks = scene, TreeMarks()
         self.choose(self.chosen)
         self.show_found(self._found)
         self.show_selected(self._selected_weight)

@@ -17,30 +17,35 @@ SWATCH, RAMP, GAP = 10.0, 64.0, 14.0
 MOST_CLASSES = 100
 
 
-class Entry(NamedTuple):
+class LegendEntry(NamedTuple):
     text: str
     swatch: int | str | None = None  # a class, "ramp", "pruned" or "raised"
 
 
-def entries(scene: Scene) -> list[Entry]:
+def entries(scene: Scene) -> list[LegendEntry]:
     picture, target = scene.picture, wording.shorten(scene.picture.model.schema.target.name, 30)
-    fates = [Entry(fate, fate) for fate in picture.fates_present]
+    fates = [LegendEntry(fate, fate) for fate in picture.fates_present]
     if not picture.classes:
         low, high = map(picture.target_text, picture.mean_range)
-        return [*fates, Entry("Tests: rows · mean"), Entry(f"Mean {target}: {low}"), Entry(high, "ramp")]
+        return [
+            *fates,
+            LegendEntry("Tests: rows · mean"),
+            LegendEntry(f"Mean {target}: {low}"),
+            LegendEntry(high, "ramp"),
+        ]
     # The commonest first, unless all are sure to fit.
     counts = picture.tree.counts[0]
     codes = [code for code in range(len(counts)) if counts[code] > 0]
     codes = codes if len(codes) <= 4 else sorted(codes, key=lambda code: -counts[code])
-    classes = [Entry(wording.shorten(picture.classes[code], 40), code) for code in codes]
-    return [*fates, Entry("Leaves: rows · share right"), *classes]
+    classes = [LegendEntry(wording.shorten(picture.classes[code], 40), code) for code in codes]
+    return [*fates, LegendEntry("Leaves: rows · share right"), *classes]
 
 
-def lines(scene: Scene, width: float, most: int = MOST_CLASSES) -> list[list[Entry]]:
+def lines(scene: Scene, width: float, most: int = MOST_CLASSES) -> list[list[LegendEntry]]:
     """If the entries need more lines than `most`, the last says how many are left out."""
-    every, broken, used = entries(scene), list[list[Entry]]([[]]), 0.0
+    every, broken, used = entries(scene), list[list[LegendEntry]]([[]]), 0.0
     for place, entry in enumerate(every):
-        more = Entry(f"+{len(every) - place:,} more")
+        more = LegendEntry(f"+{len(every) - place:,} more")
         reserved = _width(scene, more) if len(broken) == most and place < len(every) - 1 else 0
         if broken[-1] and used + _width(scene, entry) + reserved > width + GAP:
             if len(broken) == most:
@@ -53,7 +58,7 @@ def lines(scene: Scene, width: float, most: int = MOST_CLASSES) -> list[list[Ent
     return broken
 
 
-def paint_line(painter: QPainter, scene: Scene, ink: Colours, line: list[Entry], corner: QPointF) -> None:
+def paint_line(painter: QPainter, scene: Scene, ink: Colours, line: list[LegendEntry], corner: QPointF) -> None:
     painter.setFont(scene.fonts.plain)
     for entry, left in _placed(scene, line, corner.x()):
         swatch = QRectF(left, corner.y() + (scene.cards.line - SWATCH) / 2, SWATCH, SWATCH)
@@ -70,21 +75,21 @@ def paint_line(painter: QPainter, scene: Scene, ink: Colours, line: list[Entry],
         painter.drawText(QPointF(left + _lead(entry), corner.y() + scene.fonts.baseline(scene.cards.line)), entry.text)
 
 
-def _placed(scene: Scene, line: list[Entry], left: float) -> Iterator[tuple[Entry, float]]:
+def _placed(scene: Scene, line: list[LegendEntry], left: float) -> Iterator[tuple[LegendEntry, float]]:
     for entry in line:
         yield entry, left
         left += _width(scene, entry)
 
 
-def _lead(entry: Entry) -> float:
+def _lead(entry: LegendEntry) -> float:
     return 0 if entry.swatch is None else RAMP - GAP + 10 if entry.swatch == "ramp" else SWATCH + 4
 
 
-def _width(scene: Scene, entry: Entry) -> float:
+def _width(scene: Scene, entry: LegendEntry) -> float:
     return _lead(entry) + scene.cards.plain.width(entry.text) + GAP
 
 
-class Legend(QWidget):
+class TreeLegend(QWidget):
     def __init__(self, scene: Scene) -> None:
         super().__init__(accessibleName="Legend")
         self.show_scene(scene)

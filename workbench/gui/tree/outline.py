@@ -18,7 +18,7 @@ BRANCH, ANSWER, ROWS, BAR = range(4)
 Role = Qt.ItemDataRole
 
 
-class Nodes(QAbstractItemModel):
+class OutlineModel(QAbstractItemModel):
     """An index's internal id is its node."""
 
     def __init__(self, cards: Cards, parent: QObject) -> None:
@@ -82,7 +82,7 @@ class _Bars(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         nodes, cell = index.model(), QRectF(option.rect)
-        if isinstance(nodes, Nodes):
+        if isinstance(nodes, OutlineModel):
             bar = QRectF(cell.left() + 8, cell.center().y() - 4, cell.width() - 16, 8)
             paint_bar(painter, bar, nodes.picture, [index.internalId()], colours())
 
@@ -96,7 +96,7 @@ class Outline(QTreeView):
     def __init__(self) -> None:
         super().__init__(uniformRowHeights=True, allColumnsShowFocus=True)
         self.setAccessibleName("Tree outline")
-        self._nodes: Nodes | None = None
+        self._nodes: OutlineModel | None = None
         self._open: set[int] = set()
         self._following = False
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a condition's value comes last
@@ -128,7 +128,7 @@ class Outline(QTreeView):
             self.picked.emit(indexes[0].internalId())
 
     def _fill(self, scene: Scene) -> None:
-        old, self._nodes, self._open = self._nodes, Nodes(scene.cards, self), set()
+        old, self._nodes, self._open = self._nodes, OutlineModel(scene.cards, self), set()
         self.setModel(self._nodes)
         if old is not None:
             old.deleteLater()

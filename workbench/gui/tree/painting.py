@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from algorithms.core import Array, Floats, Ints
 from workbench.gui.theme import LIGHT, Colours, mixed
-from workbench.gui.tree.scene import Marks, Scene, colour_of
+from workbench.gui.tree.scene import Scene, TreeMarks, colour_of
 from workbench.state.tree_cards import BAR, INSET, PADDING, Card
 from workbench.state.tree_folding import Box
 from workbench.state.tree_layout import THICKEST
@@ -56,7 +56,7 @@ def paint_bar(painter: QPainter, area: QRectF, picture: TreePicture, nodes: Sequ
 
 
 class TreePainter:
-    def __init__(self, painter: QPainter, scene: Scene, ink: Colours, marks: Marks) -> None:
+    def __init__(self, painter: QPainter, scene: Scene, ink: Colours, marks: TreeMarks) -> None:
         self._painter, self._scene, self._ink, self._marks = painter, scene, ink, marks
         self._layout, self._picture = scene.layout, scene.picture
         self._line = scene.cards.line

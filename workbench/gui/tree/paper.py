@@ -7,7 +7,7 @@ from workbench.gui.exhibits.base import Drawing
 from workbench.gui.theme import PAPER
 from workbench.gui.tree import legend
 from workbench.gui.tree.painting import TreePainter
-from workbench.gui.tree.scene import Marks, Scene
+from workbench.gui.tree.scene import Scene, TreeMarks
 from workbench.state.tree_layout import MARGIN
 
 SMALLEST_EM, LARGEST_EM = 7 * 96 / 72, 11 * 96 / 72  # 7 and 11 points
@@ -32,6 +32,6 @@ def on_paper(scene: Scene, wanted: QSizeF) -> Drawing:
         for place, line in enumerate(key):
             legend.paint_line(painter, scene, PAPER, line, QPointF(MARGIN, tree_height + MARGIN + place * pitch))
         painter.translate((width - tree_width) / 2, 0)
-        TreePainter(painter, scene, PAPER, Marks()).paint((0, 0, tree_width, tree_height))
+        TreePainter(painter, scene, PAPER, TreeMarks()).paint((0, 0, tree_width, tree_height))
 
     return Drawing(size, paint)

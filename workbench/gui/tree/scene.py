@@ -13,7 +13,7 @@ from algorithms.core import Floats
 from workbench.gui.charts.style import viridis
 from workbench.gui.theme import Colours
 from workbench.state.tree_cards import Card, Cards, Ruler
-from workbench.state.tree_layout import Layout
+from workbench.state.tree_layout import TreeLayout
 from workbench.views.trees.picture import TreePicture
 
 SMALLEST_POINTS = 9
@@ -51,7 +51,7 @@ class Fonts:
 @dataclass(frozen=True, eq=False)
 class Scene:
     cards: Cards
-    layout: Layout
+    layout: TreeLayout
     fonts: Fonts
 
     @property
@@ -72,7 +72,7 @@ class Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class TreeMarks:
     """What is stressed on screen; boxes are given by their places in the layout."""
 
     chosen: Collection[int] = ()

@@ -7,13 +7,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from algorithms.core import Array, Floats, Ints
 from workbench.gui.theme import Colours, mixed
 from workbench.gui.tree.painting import FADE, edge_colour
-from workbench.gui.tree.scene import Marks, Scene, tone_colour
+from workbench.gui.tree.scene import Scene, TreeMarks, tone_colour
 
 TONES = 16
 _TEST, _HOLLOW = -1, -2
 
 
-def sketch(painter: QPainter, scene: Scene, ink: Colours, marks: Marks, area: Floats, target: QRectF) -> None:
+def sketch(painter: QPainter, scene: Scene, ink: Colours, marks: TreeMarks, area: Floats, target: QRectF) -> None:
     """`area` of the diagram, stretched over `target`. What falls on the same pixels is drawn once."""
     layout = scene.layout
     scale = np.array([target.width(), target.height()]) / (area[2:] - area[:2])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.theme import colours
 from workbench.gui.tree.painting import TreePainter
-from workbench.gui.tree.scene import Marks, Scene
+from workbench.gui.tree.scene import Scene, TreeMarks
 from workbench.gui.tree.sketch import sketch
 
 LARGEST_ZOOM = 4.0
@@ -22,7 +22,7 @@ class Viewport(QWidget):
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
-        self.scene, self.marks = scene, Marks()
+        self.scene, self.marks = scene, TreeMarks()
         self.zoom, self.offset = 1.0, QPointF()
         self.minimap = Minimap(self)
         self.setMinimumSize(160, 120)
@@ -50,7 +50,7 @@ class Viewport(QWidget):
     def to_screen(self, area: QRectF) -> QRectF:
         return self._transform().mapRect(area)
 
-    def mark(self, marks: Marks) -> None:
+    def mark(self, marks: TreeMarks) -> None:
         self.marks = marks
         self.update()
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 from algorithms.core import Exhibit, Explanation, Floats, KauriError, Run
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.jobs import Latest, message_of
-from workbench.gui.tree.canvas import Canvas
-from workbench.gui.tree.legend import Legend
+from workbench.gui.tree.canvas import TreeCanvas
+from workbench.gui.tree.legend import TreeLegend
 from workbench.gui.tree.outline import Outline
 from workbench.gui.tree.paper import on_paper
 from workbench.gui.tree.toolbar import OUTLINE, SIDEWAYS, Toolbar
@@ -35,8 +35,8 @@ class TreeWidget(ExhibitWidget):
         self._own_selection, self._stale_selection = False, True
         self._finding, self._tallying = self.latest(), self.latest()
         self._regrowing = Latest(self, scope.context.jobs, lambda error: self.toolbar.status.setText(message_of(error)))
-        self.toolbar, self.canvas = Toolbar(), Canvas(exhibit, self.latest(), self.logicalDpiY())
-        self.outline, self.legend = Outline(), Legend(self.canvas.scene)
+        self.toolbar, self.canvas = Toolbar(), TreeCanvas(exhibit, self.latest(), self.logicalDpiY())
+        self.outline, self.legend = Outline(), TreeLegend(self.canvas.scene)
         self.working = WorkingPane(scope, self._close_working)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.canvas)

@@ -9,7 +9,7 @@ from algorithms.checks.finding import worst_first
 from algorithms.core import KauriError, Remedy, Run
 from algorithms.core.kinds import choose_task
 from algorithms.evaluation.protocols import Protocol
-from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep, parse_values, sweeps_of
+from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Sweep, SweepPoint, parse_values, sweeps_of
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import TARGET_NEEDED, Context
 from workbench.gui.exhibits.base import Scope
@@ -37,7 +37,7 @@ class SweepPage(DataPage):
         self.tools = boxed(row(label("Along", "muted"), self.along, 6, label("Values", "muted"), self.values, gap=6))
         start = button("Start", self.start, icon="start", role="primary", help="Train and test each value (Ctrl+Enter)")
         self.learner_tools = boxed(row(start, stop_button(context), gap=6))
-        self.points: list[Point] = []  # the job adds to these
+        self.points: list[SweepPoint] = []  # the job adds to these
         self._checked: list[Sweep] = []  # and first the sweep, with the test that the data needs
         self._job: Job | None = None
         self._shown, self._kind = 0, ""

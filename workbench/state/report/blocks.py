@@ -20,18 +20,18 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Box:
+class Callout:
     text: str
     style: Literal["warning", "code"]
 
 
 @dataclass(frozen=True)
-class Tiles:
+class KeyFigures:
     figures: Sequence[tuple[str, str]]  # each with its caption
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     titles: Sequence[str]
     rows: Sequence[Sequence[str]]
     worded: Sequence[int] = (0,)  # the columns that align left
@@ -43,7 +43,7 @@ class Picture:
     caption: str
 
 
-Block = Heading | Paragraph | Box | Tiles | Grid | Picture
+Block = Heading | Paragraph | Callout | KeyFigures | ReportTable | Picture
 
 
 @dataclass(frozen=True)

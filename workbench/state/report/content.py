@@ -23,7 +23,7 @@ from workbench.state import repeat
 from workbench.state.comparing import Group
 from workbench.state.headline import cautions
 from workbench.state.report import quality
-from workbench.state.report.blocks import Block, Box, Grid, Heading, Paragraph, Report
+from workbench.state.report.blocks import Block, Callout, Heading, Paragraph, Report, ReportTable
 from workbench.state.report.examples import examples
 from workbench.state.report.finding import beats, data_name, finding, meaning_text, merit_text, score_text, score_title
 from workbench.state.report.workings import workings
@@ -63,7 +63,7 @@ def report_on(results: Sequence[Result], run: Run) -> Report:
         alone += [result for group in groups if len(group.members) == 1 for result in group.members.values()]
         if len(groups) + sum(result.evaluation is None for result in results) > 1:
             blocks.append(
-                Box("Not all of these were tested on the same rows. Compare only those that were.", "warning")
+                Callout("Not all of these were tested on the same rows. Compare only those that were.", "warning")
             )
         for result in dict.fromkeys([*grouped, *alone]):
             blocks.append(Heading(_method(result), 2))
@@ -97,7 +97,7 @@ def _method(result: Result) -> str:
 def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], *, with_gains: bool) -> list[Block]:
     """What bears on the score stands beside it, and the other warnings wait near the end."""
     doubts = score_cautions(result.evaluation) if result.evaluation else []
-    blocks = [*finding(result), *_checked(findings), *(Box(line, "warning") for line in doubts)]
+    blocks = [*finding(result), *_checked(findings), *(Callout(line, "warning") for line in doubts)]
     warnings = _warnings(result, [*doubts, *(each.text for each in findings[:MOST_FINDINGS])])
     if warnings:
         blocks.append(Paragraph(f"Before relying on this, read the {wording.count(len(warnings), 'warning')} below."))
@@ -108,7 +108,7 @@ def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], 
     blocks += workings(result, run.part(0.4, quiet=True), level)
     blocks += examples(result, run.part(0.4), level)
     if warnings:
-        blocks += [Heading("Warnings", level), *(Box(line, "warning") for line in warnings)]
+        blocks += [Heading("Warnings", level), *(Callout(line, "warning") for line in warnings)]
     return [*blocks, Heading("How to repeat it", level), *_repeating(result)]
 
 
@@ -123,7 +123,7 @@ def _checked(findings: Sequence[Finding]) -> list[Block]:
     blocks: list[Block] = [Paragraph("What the check of the data found", "strong")]
     for each in findings[:MOST_FINDINGS]:
         is_settled = each.heeded or each.kind == "aside"
-        blocks.append(Paragraph(each.text) if is_settled else Box(each.text, "warning"))
+        blocks.append(Paragraph(each.text) if is_settled else Callout(each.text, "warning"))
     if len(findings) > MOST_FINDINGS:
         blocks.append(Paragraph(f"It found {len(findings) - MOST_FINDINGS:,} more: see the warnings below.", "aside"))
     return blocks
@@ -142,8 +142,13 @@ def _repeating(result: Result) -> list[Block]:
     try:
         command, python = repeat.as_command(result), repeat.as_python(result)
     except KauriError as error:
-        return [Paragraph(f"{error} The method was:"), Box(result.model.origin.learner, "code")]
-    return [Paragraph("In a terminal:"), Box(command, "code"), Paragraph("Or in Python:"), Box(python.strip(), "code")]
+        return [Paragraph(f"{error} The method was:"), Callout(result.model.origin.learner, "code")]
+    return [
+        Paragraph("In a terminal:"),
+        Callout(command, "code"),
+        Paragraph("Or in Python:"),
+        Callout(python.strip(), "code"),
+    ]
 
 
 def _groups(results: Sequence[Result]) -> list[Group]:
@@ -199,10 +204,10 @@ def _compared(group: Group, run: Run) -> list[Block]:
         [name, score, verdict, ranked[name].test_text()]
         for name, score, verdict in zip(names, scores, verdicts, strict=True)
     ]
-    grid = Grid(
+    grid = ReportTable(
         ["Model", measure, "Against the best", "Tested by"], [*rows, [*baseline, "the baseline", ""]], (0, 2, 3)
     )
-    missed = [Box(f"{name}: {line}", "warning") for name, each in ranked.items() if (line := missed_classes(each))]
+    missed = [Callout(f"{name}: {line}", "warning") for name, each in ranked.items() if (line := missed_classes(each))]
     return [Paragraph(lead, "lead"), grid, Paragraph(aside, "aside"), *missed, *quality.gains(ranked, run, 2)]
 
 

@@ -11,7 +11,7 @@ from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.one_r import OneRModel
 from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.meta.wrappers.calibrated_model import calibrated_part
-from workbench.state.report.blocks import Block, Grid, Heading, Paragraph
+from workbench.state.report.blocks import Block, Heading, Paragraph, ReportTable
 from workbench.state.report.finding import size_text, value_text
 from workbench.state.report.workings import LONGEST_RULE, has_formulas
 from workbench.state.results import Result
@@ -91,9 +91,9 @@ def _rules(explanation: Explanation, said: int) -> Block:
     order = np.argsort(-np.abs(amounts[:, said]), kind="stable")[:MOST_REASONS]
     first = "Rules that it fits" if len(order) == len(terms) else "The strongest of the rules that it fits"
     if len(outputs) == 1:
-        return Grid([first, "Adds"], [[labels[at], wording.number(amounts[at, 0])] for at in order])
+        return ReportTable([first, "Adds"], [[labels[at], wording.number(amounts[at, 0])] for at in order])
     shares = amounts[:, said] / (amounts.sum() or 1)
-    return Grid(
+    return ReportTable(
         [first, f"Adds to {wording.quoted(outputs[said])}"], [[labels[at], f"{shares[at]:.0%}"] for at in order]
     )
 
@@ -119,7 +119,7 @@ def _values(result: Result, model: Model, place: int, run: Run) -> Block:
     if not lines:
         return Paragraph("No single value changes this answer much.")
     what = f"the chance of {wording.quoted(schema.classes[said])}" if schema.classes else "the prediction"
-    return Grid(["What counts most", f"Effect on {what}"], lines)
+    return ReportTable(["What counts most", f"Effect on {what}"], lines)
 
 
 def _effects(model: Model, rows: Dataset, used: list[int], output: int, run: Run) -> Floats:

@@ -11,7 +11,7 @@ from algorithms.evaluation.criteria import Criterion
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.meta.wrappers.redeciding import PICKED
-from workbench.state.report.blocks import Block, Grid, Paragraph, Tiles
+from workbench.state.report.blocks import Block, KeyFigures, Paragraph, ReportTable
 from workbench.state.results import Result
 
 MOST_CLASSES_LISTED = 12
@@ -36,7 +36,7 @@ def finding(result: Result) -> list[Block]:
         lead, tiles = _about_errors(evaluation)
     else:
         lead, tiles = _about_measure(evaluation)
-    return [Paragraph(lead, "lead"), Tiles(tiles), Paragraph(testing_text(evaluation))]
+    return [Paragraph(lead, "lead"), KeyFigures(tiles), Paragraph(testing_text(evaluation))]
 
 
 def score_text(value: float, evaluation: Evaluation, criterion: Criterion) -> str:
@@ -245,8 +245,8 @@ def _untested(result: Result) -> list[Block]:
     scored = f"It scored {wording.count(len(predictions), 'row')} of {wording.quoted(data_name(result.tested.name))}:"
     if not predictions.classes:
         values = (value_text(value, target) for value in np.quantile(predictions.decisions, [0, 0.5, 1]))
-        return [*blocks, Paragraph(scored), Tiles([*zip(values, ["lowest", "middle", "highest"], strict=True)])]
+        return [*blocks, Paragraph(scored), KeyFigures([*zip(values, ["lowest", "middle", "highest"], strict=True)])]
     counts, names = np.bincount(predictions.decisions + 1), ["don't know", *predictions.classes]
     order = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_CLASSES_LISTED)]
     rows = [[names[at], f"{counts[at]:,}", wording.percent(counts[at] / len(predictions))] for at in order]
-    return [*blocks, Paragraph(scored), Grid(["Prediction", "Rows", "Share"], rows)]
+    return [*blocks, Paragraph(scored), ReportTable(["Prediction", "Rows", "Share"], rows)]

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from workbench.state.report.blocks import Block, Box, Grid, Heading, Paragraph, Picture, Report, Tiles
+from workbench.state.report.blocks import Block, Callout, Heading, KeyFigures, Paragraph, Picture, Report, ReportTable
 
 WIDTH = 672  # of the text, in pixels of 1/96 inch: A4 within its margins
 
@@ -66,13 +66,13 @@ def fragment(block: Block) -> str:
             return f'<p class="{style}">{_text(text)}</p>'
         case Picture(_, caption):
             return fragment(Paragraph(caption, "aside"))
-        case Box(text, style):
+        case Callout(text, style):
             return _table(f'<tr><td class="{style}">{_text(text)}</td></tr>')
-        case Tiles(figures):
+        case KeyFigures(figures):
             start = f'<td class="tile" width="{100 // len(figures)}%"><span class="figure">'
             cells = (f"{start}{_text(figure)}</span><br>{_text(caption)}</td>" for figure, caption in figures)
             return _table(f"<tr>{''.join(cells)}</tr>")
-        case Grid(titles, rows, worded):
+        case ReportTable(titles, rows, worded):
             lines = "\n".join(_line(row, worded, "td") for row in rows)
             return _table(f"<thead>{_line(titles, worded, 'th')}</thead>\n{lines}")
 

@@ -8,7 +8,7 @@ from algorithms.core import Run, wording
 from algorithms.evaluation.costing import amount
 from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
-from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
+from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, ReportTable
 from workbench.state.report.finding import MOST_CLASSES_LISTED, size_text
 from workbench.views.base.charts import Chart
 from workbench.views.base.viewer import Viewer
@@ -49,7 +49,7 @@ def mistakes(evaluation: Evaluation, level: int) -> list[Block]:
         for code in largest
     ]
     first = "Outcome" if len(largest) == np.count_nonzero(sizes) else f"The {len(largest)} commonest outcomes"
-    grid = Grid([first, "Rows", "Found by the model", "Right when the model says so"], rows)
+    grid = ReportTable([first, "Rows", "Found by the model", "Right when the model says so"], rows)
     return [Heading("Where it is right and wrong", level), drawn, grid]
 
 
@@ -71,7 +71,7 @@ def costs(evaluation: Evaluation, level: int) -> list[Block]:
     rows = [[classes[a], classes[p], *(amount(each[a, p]) for each in (prices, counts, totals))] for a, p in shown]
     if others:
         rows.append(["Others", "", "", *(amount(sum(each[*cell] for cell in others)) for each in (counts, totals))])
-    grid = Grid(["Really", "Taken for", "Cost of each", "Rows", "Cost"], rows, (0, 1))
+    grid = ReportTable(["Really", "Taken for", "Cost of each", "Rows", "Cost"], rows, (0, 1))
     return [Heading("What the decisions cost", level), Paragraph(how), grid]
 
 
@@ -94,7 +94,7 @@ def gains(results: Results, run: Run, level: int) -> list[Block]:
         f"{found[best][1]:.0%} of all the {label} rows. Picking at random would find 20%."
     )
     rows = [[each.name, *(f"{share:.0%}" for share in shares)] for each, shares in zip(entrants, found, strict=True)]
-    grid = Grid([f"Share of {label} found", *(f"in the top {depth:.0%}" for depth in DEPTHS)], rows)
+    grid = ReportTable([f"Share of {label} found", *(f"in the top {depth:.0%}" for depth in DEPTHS)], rows)
     caption = "The further a curve rises above the line of chance, the better the ranking."
     return [
         Heading("What ranking by it gains", level),

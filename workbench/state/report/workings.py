@@ -15,7 +15,7 @@ from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeM
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.meta.wrappers.calibrated_model import calibrated_part
 from algorithms.meta.wrappers.cost_sensitive import overruling
-from workbench.state.report.blocks import Block, Grid, Heading, Paragraph, Picture
+from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, ReportTable
 from workbench.state.report.finding import value_text
 from workbench.state.results import Result
 from workbench.views.base.viewer import Viewer, find_view
@@ -112,7 +112,7 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
         for rule, outcome, rest in zip(chosen.tolist(), outcomes, more, strict=True)
     ]
     note = f"{which}{how} The figures are from the rows that it learnt from."
-    return [Paragraph(note), Grid(titles, rows, (0, 1))]
+    return [Paragraph(note), ReportTable(titles, rows, (0, 1))]
 
 
 def _rows(weight: float) -> str:

@@ -17,7 +17,7 @@ MOST_ROUNDS_MARKED = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class HeldOutErrors:
     """One model's errors on the rows that were held out from it."""
 
     errors: Floats  # by round
@@ -25,18 +25,18 @@ class Trial:
     weight: float
 
     @staticmethod
-    def of(model: RoundsModel, viewer: Viewer) -> "Trial":
+    def of(model: RoundsModel, viewer: Viewer) -> "HeldOutErrors":
         rows = viewer.held_out()
         errors = model.errors_by_round(rows, viewer.run.part(0))
-        return Trial(errors, _error_alone(model, viewer, rows), float(rows.weights.sum()))
+        return HeldOutErrors(errors, _error_alone(model, viewer, rows), float(rows.weights.sum()))
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class RoundCurves:
     schema: Schema
     base: str
     training: Floats
-    trials: Sequence[Trial] = ()
+    trials: Sequence[HeldOutErrors] = ()
     own: Mapping[str, Floats] = field(default_factory=dict)
     alone_in_training: float = np.nan  # only where no rows were held out
 
@@ -84,26 +84,28 @@ class Curves:
         return Chart("Error by round", x, y, series, [] if marked is None else [Guide(x=marked)], note)
 
 
-def curves_of(model: RoundsModel, viewer: Viewer) -> Curves:
+def curves_of(model: RoundsModel, viewer: Viewer) -> RoundCurves:
     """As far as the viewer has rows; a saved model keeps only its own figures."""
     run, training, alone = viewer.run, np.empty(0), np.nan
     if viewer.has_training:
         training = viewer.remembered((model, "training"), lambda: model.errors_by_round(viewer.training(), run.part(0)))
 
-    def trial(place: int, part: Run) -> Trial:
+    def trial(place: int, part: Run) -> HeldOutErrors:
         fitted, fold = viewer.folds[place](part)
         assert isinstance(fitted, RoundsModel)
-        return Trial.of(fitted, fold)
+        return HeldOutErrors.of(fitted, fold)
 
-    def trials() -> list[Trial]:
+    def trials() -> list[HeldOutErrors]:
         return (
-            [Trial.of(model, viewer)] if viewer.has_held_out else run.map(trial, range(len(viewer.folds)), quiet=True)
+            [HeldOutErrors.of(model, viewer)]
+            if viewer.has_held_out
+            else run.map(trial, range(len(viewer.folds)), quiet=True)
         )
 
     if viewer.has_training and not (viewer.has_held_out or viewer.folds):
         alone = viewer.remembered((model, "alone"), lambda: _error_alone(model, viewer, viewer.training()))
     held_out = viewer.remembered((model, "trials"), trials)
-    return Curves(model.schema, name_of(model.members[0]), training, held_out, model.own_curves(), alone)
+    return RoundCurves(model.schema, name_of(model.members[0]), training, held_out, model.own_curves(), alone)
 
 
 def _error_alone(model: RoundsModel, viewer: Viewer, rows: Dataset) -> float:

@@ -13,7 +13,7 @@ from algorithms.meta.ensembles.model import name_of
 from algorithms.meta.ensembles.rounds import Joined, RoundsModel
 from algorithms.meta.ensembles.tally import Tally, ballot
 from workbench.views.base.charts import Chart
-from workbench.views.ensembles.curves import Curves, Trial
+from workbench.views.ensembles.curves import HeldOutErrors, RoundCurves
 from workbench.views.results.viewing import fold_viewer
 
 
@@ -26,7 +26,7 @@ class Watcher:
         self._lock = threading.Lock()
         self._joined: Joined | None = None
         self._tally: Tally | None = None
-        self._trials: dict[int, Trial] = {}
+        self._trials: dict[int, HeldOutErrors] = {}
         self._folds = 0
         run.listen(self._hear)
 
@@ -36,7 +36,7 @@ class Watcher:
             joined, tally, trials = self._joined, self._tally, list(self._trials.values())
         if joined is None or tally is None:
             return None
-        curves = Curves(joined.data.schema, name_of(joined.member), np.array(tally.errors), trials)
+        curves = RoundCurves(joined.data.schema, name_of(joined.member), np.array(tally.errors), trials)
         note = f"Held out so far: {len(trials):,} of {self._folds:,} folds." if trials else "Training on all rows."
         return curves.chart(planned=joined.rounds, note=note)
 
@@ -55,6 +55,6 @@ class Watcher:
             with self._lock:
                 self._joined, self._tally, self.changes = news, tally, self.changes + 1
         elif isinstance(news, FoldTrained) and isinstance(news.model.inner, RoundsModel):
-            trial = Trial.of(news.model.inner, fold_viewer(news.model, news.data, news.rows, news.run)[1])
+            trial = HeldOutErrors.of(news.model.inner, fold_viewer(news.model, news.data, news.rows, news.run)[1])
             with self._lock:
                 self._trials[news.place], self._folds, self.changes = trial, news.folds, self.changes + 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core import Attribute, Column, Dataset, Floats, Lazy, Table, cross_table, wording
 from algorithms.numerics.binning import bin_codes, interval_labels
-from algorithms.numerics.cut_points import Merges, Trial, ValueTable, gains
+from algorithms.numerics.cut_points import CutTrial, Merges, ValueTable, gains
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 
 # Supervised, parametric, and the kind of hierarchy.
@@ -26,7 +26,7 @@ def _span(attribute: Attribute, table: ValueTable, start: int, end: int) -> str:
     return low if end - start == 1 else f"{low} to {high}"
 
 
-def trial_table(attribute: Attribute, table: ValueTable, trials: Sequence[Trial]) -> Table:
+def trial_table(attribute: Attribute, table: ValueTable, trials: Sequence[CutTrial]) -> Table:
     cuts = table.cuts_before(np.array([trial.place for trial in trials]))
     return Table(
         "Steps",
@@ -48,7 +48,7 @@ def trial_table(attribute: Attribute, table: ValueTable, trials: Sequence[Trial]
     )
 
 
-def gain_chart(attribute: Attribute, table: ValueTable, first: Trial, bounded: bool) -> Chart:
+def gain_chart(attribute: Attribute, table: ValueTable, first: CutTrial, bounded: bool) -> Chart:
     cuts = table.cuts_before(np.arange(1, len(table.values)))
     best = float(cuts[first.place - 1])
     guides = [Guide(attribute.brief(best), best, first.gain), *[Guide("bound", y=first.bound)] * bounded]

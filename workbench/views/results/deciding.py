@@ -54,7 +54,7 @@ class CostCurve:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class PolicyOutcome:
     """Of deciding by a policy."""
 
     bill: Bill
@@ -81,7 +81,7 @@ def starting_policy(evaluation: Evaluation) -> Policy:
     return policy_of(evaluation.model) or Policy(plain_costs(len(evaluation.model.schema.classes)))
 
 
-def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: Run) -> Outcome:
+def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: Run) -> PolicyOutcome:
     """For the named result; the others add their curves."""
     predictions = results[name].predictions
     decided = replace(predictions, decisions=policy.decide(predictions.scores))
@@ -99,7 +99,9 @@ def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: 
         digits = 3 if policy.positive is None else 15
         chosen = rings(f"from {wording.number(threshold, digits)}: {amount(bill.total)}", [(threshold, bill.total)])
     chart = _chart(curves, wording.shorten(predictions.classes[positive], 24), positive, bill, chosen)
-    return Outcome(bill, Bill.of(predictions, policy), threshold, best, least, _confusion(decided, positive), chart)
+    return PolicyOutcome(
+        bill, Bill.of(predictions, policy), threshold, best, least, _confusion(decided, positive), chart
+    )
 
 
 def decide_view(results: Results, viewer: Viewer) -> list[Exhibit]:

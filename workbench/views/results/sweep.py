@@ -6,19 +6,19 @@ import numpy as np
 
 from algorithms.core import Column, Floats, Table, wording
 from algorithms.evaluation.criteria import Criterion
-from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Point, Sweep
+from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Sweep, SweepPoint
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 
 _TITLES = {TREE_SIZE: "nodes in the tree", TRAINING_SIZE: "training rows"}
 
 
-def best_place(points: Sequence[Point]) -> int:
+def best_place(points: Sequence[SweepPoint]) -> int:
     """The first of those on the curve with the best held-out score."""
     losses = np.array([point.criterion.loss(point.held_out) for point in points if not point.as_set])
     return int(np.argmax(np.isclose(losses, losses.min(), rtol=1e-12, atol=0)))
 
 
-def sweep_exhibits(sweep: Sweep, points: Sequence[Point]) -> tuple[Chart, Table]:
+def sweep_exhibits(sweep: Sweep, points: Sequence[SweepPoint]) -> tuple[Chart, Table]:
     x, training, held_out, spread = np.array([(p.x, p.training, p.held_out, p.standard_error) for p in points]).T
     criterion, figure = points[0].criterion, points[0].figure
     along, best = _TITLES.get(sweep.along, sweep.along), best_place(points)

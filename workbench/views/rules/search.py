@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import Column, Exhibit, Note, Table, first_highest, wording
 from algorithms.core.conditions import antecedent_text
 from algorithms.learners.rules.covering.aq import AQModel
-from algorithms.learners.rules.covering.beam import Step
+from algorithms.learners.rules.covering.beam import BeamStep
 from algorithms.learners.rules.covering.model import CoveringModel
 from algorithms.learners.rules.covering.search_space import ANY_CLASS
 from algorithms.learners.rules.rule import Rules
@@ -36,7 +36,7 @@ def beam_view(model: CoveringModel, viewer: Viewer) -> list[Exhibit]:
     return [_step_table(model, f"Rule {rule + 1}, step {number} of {last}", replay.steps[: number + 1], note)]
 
 
-def _step_table(model: CoveringModel, title: str, steps: list[Step], note: str) -> Table:
+def _step_table(model: CoveringModel, title: str, steps: list[BeamStep], note: str) -> Table:
     candidates, best = steps[-1]
     counts = np.array([candidate.counts for candidate in candidates])
     rules = Rules.of([c.conditions for c in candidates], first_highest(counts), counts, model.rules.totals)

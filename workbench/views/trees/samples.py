@@ -20,14 +20,14 @@ Same = TypeVar("Same", bound=Model)
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class TreeSample:
     name: str
     model: AnyTree
     rows: Callable[[], Dataset]
     text: str  # says whose figures these are
 
 
-def own_samples(model: AnyTree, viewer: Viewer) -> list[Sample]:
+def own_samples(model: AnyTree, viewer: Viewer) -> list[TreeSample]:
     """The training rows, and whichever others there are for this very tree."""
 
     def parts() -> tuple[Dataset, Dataset]:
@@ -37,16 +37,16 @@ def own_samples(model: AnyTree, viewer: Viewer) -> list[Sample]:
         return growth.rows, growth.checking
 
     base = (lambda: parts()[0]) if model.validated else viewer.training
-    samples = [Sample(TRAINING, model, base, TRAINING_TEXT)]
+    samples = [TreeSample(TRAINING, model, base, TRAINING_TEXT)]
     if model.validated and viewer.has_training:
         text = "Figures of the validation rows, which chose the tree's size but not its splits."
-        samples.append(Sample("validation", model, lambda: parts()[1], text))
+        samples.append(TreeSample("validation", model, lambda: parts()[1], text))
     if viewer.has_held_out:
-        samples.append(Sample("held-out", model, viewer.held_out, HELD_OUT_TEXT))
+        samples.append(TreeSample("held-out", model, viewer.held_out, HELD_OUT_TEXT))
     return samples
 
 
-def chosen_sample(model: AnyTree, viewer: Viewer) -> Sample:
+def chosen_sample(model: AnyTree, viewer: Viewer) -> TreeSample:
     """Without a test file the tree has seen every row, so held-out figures are those of a fold and its tree."""
     samples = own_samples(model, viewer)
     names = [sample.name for sample in samples]
@@ -56,7 +56,7 @@ def chosen_sample(model: AnyTree, viewer: Viewer) -> Sample:
         return samples[place]
     other, rows, which = chosen_fold(model, viewer)
     text = f"Figures of the held-out rows of {which}, in the tree grown without them."
-    return Sample("held-out", other, rows.held_out, text)
+    return TreeSample("held-out", other, rows.held_out, text)
 
 
 def chosen_fold(model: Same, viewer: Viewer) -> tuple[Same, Viewer, str]:
@@ -102,7 +102,7 @@ class Response:
         rate = divided(counts[:, self.place], weight)
         return weight, rate, np.sqrt(np.maximum(rate * (1 - rate), 0))
 
-    def in_sample(self, sample: Sample, viewer: Viewer) -> tuple[Floats, Floats, Floats]:
+    def in_sample(self, sample: TreeSample, viewer: Viewer) -> tuple[Floats, Floats, Floats]:
         trained = self.in_training(sample.model)
         if sample.name == TRAINING:
             return trained

@@ -6,7 +6,7 @@ import numpy as np
 from algorithms.core import Bools, Dataset, Option, Run
 from algorithms.learners.rules.association.items import NO_ITEM, Items
 from algorithms.learners.rules.association.itemsets import Itemsets
-from algorithms.learners.rules.association.learner import SLACK, AssociativeClassifier, Draft
+from algorithms.learners.rules.association.learner import SLACK, AssociativeClassifier, MinedRules
 from algorithms.learners.rules.association.miner import Sieve
 from algorithms.learners.rules.association.model import AssociationModel
 from algorithms.learners.rules.metrics import Metrics
@@ -31,7 +31,7 @@ class AprioriC(AssociativeClassifier):
         draft.keep(np.array(sorted(chosen), dtype=np.int64), "Among the best of their class")
         return draft.model("AprioriC", draft.rules(run), run)
 
-    def _best_for(self, label: int, draft: Draft, run: Run) -> list[int]:
+    def _best_for(self, label: int, draft: MinedRules, run: Run) -> list[int]:
         items, own = draft.items, np.flatnonzero(draft.found.labels == label)
         rules, remaining = items.antecedents(draft.found.items[own]), items.layout.everything
         chosen: list[int] = []

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Accepts, Array, Dataset, Floats, Learner, Option, Run
 from algorithms.learners.rules.association.items import Items
 from algorithms.learners.rules.association.itemsets import Itemsets
-from algorithms.learners.rules.association.miner import Limits, Sieve, mine
+from algorithms.learners.rules.association.miner import MiningLimits, Sieve, mine
 from algorithms.learners.rules.association.model import AssociationModel, Stage
 from algorithms.learners.rules.model import Strategy, default_for
 from algorithms.learners.rules.rule import Rules
@@ -35,8 +35,8 @@ class Associative(Learner):
 
     def _mine(
         self, data: Dataset, binning: Binning, items: Items, least_merit: float, sieve: Sieve, run: Run
-    ) -> "Draft":
-        limits = Limits(self._least_hits(data), least_merit, self.max_length, self.max_rules)
+    ) -> "MinedRules":
+        limits = MiningLimits(self._least_hits(data), least_merit, self.max_length, self.max_rules)
         mined = mine(items, limits, sieve, run, numeric=not data.schema.classes)
         stages, bounds = [("Mined", mined.found), (sieve.stage, mined.sifted)], []
         if mined.hit_length:
@@ -52,7 +52,7 @@ class Associative(Learner):
             run.warn(f"{self.name} found no rule, so it always gives the default. A lower {lower} may find some.")
         if len(mined.rules) < mined.sifted:
             stages.append(("Within max_rules", len(mined.rules)))
-        return Draft(data, binning, items, mined.rules, [stage for stage in stages if stage[0]], bounds)
+        return MinedRules(data, binning, items, mined.rules, [stage for stage in stages if stage[0]], bounds)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,12 +67,12 @@ class AssociativeClassifier(Associative):
         binning = Binning.automatic(data, run.part(0.15))
         return binning, Items.of(data, binning, self._least_hits(data), run)
 
-    def _mine_classes(self, data: Dataset, binning: Binning, items: Items, sieve: Sieve, run: Run) -> "Draft":
+    def _mine_classes(self, data: Dataset, binning: Binning, items: Items, sieve: Sieve, run: Run) -> "MinedRules":
         return self._mine(data, binning, items, self.min_confidence * SLACK, sieve, run.part(0.7))
 
 
 @dataclass
-class Draft:
+class MinedRules:
     """Mined rules on their way to a model."""
 
     data: Dataset

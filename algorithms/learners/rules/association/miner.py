@@ -36,7 +36,7 @@ class Sieve:
         return np.ones(len(rules), np.bool_)
 
 
-class Limits(NamedTuple):
+class MiningLimits(NamedTuple):
     least_hits: float
     least_merit: float
     max_length: int
@@ -51,7 +51,7 @@ class Mined(NamedTuple):
     hit_rules: bool
 
 
-def mine(items: Items, limits: Limits, sieve: Sieve, run: Run, *, numeric: bool = False) -> Mined:
+def mine(items: Items, limits: MiningLimits, sieve: Sieve, run: Run, *, numeric: bool = False) -> Mined:
     miner = _Miner(items, limits, sieve, numeric, Best(limits.max_rules))
     labels = np.flatnonzero((items.totals >= limits.least_hits) & (items.totals > 0)).tolist()
     for label in labels:
@@ -63,7 +63,7 @@ def mine(items: Items, limits: Limits, sieve: Sieve, run: Run, *, numeric: bool 
 @dataclass
 class _Miner:
     items: Items
-    limits: Limits
+    limits: MiningLimits
     sieve: Sieve
     numeric: bool
     best: Best

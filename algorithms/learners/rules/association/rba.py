@@ -6,7 +6,7 @@ import numpy as np
 from algorithms.core import Accepts, Bools, Dataset, Floats, Option, Run, stats
 from algorithms.learners.rules.association.items import Items
 from algorithms.learners.rules.association.itemsets import Itemsets
-from algorithms.learners.rules.association.learner import Associative, Draft
+from algorithms.learners.rules.association.learner import Associative, MinedRules
 from algorithms.learners.rules.association.miner import Sieve
 from algorithms.learners.rules.association.model import AssociationModel
 from algorithms.numerics.binning import Binning
@@ -54,7 +54,7 @@ class Narrowing(Sieve):
         return rules.merit > bars * (1 - 1e-9)
 
 
-def _cover(draft: Draft, run: Run) -> None:
+def _cover(draft: MinedRules, run: Run) -> None:
     from algorithms.numerics import bit_kernels
 
     rules, layout, kept = draft.antecedents, draft.items.layout, np.zeros(len(draft.found), np.bool_)

@@ -21,7 +21,7 @@ SMALLEST_LEVEL = 1e-300
 
 
 @dataclass(frozen=True)
-class Settings(Stored, tag="beam-search"):
+class BeamSettings(Stored, tag="beam-search"):
     heuristic: Heuristic
     width: int
     m: float = 2.0
@@ -64,7 +64,7 @@ class Candidate(NamedTuple):
     within: Codes | None = None  # the rows of the candidate that it extends; None for all that remain
 
 
-class Step(NamedTuple):
+class BeamStep(NamedTuple):
     candidates: list[Candidate]  # from the best down; the first few are the new beam
     best: Candidate
 
@@ -72,7 +72,7 @@ class Step(NamedTuple):
 class BeamSearch:
     """Finds rules among the rows that remain."""
 
-    def __init__(self, data: Dataset, settings: Settings, run: Run) -> None:
+    def __init__(self, data: Dataset, settings: BeamSettings, run: Run) -> None:
         from algorithms.learners.rules.covering import beam_kernels
 
         self._kernels, self._inputs, self._settings, self._run = beam_kernels, data.schema.inputs, settings, run
@@ -89,11 +89,11 @@ class BeamSearch:
                 break
         return step.best
 
-    def steps(self, goal: Goal, listed: int = 0) -> Iterator[Step]:
+    def steps(self, goal: Goal, listed: int = 0) -> Iterator[BeamStep]:
         """From the empty rule until the beam is empty. Each step lists the beam, or more candidates if asked."""
         counts = self.rows.remaining.counts.copy()
         best = Candidate((), self._kernels.score(goal, counts), counts, np.inf, True)
-        yield Step([best], best)
+        yield BeamStep([best], best)
         beam, width, length = [best], self._settings.width, 0
         while length != self._settings.max_length:
             goal = self._narrowed(goal, length + 1)
@@ -105,7 +105,7 @@ class BeamSearch:
                 rivals = rivals or self._extensions(beam, goal, 1, best.score)
                 best = rivals[0] if rivals and rivals[0].score > best.score else best
             beam, length = candidates[:width], length + 1
-            yield Step(candidates, best)
+            yield BeamStep(candidates, best)
 
     def _narrowed(self, goal: Goal, length: int) -> Goal:
         """The goal for rules of so many conditions, among the rows that now remain."""

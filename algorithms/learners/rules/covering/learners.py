@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from algorithms.core import Accepts, Dataset, Learner, Option, Run, first_highest, shares
-from algorithms.learners.rules.covering.beam import WIDEST_BEAM, BeamSearch, Heuristic, Settings
+from algorithms.learners.rules.covering.beam import WIDEST_BEAM, BeamSearch, BeamSettings, Heuristic
 from algorithms.learners.rules.covering.model import CoveringModel
 from algorithms.learners.rules.covering.search_space import ANY_CLASS
 from algorithms.learners.rules.model import Strategy, default_for
@@ -41,8 +41,8 @@ class Covering(Learner):
     ] = None
     max_length: Annotated[int | None, Option("The most conditions in a rule.", low=1, advanced=True)] = None
 
-    def _settings(self, heuristic: Heuristic, *, must_lead: bool = False) -> Settings:
-        return Settings(
+    def _settings(self, heuristic: Heuristic, *, must_lead: bool = False) -> BeamSettings:
+        return BeamSettings(
             heuristic,
             self.beam_width,
             self.m,
@@ -68,7 +68,7 @@ class SequentialCovering(Covering):
 
     def _fit(self, data: Dataset, run: Run) -> CoveringModel:
         if self.prism:
-            return _rule_set("Prism", data, Settings("frequency", 1, max_length=self.max_length), "first", run)
+            return _rule_set("Prism", data, BeamSettings("frequency", 1, max_length=self.max_length), "first", run)
         totals, settings = data.class_counts(), self._settings(self.heuristic, must_lead=True)
         labels = [label for label in np.argsort(totals, kind="stable").tolist() if label != first_highest(totals)]
         return _ordered_list("Sequential covering", data, settings, labels, run)
@@ -93,7 +93,7 @@ class CN2(Covering):
         return _rule_set("CN2, unordered", data, settings, "counts", run)
 
 
-def _rule_set(title: str, data: Dataset, settings: Settings, strategy: Strategy, run: Run) -> CoveringModel:
+def _rule_set(title: str, data: Dataset, settings: BeamSettings, strategy: Strategy, run: Run) -> CoveringModel:
     """Each class is learnt against all the rows of the others."""
     totals = data.class_counts()
     rules = _cover(data, settings, range(len(totals)), run.part(0.9), ordered=False).recounted(data, run.part(0.05))
@@ -101,7 +101,7 @@ def _rule_set(title: str, data: Dataset, settings: Settings, strategy: Strategy,
     return CoveringModel(data.schema, title, rules, shares(totals), uncovered, settings, strategy=strategy)
 
 
-def _ordered_list(title: str, data: Dataset, settings: Settings, labels: Iterable[int], run: Run) -> CoveringModel:
+def _ordered_list(title: str, data: Dataset, settings: BeamSettings, labels: Iterable[int], run: Run) -> CoveringModel:
     rules = _cover(data, settings, labels, run, ordered=True)
     rest = rules.totals - rules.counts.sum(axis=0)  # exact, as the search rounds the weights to make it so
     if len(rules) > 100 and np.median(rules.cover) < 3 * data.weights.mean():
@@ -112,7 +112,7 @@ def _ordered_list(title: str, data: Dataset, settings: Settings, labels: Iterabl
     )
 
 
-def _cover(data: Dataset, settings: Settings, labels: Iterable[int], run: Run, *, ordered: bool) -> Rules:
+def _cover(data: Dataset, settings: BeamSettings, labels: Iterable[int], run: Run, *, ordered: bool) -> Rules:
     """An ordered list sets aside all the rows that a rule covers; a set, only those of the rule's class."""
     search = BeamSearch(data, settings, run.part(0.02))
     totals = search.rows.remaining.counts.copy()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Dataset, Run, require
-from algorithms.learners.rules.covering.beam import BeamSearch, Settings, Step
+from algorithms.learners.rules.covering.beam import BeamSearch, BeamSettings, BeamStep
 from algorithms.learners.rules.covering.search_space import ANY_CLASS
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.rule import NO_RULE
@@ -15,12 +15,12 @@ from algorithms.learners.rules.rule import NO_RULE
 class BeamReplay(NamedTuple):
     aim: int  # a class, or ANY_CLASS
     rows: int  # how many the earlier rules left
-    steps: list[Step]
+    steps: list[BeamStep]
 
 
 @dataclass(frozen=True, eq=False)
 class CoveringModel(RuleModel, tag="covering-model"):
-    search: Settings
+    search: BeamSettings
 
     def check(self) -> None:
         require(self.schema.task == "class", "the target")

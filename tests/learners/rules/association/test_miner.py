@@ -14,7 +14,7 @@ from algorithms.learners.rules.association.caren import Improving
 from algorithms.learners.rules.association.cba import Pessimistic
 from algorithms.learners.rules.association.cmar import Correlated
 from algorithms.learners.rules.association.items import Items
-from algorithms.learners.rules.association.miner import Limits, Sieve, mine
+from algorithms.learners.rules.association.miner import MiningLimits, Sieve, mine
 from algorithms.learners.rules.association.rba import Narrowing
 from algorithms.learners.rules.metrics import pessimistic_rate
 from algorithms.numerics.binning import Binning
@@ -86,7 +86,7 @@ def listed(mined):
 def test_the_miner_and_the_sieves_agree_with_brute_force(seed, monkeypatch):
     monkeypatch.setattr(miner, "CANDIDATES_AT_ONCE", 7 if seed % 2 else 1000)
     data = random_data(seed)
-    items, limits = items_of(data), Limits(1 + seed % 4, [0.5, 0.2, 0.7][seed % 3], 4 - seed % 3, 10_000)
+    items, limits = items_of(data), MiningLimits(1 + seed % 4, [0.5, 0.2, 0.7][seed % 3], 4 - seed % 3, 10_000)
     rules, totals = every_rule(data, items, limits.max_length), data.class_counts()
     valid = [r for r in rules.values() if r.items and r.hits >= limits.least_hits and r.merit >= limits.least_merit]
     valid.sort(key=lambda rule: rule.rank)
@@ -127,14 +127,14 @@ def test_rules_for_a_number_agree_with_brute_force(seed):
     rules = every_rule(data, items, 3)
     frequent = {key: rule for key, rule in rules.items() if rule.items and rule.cover >= 3}
     expected = {key: r.merit for key, r in frequent.items() if all(r.merit > s.merit for s in below(r, rules, True))}
-    mined = mine(items, Limits(3, -np.inf, 3, 10_000), Narrowing(), quiet(), numeric=True)
+    mined = mine(items, MiningLimits(3, -np.inf, 3, 10_000), Narrowing(), quiet(), numeric=True)
     assert dict(zip(listed(mined), mined.rules.merit, strict=True)) == pytest.approx(expected, abs=1e-9)
 
 
 def test_the_bound_keeps_the_best_rules_and_not_the_first():
     items = items_of(sample("vote"))
-    whole = mine(items, Limits(5, 0.5, 2, 10_000), Sieve(), quiet())
-    bounded = mine(items, Limits(5, 0.5, 2, 40), Sieve(), quiet())
+    whole = mine(items, MiningLimits(5, 0.5, 2, 10_000), Sieve(), quiet())
+    bounded = mine(items, MiningLimits(5, 0.5, 2, 40), Sieve(), quiet())
     assert listed(bounded) == listed(whole)[:40] and bounded.found == whole.found > 200
     assert bounded.hit_rules and not whole.hit_rules
 
@@ -158,5 +158,5 @@ def test_stop_acts_while_mining():
             return super().extends(rules)
 
     with pytest.raises(Cancelled):
-        mine(items_of(sample("soybean")), Limits(1, 0, 30, 80_000), Stopping(), run)
+        mine(items_of(sample("soybean")), MiningLimits(1, 0, 30, 80_000), Stopping(), run)
     assert lengths.count(3) == 1 and max(lengths) == 3

@@ -9,7 +9,7 @@ from algorithms import AQ, CBA, CN2, SequentialCovering
 from algorithms.core import stats
 from algorithms.core.conditions import Condition, merged
 from algorithms.learners.rules.covering import beam_kernels
-from algorithms.learners.rules.covering.beam import Settings
+from algorithms.learners.rules.covering.beam import BeamSettings
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.rule import Rules
 from tests.support import mixed, quiet, sample, table
@@ -33,7 +33,7 @@ def trace(model, data, **settings):
 
 
 def score(heuristic, counts, totals=(9, 5), m=2.0):
-    return beam_kernels.score(Settings(heuristic, 1, m).goal(0, np.array(totals, float)), np.array(counts, float))
+    return beam_kernels.score(BeamSettings(heuristic, 1, m).goal(0, np.array(totals, float)), np.array(counts, float))
 
 
 def test_the_four_scores_of_overcast():
