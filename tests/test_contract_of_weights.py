@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from algorithms import C45, CART, KNN, NaiveBayes, RandomTree, TreeRules, Vote, ZeroR
+from algorithms import C45, CART, KNN, RIPPER, NaiveBayes, RandomTree, REPTree, TreeRules, Vote, ZeroR
 from tests.filters.test_contract_of_filters import FILTERS
 from tests.support import mixed, quiet
 from tests.test_contract import DEFAULTS
@@ -22,6 +22,8 @@ EXEMPT = {
     "TreeRules(": COUNTS_ROWS,
     "Vote(members=[C45(": COUNTS_ROWS,
     "CART(": INNER_FOLDS,
+    "REPTree(": f"{INNER_FOLDS} For a class it also cuts numbers as C4.5 does.",
+    "RIPPER(": INNER_FOLDS,
     "Stacking(": INNER_FOLDS,
     "Calibrated(": INNER_FOLDS,
     "Bagging(": SAMPLES,
@@ -38,6 +40,8 @@ EXEMPT = {
 WITHOUT_THE_REASON = [
     (CART(pruning="none"), "class"),
     (CART(pruning="none"), "number"),
+    (REPTree(pruned=False), "number"),
+    (RIPPER(pruned=False), "class"),
     (RandomTree(max_depth=3), "number"),
     (Vote(members=[NaiveBayes(), KNN(k=3)]), "class"),
 ]
@@ -68,8 +72,8 @@ def test_a_learner_takes_a_weight_as_repetition(learner, task):
     assert_learns_alike(learner, mixed(task, rows=60), mixed(task, rows=40, seed=1))
 
 
-@pytest.mark.parametrize("learner", [C45(), TreeRules()], ids=str)
-def test_c45_takes_a_weight_as_repetition_on_labels(learner):
+@pytest.mark.parametrize("learner", [C45(), TreeRules(), REPTree(pruned=False)], ids=str)
+def test_the_grower_of_c45_takes_a_weight_as_repetition_on_labels(learner):
     assert_learns_alike(learner, mixed().without(NUMERIC_INPUTS), mixed(seed=1))
 
 
