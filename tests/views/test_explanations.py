@@ -13,14 +13,14 @@ def explained(learner, data, row=0):
     return learner.fit(data, quiet()).explain(data, row, quiet()).table()
 
 
-@pytest.mark.parametrize("base", [C45(), CN2(), NaiveBayes(), Logistic()], ids=str)
+@pytest.mark.parametrize("base", [C45(), CN2(significance=None, min_cover=0), NaiveBayes(), Logistic()], ids=str)
 def test_a_bin_brings_its_own_sign(base):
     learner = Filtered(filters=[Impute(), Discretize()], base=base)
     text = "\n".join(explained(learner, sample("labor"), row).text() for row in range(3))
     assert "wage-increase-first-year > 2.65" in text and "= >" not in text and "= ≤" not in text
 
 
-@pytest.mark.parametrize("learner", [C45(), CN2()], ids=str)
+@pytest.mark.parametrize("learner", [C45(), CN2(significance=None, min_cover=0)], ids=str)
 def test_a_leaf_or_rule_gives_its_record_in_words(learner):
     assert explained(learner, sample("tennis"), 2).columns[1].values[0] == "yes, right on 4 of 4 rows"
 
