@@ -1,5 +1,6 @@
 """From pandas, which is imported only when a DataFrame is at hand."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import time
@@ -12,7 +13,7 @@ from algorithms.core.arrays import Floats
 from algorithms.core.dataset import Dataset, Field
 from algorithms.core.errors import KauriError
 from algorithms.core.identifiers import default_target, with_identifiers_aside
-from algorithms.core.kinds import finite, labels_field
+from algorithms.core.kinds import convert, finite, labels_field
 from algorithms.core.precision import loses_digits, widened
 from algorithms.core.run import Run
 from algorithms.core.schema import Attribute, distinct_names
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     import pandas
 
 Data: TypeAlias = "Dataset | pandas.DataFrame"
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[ T])")
 
 
 def as_dataset(data: Data, run: Run, target: str | None = None) -> Dataset:
@@ -33,10 +36,27 @@ def as_training_data(data: Data, run: Run, target: str | None = None) -> Dataset
     if isinstance(data, Dataset):
         return as_dataset(data, run, target)
     asked = [] if target is None else [str(target)]
-    table = with_identifiers_aside(_from_frame(data, run), run, asked)
+    table = with_identifiers_aside(_with_dates_read(_from_frame(data, run), data, asked, run), run, asked)
     if target is None:
         return table.with_target(default_target(table), is_default=True)
     return table.with_target(str(target))
+
+
+def _with_dates_read(table: Dataset, frame: Any, asked: Sequence[str], run: Run) -> Dataset:
+    """pandas.read_csv leaves dates as text. As text they would be set aside, and a drift in time would go unseen."""
+    first = len(table.schema) - len(frame.columns)  # after the levels of the index
+    target = table.schema.find(asked[0]) if asked else len(table.schema) - 1
+    changes = {}
+    for index, dtype in enumerate(frame.dtypes, first):
+        attribute = table.schema[index]
+        if index == target or dtype.name == "category" or not attribute.values:
+            continue
+        run.check()
+        if all(map(_ISO_DATE.match, attribute.values)):
+            dates, unreadable = convert(attribute, table.columns[index], "date")
+            if not unreadable:
+                changes[index] = dates
+    return table.with_fields(changes)
 
 
 def _from_frame(frame: Any, run: Run) -> Dataset:

@@ -156,6 +156,15 @@ def test_unseen_subjects_are_judged_by_the_headline_measure():
     assert f"is {by_group.measures.mae:.4g}, against {result.measures.mae:.4g} in this test" in result.findings[0].text
 
 
+def test_dates_that_a_frame_holds_as_text_are_tested_by_time():
+    dated = pandas.DataFrame({"date": months(100), "y": wandering(100, 0)})
+    dated.loc[7, "date"] = None
+    as_text = dated.assign(date=dated["date"].dt.strftime("%Y-%m-%d"))
+    result, expected = evaluate(KNN(), as_text, quiet()), evaluate(KNN(), dated, quiet())
+    assert result.protocol.time == "date" and result.score() == expected.score()
+    assert np.array_equal(result.model.predict(as_text).predicted, expected.model.predict(dated).predicted)
+
+
 def test_describe_offers_no_flag_that_it_lacks(kauri, tmp_path):
     pandas.DataFrame({"date": months(100), "y": wandering(100, 0)}).to_csv(tmp_path / "months.csv", index=False)
     warnings = kauri("describe", tmp_path / "months.csv")[2]
