@@ -1,5 +1,6 @@
 """Fitted linear scores in the data's own units."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -56,6 +57,23 @@ class LinearForm(Stored, tag="linear-form"):
     def combined(self, mixture: Floats) -> "LinearForm":
         """The form of the scores times a table of outputs by new outputs, such as a difference of two."""
         return replace(self, coefficients=self.coefficients @ mixture, average=self.average @ mixture)
+
+    def evenly_shared(self, data: Dataset) -> "LinearForm":
+        """Labels that mark the same training rows get the mean of their coefficients. No training row's score moves."""
+        marks = np.random.default_rng(0).random(len(data))
+        twins = defaultdict(list)
+        for index, span in self.spans.items():
+            if self.labels[span.start] == NUMBER:
+                continue
+            sums = np.bincount(data.columns[index] + 1, marks, span.stop - span.start + 1)
+            fingerprints = sums[1:] + sums[0] * self.fills[span]
+            for term, fingerprint in enumerate(fingerprints.tolist(), span.start):
+                if fingerprint and not self.is_reference[term]:
+                    twins[fingerprint].append(term)
+        coefficients = self.coefficients.copy()
+        for terms in twins.values():
+            coefficients[terms] = coefficients[terms].mean(axis=0)
+        return replace(self, coefficients=coefficients)
 
     def scores(self, data: Dataset, run: Run) -> Floats:
         numeric = self.labels == NUMBER

@@ -46,7 +46,8 @@ class EncodedLabels(Stored, tag="encoded-labels"):
     def lines(self) -> Floats:
         """The encoding of each indicated label, then that of all other labels, then that of a missing value."""
         width = len(self.indicated)
-        return (np.vstack([np.eye(width + 1, width), self.fills[self.indicated]]) - self.centres) / self.scales
+        plain: Floats = np.vstack([np.eye(width + 1, width), self.fills[self.indicated]])
+        return np.asarray((plain - self.centres) / self.scales)
 
     @cached_property
     def line_of(self) -> Ints:
@@ -89,7 +90,7 @@ class RowEncoder(Stored, tag="row-encoder"):
             mean, deviation = stats.mean_and_deviation(data.columns[index], data.weights)
             if deviation > 0:
                 known = data.known(index)
-                deviation *= np.sqrt(portions @ known)
+                deviation *= float(np.sqrt(portions @ known))
                 figures[index] = (
                     mean,
                     deviation,

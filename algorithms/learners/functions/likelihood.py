@@ -115,7 +115,7 @@ class Likelihood:
             run.progress(1 - 0.8**number)
             gradient = self._gradient(point).T.ravel()
             step = np.linalg.solve(self.hessian(point, run), gradient)
-            earlier, promised = promised, gradient @ step
+            earlier, promised = promised, float(gradient @ step)
             # Near a true minimum the gains collapse. Where a coefficient has no limit, they only fall by a factor e.
             if earlier / 5 < promised < drift:
                 break

@@ -50,7 +50,7 @@ def _shrunk(design: DesignMatrix, seen: Codes, labels: Ints, run: Run) -> "Logis
     """It has no standard errors, since the usual ones do not hold under a ridge."""
     parameters, ridge = Shrinkage(design, labels, len(seen), run.part(0.1)).fit(run.part(0.9))
     against_last = parameters - parameters[:, -1:]
-    form = design.form(against_last[1:], against_last[0])
+    form = design.form(against_last[1:], against_last[0]).evenly_shared(design.data)
     return LogisticModel(design.data.schema, form, seen, np.full((len(form.means) + 1, len(seen) - 1), np.nan), ridge)
 
 
@@ -58,7 +58,7 @@ def _tested(likelihood: Likelihood, best: Point, seen: Codes, run: Run) -> "Logi
     """The model at that point, with its standard errors."""
     design, axes, labels, data = likelihood.design, likelihood.axes, likelihood.labels, likelihood.design.data
     parameters = np.pad(best.parameters, ((0, 0), (0, 1)))
-    form = design.form(likelihood.basis @ parameters[1:], parameters[0])
+    form = design.form(likelihood.basis @ parameters[1:], parameters[0]).evenly_shared(data)
 
     errors = np.full((len(form.means) + 1, len(seen) - 1), np.nan)
     if len(seen) > 1 and (best.probabilities[np.arange(len(data)), labels] > 0.99).all():

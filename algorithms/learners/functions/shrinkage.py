@@ -75,8 +75,13 @@ class Shrinkage:
             gradient = np.vstack([excess.sum(axis=1), slopes + 2 * ridge * parameters[1:]])
             return loss + ridge * np.square(parameters[1:]).sum(), (gradient * units).ravel()
 
-        options = {"maxiter": steps, "ftol": 1e-10, "gtol": 1e-4}
-        found = minimize(loss_and_gradient, (start / units).ravel(), jac=True, method="L-BFGS-B", options=options)
+        found = minimize(
+            loss_and_gradient,
+            (start / units).ravel(),
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": steps, "ftol": 1e-10, "gtol": 1e-4},
+        )
         parameters = found.x.reshape(start.shape) * units
         return parameters, self._chances_and_loss(parameters)[0]
 

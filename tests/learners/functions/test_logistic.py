@@ -4,6 +4,7 @@ import pytest
 from algorithms import Logistic, evaluate
 from algorithms.learners.functions import likelihood, shrinkage
 from algorithms.numerics import design
+from algorithms.numerics.linear_form import LinearForm
 from tests.learners.functions.plain import indicator_matrix, view_columns
 from tests.support import mixed, quiet, sample, table
 from workbench.views.base.viewer import Viewer
@@ -114,3 +115,18 @@ def test_sparse_counts_too_wide_to_decompose_give_the_dense_fit(monkeypatch):
     dense = Logistic().fit(data, quiet()).predict(data, quiet()).scores
     monkeypatch.setattr(design, "_BLOCK_CELLS", 100)
     assert Logistic().fit(data, quiet()).predict(data, quiet()).scores == pytest.approx(dense, abs=1e-4)
+
+
+@pytest.mark.parametrize("rows", [40, 600])
+def test_a_label_that_seven_attributes_share_gets_one_odds_ratio(rows, monkeypatch):
+    random = np.random.default_rng(0)
+    offline = np.arange(rows) % 4 == 3
+    inputs = {f"s{n}": np.where(offline, "offline", random.choice(["no", "yes"], rows)).tolist() for n in range(7)}
+    data = table(**inputs, y=np.where(random.random(rows) < np.where(offline, 0.2, 0.6), "p", "n").tolist())
+    model = Logistic().fit(data, quiet())
+    columns = view_columns(model, "Coefficients")
+    odds = [ratio for term, ratio in zip(columns["Term"], columns["Odds ratio"], strict=True) if "offline" in term]
+    assert odds == pytest.approx([odds[0]] * 7)
+    monkeypatch.setattr(LinearForm, "evenly_shared", lambda form, _: form)
+    uneven = Logistic().fit(data, quiet())
+    assert model.predict(data, quiet()).scores == pytest.approx(uneven.predict(data, quiet()).scores)
