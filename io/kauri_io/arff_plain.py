@@ -67,5 +67,5 @@ def _plain_words(reader: ArffCells, column: pa.DictionaryArray, run: Run) -> Flo
         if len(tokens) != 2 or tokens[1] != "end":
             raise KauriError("not one word")
         values.append(reader.read(tokens[0]))
-    cells: Floats = np.array(values, dtype=np.float64)[np.from_dlpack(column.indices)]
+    cells: Floats = np.array(values, dtype=np.float64)[np.from_dlpack(column.indices).astype(np.intp)]
     return cells

@@ -12,6 +12,7 @@ from kauri_io.sheet import Sheet
 MOST_HEADER_ROWS = 5
 
 _AMOUNT = re.compile(r"[<>≤≥~≈]? ?[-+]?[0-9][0-9.,]*\+? ?[^\W\d]{0,8}|[A-Z]{3} ?[0-9][0-9., ]*")  # 95 kg, <0.5, EUR 5
+_NO_UNIT = frozenset(["", "-", "–", "—"])
 _UNIT = re.compile(r"[(\[].*[)\]]|.{1,3}|\S*[/°%²³]\S*")
 
 
@@ -46,6 +47,8 @@ def _is_heading(cells: Row, columns: Sequence[Row], above: Sequence[Row]) -> boo
             return False
         elif is_word(cell):
             words.append(cell)
+    if len(above) == 1 and any(cells) and set(cells) <= _NO_UNIT:
+        return True
     if not words:  # as the line with which pandas names its index
         return len(above) > 1 and not any(row[0] for row in above) and bool(cells[0]) and not any(cells[1:])
     # One word, such as "absent", in place of every number is a row of data.

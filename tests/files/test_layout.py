@@ -46,6 +46,7 @@ LEFT_OUT = {
     "a date of export": (CLEAN + "\nExported:,2024-05-03,\n", "line 9 as a note"),
     "a total above notes": (CLEAN + "Total,27,1250\n,,\nSource: tills,,\nPrinted 3 May,,\n", "line 8 as a total"),
     "units": (HEADER + ",(people),(EUR)\n" + NORTH + SOUTH, "line 2 as part of the header"),
+    "no units": (HEADER + ",-,-\n" + NORTH + SOUTH, "line 2 as part of the header"),
     "a survey's questions": (
         HEADER
         + 'Which shop?,How many work there?,What was sold?\n"{""Id"":1}","{""Id"":2}","{""Id"":3}"\n'
