@@ -76,6 +76,11 @@ class Run:
         """Not a part of other work."""
         return self._parent is None
 
+    @property
+    def is_watched(self) -> bool:
+        """Whether anyone would hear what is published."""
+        return bool(self._shared.listeners) and not self._quiet
+
     def cancel(self) -> None:
         self._shared.stop.set()
 

@@ -86,3 +86,17 @@ class Workshop(NamedTuple):
 def columns_drawn(columns: int, shape: Shape) -> int:
     """With few columns, leaving some out costs more than it earns."""
     return min(columns, max(round(shape.column_share * columns), 3))
+
+
+class GrownTree(NamedTuple):
+    """By node."""
+
+    column: Ints
+    left_child: Ints
+    left_bins: Array
+    values: Floats
+    weight: Floats
+
+    @staticmethod
+    def of(nodes: Array, left_bins: Array, values: Floats, weight: Floats) -> "GrownTree":
+        return GrownTree(nodes["column"].copy(), nodes["left_child"].copy(), left_bins.copy(), values, weight)

@@ -59,7 +59,9 @@ def _sample_columns(search: Search, sizes: Ints, state: Array) -> None:
 
 
 @kernel
-def _fill(histogram: Floats, by_row: Array, members: Array, derivatives: Floats, columns: Array, first_bin: Array) -> None:
+def _fill(
+    histogram: Floats, by_row: Array, members: Array, derivatives: Floats, columns: Array, first_bin: Array
+) -> None:
     """Unsigned indices spare the test for a negative one."""
     histogram[: first_bin[-1]] = 0.0
     cells, width = histogram.reshape(-1), np.uint64(2 * derivatives.shape[1])

@@ -45,11 +45,13 @@ class Loss(Stored, tag="score-loss"):
 
     def answers(self, scores: Floats) -> Floats:
         """Probabilities, or numbers in the target's own unit."""
-        if self.kind == "squared":
-            return self.centre + self.unit * scores
+        return self.centre + self.spread(scores) if self.kind == "squared" else softmax(self.spread(scores))
+
+    def spread(self, scores: Floats) -> Floats:
+        """A change of the scores, in the target's unit or with a place for each class."""
         if self.kind == "logistic":
-            scores = np.concatenate([np.zeros_like(scores), scores], axis=-1)
-        return softmax(scores)
+            return np.concatenate([np.zeros_like(scores), scores], axis=-1)
+        return self.unit * scores
 
     def derive(self, scores: Floats, target: Floats, weights: Floats, derivatives: Floats) -> None:
         """Fill in the gradients and hessians of as many of the first rows as `derivatives` has room for."""

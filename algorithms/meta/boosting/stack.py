@@ -8,8 +8,7 @@ import numpy as np
 
 from algorithms.core import Array, Codes, Floats, Ints, Run, Stored, require, require_amounts, require_shape
 from algorithms.core.arrays import divided
-from algorithms.meta.boosting.bag import GrownTree
-from algorithms.meta.boosting.grower import LEAF, WORDS
+from algorithms.meta.boosting.grower import LEAF, WORDS, GrownTree
 from algorithms.numerics.byte_bins import Bytes
 
 STEPS_PER_BLOCK = 2_000_000  # rows times trees
@@ -29,10 +28,10 @@ class TreeStack(Stored, tag="tree-stack"):
     @staticmethod
     def of(trees: Sequence[GrownTree], shares: Floats, outputs: int) -> "TreeStack":
         """Each tree's answers are multiplied by its share."""
-        sizes = np.array([len(tree.nodes) for tree in trees], np.int64)
+        sizes = np.array([len(tree.column) for tree in trees], np.int64)
         roots = np.append(0, np.cumsum(sizes))
-        column = np.concatenate([np.empty(0, np.int64), *(tree.nodes["column"] for tree in trees)])
-        children = np.concatenate([np.empty(0, np.int64), *(tree.nodes["left_child"] for tree in trees)])
+        column = np.concatenate([np.empty(0, np.int64), *(tree.column for tree in trees)])
+        children = np.concatenate([np.empty(0, np.int64), *(tree.left_child for tree in trees)])
         left_child = np.where(column == LEAF, np.arange(len(column)), children + np.repeat(roots[:-1], sizes))
         left_bins = np.concatenate([np.empty((0, WORDS), np.uint64), *(tree.left_bins for tree in trees)])
         left_bins[column == LEAF] = ~np.uint64(0)
@@ -51,7 +50,9 @@ class TreeStack(Stored, tag="tree-stack"):
 
     def check_against(self, columns: int, outputs: int) -> None:
         nodes = self.column.size
-        require(self.roots.ndim == 1 and self.roots.size and self.roots[0] == 0 and self.roots[-1] == nodes, "the trees")
+        require(
+            self.roots.ndim == 1 and self.roots.size and self.roots[0] == 0 and self.roots[-1] == nodes, "the trees"
+        )
         require(np.diff(self.roots) > 0, "the trees")
         for array in (self.column, self.left_child, self.weight):
             require_shape(array, (nodes,), "the trees")

@@ -10,7 +10,14 @@ TOGETHER = 64
 
 @kernel
 def add_answers(
-    roots: Ints, depths: Ints, column: Codes, left_child: Ints, left_bins: Array, values: Floats, by_row: Array, sums: Floats
+    roots: Ints,
+    depths: Ints,
+    column: Codes,
+    left_child: Ints,
+    left_bins: Array,
+    values: Floats,
+    by_row: Array,
+    sums: Floats,
 ) -> None:
     """A few rows take a step each in turn, and a leaf leads to itself, so that no branch waits on the data."""
     nodes = np.empty(TOGETHER, np.uint64)
