@@ -49,6 +49,7 @@ from algorithms.learners.trees.model_trees.m5 import M5 as M5
 from algorithms.learners.trees.random_tree import RandomTree as RandomTree
 from algorithms.learners.trees.rep_tree import REPTree as REPTree
 from algorithms.learners.trees.stump import DecisionStump as DecisionStump
+from algorithms.meta.auto.learner import Auto as Auto
 from algorithms.meta.boosting.additive import Additive as Additive
 from algorithms.meta.boosting.gradient import GradientBoosting as GradientBoosting
 from algorithms.meta.ensembles.adaboost import AdaBoostM1 as AdaBoostM1

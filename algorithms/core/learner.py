@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from algorithms.core.schema import Task
 
 FAMILIES = ("Trees", "Rules", "Bayes", "Functions", "Neighbours", "Ensembles", "Baselines", "Wrappers")
 
+AnyModel = TypeVar("AnyModel", bound=Model)
 Trainer = Callable[[Floats, Run], Model]  # trains under these weights, where 0 leaves a row out
 
 
@@ -59,9 +60,13 @@ class Learner(Configurable):
         rows = training_rows(table, run)
         model = self._fit(table if self.accepts.unlabelled else rows, run)
         run.progress(1)
-        origin = Origin(self.notation(full=True), run.seed, table.name, len(rows), tuple(prior(rows).tolist()))
-        model = replace(model, schema=model.schema.for_model, origin=origin)
+        model = self.signed(model, rows, run)
         return model.with_ranges(table) if is_own_work else model
+
+    def signed(self, model: AnyModel, rows: Dataset, run: Run) -> AnyModel:
+        """The model with the record of how it was made."""
+        origin = Origin(self.notation(full=True), run.seed, rows.name, len(rows), tuple(prior(rows).tolist()))
+        return replace(model, schema=model.schema.for_model, origin=origin)
 
     def tasks(self) -> frozenset[Task]:
         """The kinds of target that suit. A learner built on others narrows this to theirs."""

@@ -115,7 +115,7 @@ def _averaged(problem: Problem, bags: Sequence[TermBag]) -> tuple[Floats, list[A
 
 
 def _hand_over_to_curves(grid: Grid, table: Floats, weight: Floats, curves: Sequence[Floats]) -> None:
-    """What one input does whatever the other is belongs to its curve, so that a pair shows only what they do together."""
+    """What one input does alone belongs to its curve, so that a pair shows only what the two do together."""
     square, mass = table.reshape(len(table), *grid.shape, -1), weight.reshape(grid.shape)
     for _ in range(5):
         for side, column in enumerate(grid.columns):

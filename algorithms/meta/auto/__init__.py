@@ -1,0 +1,1 @@
+"""Find the best model: try a portfolio of learners on shared inner folds, and mix the best."""

@@ -1,0 +1,95 @@
+"""The leaderboard of Auto, and the model that carries it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from algorithms.core import Array, Dataset, Explanation, Floats, Model, Run, Stored, require, wording
+from algorithms.core.matching import conform
+from algorithms.core.model import WrapperModel
+from algorithms.evaluation.criteria import CRITERIA
+from algorithms.meta.ensembles.model import EnsembleModel
+
+Fate = Literal["tested", "dropped", "failed"]
+
+
+@dataclass(frozen=True)
+class Candidate(Stored, tag="auto-candidate"):
+    learner: str  # its notation
+    fate: Fate
+    loss: float = float("nan")  # the log loss or RMSE on the inner folds
+    score: float = float("nan")  # by the board's measure
+    parts: int = 0
+    share: float = 0.0  # of the final model's answer
+    is_nearly_best: bool = False
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Leaderboard(Stored, tag="auto-leaderboard"):
+    candidates: tuple[Candidate, ...]  # the best first
+    measure: str
+    folds: int
+    planned: int  # candidates
+
+    def check(self) -> None:
+        require(self.measure in CRITERIA, "the leaderboard's measure")
+
+    @property
+    def smallest_good(self) -> Candidate | None:
+        """The smallest model that is nearly as good as the best."""
+        good = [candidate for candidate in self.candidates if candidate.is_nearly_best]
+        return min(good, key=lambda candidate: candidate.parts, default=None)
+
+    def verdict(self, candidate: Candidate) -> str:
+        if candidate.fate == "failed":
+            return candidate.remark
+        if candidate.fate == "dropped":
+            return "Dropped early, because it was far behind."
+        sentences = []
+        if candidate.share:
+            sentences.append("Chosen." if candidate.share == 1 else f"Gives {candidate.share:.0%} of the answer.")
+        if candidate is self.smallest_good and candidate.share < 1:
+            sentences.append("The smallest model that is nearly as good.")
+        return " ".join(sentences)
+
+    def text(self) -> str:
+        criterion = CRITERIA[self.measure]
+        lines = [["Learner", criterion.title, "Parts", ""]]
+        for candidate in self.candidates:
+            parts = f"{candidate.parts:,}" if candidate.parts else ""
+            lines.append([candidate.learner, criterion.text(candidate.score), parts, self.verdict(candidate)])
+        tried = (
+            f"Auto tried {wording.count(len(self.candidates), 'learner')} on {wording.count(self.folds, 'inner fold')}"
+        )
+        return f"{tried} of the training rows.\n\n{wording.aligned(lines, [0, 3])}"
+
+
+@dataclass(frozen=True, eq=False)
+class AutoModel(WrapperModel, tag="auto"):
+    base: Model  # the winner, or a vote of the best
+    board: Leaderboard
+
+    def check(self) -> None:
+        require(self.schema == self.base.schema, "the chosen model")
+
+    def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
+        return self.base.answer(conform(data, self.base.schema, self.uses(), run), run)
+
+    def _predict(self, data: Dataset, run: Run) -> Floats:
+        return self.base.score(data, run)
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        return self.base.explain(case, 0, run)
+
+    def describe(self) -> str:
+        return f"{self.board.text()}\n\n{self.base.describe()}"
+
+
+def parts_of(model: Model) -> int:
+    """What a reader would have to take in: rules, leaves, terms, or else the rows that the model keeps."""
+    inner = model.inner
+    if isinstance(inner, EnsembleModel):
+        return sum(map(parts_of, inner.members))
+    facts = inner.facts()
+    counted = sum(facts.get(kind, 0) for kind in ("rules", "leaves", "terms", "curves", "pairs"))
+    return int(counted or (model.origin.rows if model.keeps_rows else len(model.uses()) + 1))

@@ -1,0 +1,53 @@
+"""Which learners Auto tries. The list depends on the data's size alone, never on the clock."""
+
+from typing import Literal
+
+from algorithms.core import Dataset, Learner
+from algorithms.learners.baselines.zero_r import ZeroR
+from algorithms.learners.functions.logistic import Logistic
+from algorithms.learners.functions.regression import LinearRegression
+from algorithms.learners.neighbours.knn import KNN
+from algorithms.learners.rules.cubist.learner import Cubist
+from algorithms.learners.trees.cart import CART
+from algorithms.meta.boosting.additive import Additive
+from algorithms.meta.boosting.gradient import GradientBoosting
+from algorithms.meta.ensembles.forest import RandomForest
+
+Effort = Literal["quick", "normal", "thorough"]
+
+# How much work one fit of a further candidate may be, in cells of the table that it passes over.
+MOST_WORK: dict[Effort, float] = {"quick": 2e7, "normal": 3e8, "thorough": 1e10}
+
+
+def portfolio(data: Dataset, effort: Effort) -> list[Learner]:
+    """The likeliest winners come first, so that an early stop leaves a good model."""
+    strong: list[Learner] = [
+        ZeroR(),
+        Additive(),
+        GradientBoosting(leaves=16) if effort == "quick" else GradientBoosting(),
+    ]
+    affordable = [learner for learner, work in _further(data, effort) if work <= MOST_WORK[effort]]
+    return [*strong, *affordable]
+
+
+def readable_portfolio(data: Dataset) -> list[Learner]:
+    return [ZeroR(), CART(max_depth=4)]
+
+
+def _further(data: Dataset, effort: Effort) -> list[tuple[Learner, float]]:
+    """Learners that err in other ways than boosting does, each with a rough count of its work."""
+    schema, rows = data.schema, len(data)
+    cells, outputs = rows * len(schema.inputs), max(len(schema.classes) - 1, 1)
+    width = sum(len(schema[index].values) or 1 for index in schema.inputs)
+    linear = Logistic() if schema.classes else LinearRegression()
+    further: list[tuple[Learner, float]] = [(linear, rows * (width * outputs) ** 2 / 10)]
+    further += [(learner, 50 * cells) for learner in readable_portfolio(data)[1:]]
+    if effort == "quick":
+        return further
+    further.append((RandomForest(members=60, min_leaf=1 if schema.classes else 3), 300 * cells * outputs))
+    further.append((KNN(k=15, weighting="inverse"), rows * cells / 5))
+    if not schema.classes:
+        further.append((Cubist(committees=5), 1000 * cells))
+    if effort == "thorough":
+        further += [(GradientBoosting(leaves=leaves, rate=0.03), 1000 * cells * outputs) for leaves in (8, 64)]
+    return further
