@@ -58,10 +58,8 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
         for candidate in self.candidates:
             parts = f"{candidate.parts:,}" if candidate.parts else ""
             lines.append([candidate.learner, criterion.text(candidate.score), parts, self.verdict(candidate)])
-        tried = (
-            f"Auto tried {wording.count(len(self.candidates), 'learner')} on {wording.count(self.folds, 'inner fold')}"
-        )
-        return f"{tried} of the training rows.\n\n{wording.aligned(lines, [0, 3])}"
+        learners, folds = wording.count(len(self.candidates), "learner"), wording.count(self.folds, "inner fold")
+        return f"Auto tried {learners} on {folds} of the training rows.\n\n{wording.aligned(lines, [0, 3])}"
 
 
 @dataclass(frozen=True, eq=False)
