@@ -1,10 +1,12 @@
 """The one way to compile a kernel. Importing this loads numba, so only `*_kernels` modules do.
 
-A kernel calls only kernels of its own file: numba's cache would keep the old code of an edited callee. It keeps
-imported constants too, so whoever changes one must also edit the kernel files that read it.
-It checks no bounds and cannot see a stop, so it gets checked input and returns often.
+A kernel whose name starts with an underscore is a step of others, and is compiled only as a part of them.
+From another file a kernel calls only a `shared_kernel`, imported by name: numba's cache would keep the old code of any
+other callee. It keeps imported constants too, so whoever changes one must also edit the kernel files that read it.
+A kernel checks no bounds and cannot see a stop, so it gets checked input and returns often.
 """
 
+import inspect
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,11 +16,16 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _SEAL = b"crc32 "
 _SEAL_LENGTH = len(_SEAL) + 4
+# `_nrt` is private to numba, whose version pyproject.toml therefore caps.
+_LEAN = {"_nrt": False, "forceinline": True}
+
+_shared_kernels: list[Callable[..., Any]] = []
 
 
 def kernel(function: Function) -> Function:
@@ -31,10 +38,23 @@ def lean_kernel(function: Function) -> Function:
     Counting costs two atomic operations per array and call, on memory that threads then fight over.
     It is inlined too, since a call copies every field of every array in its arguments.
     """
-    return _compiled(function, _nrt=False, forceinline=True)
+    return _compiled(function, **_LEAN)
+
+
+def shared_kernel(function: Function) -> Function:
+    """A lean step that kernels of other files may call. It calls only steps of its own file."""
+    _shared_kernels.append(function)
+    return _step(function, **_LEAN)
+
+
+def _step(function: Function, **options: bool) -> Function:
+    """Python calls a step uncompiled, which spares compiling the code that would unpack its arguments."""
+    return cast(Function, register_jitable(error_model="numpy", **options)(function))
 
 
 def _compiled(function: Function, **options: bool) -> Function:
+    if function.__name__.startswith("_"):
+        return _step(function, **options)
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError, OSError):  # no folder can be written, so each process compiles for itself
         dispatcher._cache = _ForgivingCache(function)
@@ -46,9 +66,11 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = _SealedFiles(
-            self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
-        )
+        stamp = self._impl.locator.get_source_stamp()
+        for shared in _shared_kernels:
+            if function.__globals__.get(shared.__name__) is shared:
+                stamp = stamp, zlib.crc32(Path(inspect.getfile(shared)).read_bytes())
+        self._cache_file = _SealedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

@@ -1,9 +1,13 @@
 """A kernel runs whatever has become of its cache."""
 
 import runpy
+import sys
 
 import numba
+import numpy as np
 import pytest
+
+from algorithms.core.jit import lean_kernel
 
 SOURCE = "from algorithms.core.jit import kernel\n\n@kernel\ndef double(x):\n    return 2 * x\n"
 
@@ -55,3 +59,25 @@ def test_no_folder_that_can_be_written_is_done_without(fresh, monkeypatch):
     monkeypatch.setattr("tempfile.TemporaryFile", refuse)
     double = fresh()
     assert double(21) == 42 and double.stats.cache_path is None
+
+
+def test_a_lean_kernel_counts_no_references():
+    """Only then does numba refuse to make an array in it. The option that asks for this is private to numba."""
+
+    @lean_kernel
+    def makes_an_array():
+        return np.empty(1)
+
+    with pytest.raises(numba.errors.NumbaError, match="NRT"):
+        makes_an_array()
+
+
+def test_an_edit_of_a_shared_kernel_reaches_its_cached_callers(fresh, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    caller = "from some_shared import factor\n" + SOURCE.replace("2 * x", "factor() * x")
+    (tmp_path / "some_kernels.py").write_text(caller)
+    for factor in (2, 3):
+        shared = f"from algorithms.core.jit import shared_kernel\n@shared_kernel\ndef factor():\n    return {factor}\n"
+        (tmp_path / "some_shared.py").write_text(shared)
+        assert fresh()(10) == 10 * factor
+        del sys.modules["some_shared"]

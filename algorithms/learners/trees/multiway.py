@@ -10,7 +10,7 @@ from algorithms.core import Bools, Column, Dataset, Floats, Ints, Option, Run, w
 from algorithms.learners.trees.growers.contest import Contest
 from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_grower import freeze, grow
-from algorithms.learners.trees.growers.multiway_tables import Choosing, Scores, Settings
+from algorithms.learners.trees.growers.multiway_tables import Choosing, InputScores, MultiwaySettings, ScoringSpace
 from algorithms.learners.trees.growers.stops import Stops
 from algorithms.learners.trees.pruning import bottom_up as prune
 from algorithms.learners.trees.pruning import pessimistic
@@ -63,7 +63,7 @@ class Multiway:
     def growth(self, data: Dataset, run: Run) -> Growth:
         aside = set_aside(data, run, self.parts) if self.pruning == "reduced_error" else np.zeros(len(data), np.bool_)
         rows, schema = data.take(~aside), data.schema
-        settings = Settings(
+        settings = MultiwaySettings(
             int(self.choosing),
             self.min_leaf,
             float(self.stops.min_split),
@@ -98,13 +98,16 @@ class Multiway:
             case "mdl":
                 return prune.description_length(growth, merits[stopped.nodes, 1])
 
-    def _contest(self, rows: Dataset, everything: Dataset, crowding: Ints, settings: Settings, run: Run) -> Contest:
-        from algorithms.learners.trees.growers import multiway_kernels as split_kernels
+    def _contest(
+        self, rows: Dataset, everything: Dataset, crowding: Ints, settings: MultiwaySettings, run: Run
+    ) -> Contest:
+        from algorithms.learners.trees.growers import multiway_kernels
 
         table, cases = presort(rows, run, self.ordinal, self.bins)
         table = table._replace(crowding=crowding)  # judged on all the rows, as it was while growing
-        schema, scores, counts = rows.schema, Scores.blank(table, 0), np.zeros(table.classes)
-        winner = split_kernels.score_node(table, cases, settings._replace(min_split=0.0), counts, scores)
+        schema, scores, counts = rows.schema, InputScores.blank(table), np.zeros(table.classes)
+        any_size = settings._replace(min_split=0.0)
+        winner = multiway_kernels.score_node(table, cases, any_size, counts, scores, ScoringSpace.blank(table))
         places, splits = np.flatnonzero(scores.valid), []
         for place in places.tolist():
             index, values = schema.inputs[place], table.distinct[table.starts[place] : table.starts[place + 1]]

@@ -9,6 +9,21 @@ import numpy as np
 from algorithms.core import Accepts, Array, Codes, Dataset, Floats, Learner, Option, Run, stats
 from algorithms.core.learner import Trainer
 from algorithms.core.options import LARGEST_WHOLE
+from algorithms.learners.trees.growers.random_tables import (
+    DEPTH,
+    END,
+    FIRST_CHILD,
+    HIGH,
+    INPUT,
+    LOW,
+    MAP,
+    NODE_FIELDS,
+    NULL_BRANCH,
+    START,
+    Growing,
+    RandomSpace,
+    Ranked,
+)
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.tree import LEAF, ONE_PER_LABEL, Tree, breadth_first
 from algorithms.numerics.cut_points import midpoints
@@ -48,8 +63,6 @@ class _Grower:
     """Replaces every number by its rank, once for all the trees."""
 
     def __init__(self, options: RandomTree, data: Dataset, run: Run) -> None:
-        from algorithms.learners.trees.growers.random_kernels import Ranked
-
         self.schema, inputs = data.schema.for_model, data.schema.inputs
         ranks = np.empty((len(inputs), len(data)), np.int32)
 
@@ -82,38 +95,36 @@ class _Grower:
         )
 
     def grow(self, weights: Floats, run: Run) -> AnyTree:
-        from algorithms.learners.trees.growers import random_kernels as kernels
+        from algorithms.learners.trees.growers import random_kernels
 
         table, random = self.table, run.random()
         rows, weights = np.flatnonzero(weights).astype(np.int32), np.array(weights)
         most_labels = int(table.levels[table.nominal].max(initial=0)) + 1
-        scratch = kernels.scratch_for(len(rows), len(table.levels), table.classes, most_labels)
-        nodes = np.empty((2 * len(rows), kernels.NODE_FIELDS), np.int32)
+        space = RandomSpace.blank(len(rows), len(table.levels), table.classes, most_labels)
+        nodes = np.empty((2 * len(rows), NODE_FIELDS), np.int32)
         sums = np.zeros((len(nodes), table.classes or 3))
         waiting, maps = np.zeros(len(nodes), np.int32), np.empty(0, np.int32)
-        nodes[0, [kernels.START, kernels.END, kernels.DEPTH]] = 0, len(rows), 0
+        nodes[0, [START, END, DEPTH]] = 0, len(rows), 0
         size, height, mapped = 1, 1, 0
         while height:
             if len(maps) - mapped < most_labels:
                 maps = np.append(maps, np.empty(len(maps) + 256 * most_labels, np.int32))
             draws = random.random(min(len(rows) * table.tried, 30_000) + 2 * len(table.levels) + 2)
-            tree = kernels.Growing(rows, weights, nodes, sums, waiting, maps)
-            size, height, mapped = kernels.grow_piece(
-                table, tree, size, height, mapped, draws, CASES_PER_PIECE, scratch
+            tree = Growing(rows, weights, nodes, sums, waiting, maps)
+            size, height, mapped = random_kernels.grow_piece(
+                table, tree, size, height, mapped, draws, CASES_PER_PIECE, space
             )
-            run.progress(1 - nodes[waiting[height - 1], kernels.END] / len(rows) if height else 1)
+            run.progress(1 - nodes[waiting[height - 1], END] / len(rows) if height else 1)
         return self._model(nodes[:size], sums[:size], maps[:mapped].copy())
 
     def _model(self, nodes: Codes, sums: Floats, maps: Codes) -> AnyTree:
-        from algorithms.learners.trees.growers import random_kernels as kernels
-
-        order = breadth_first(nodes[:, kernels.FIRST_CHILD], 2 * (nodes[:, kernels.INPUT] != LEAF))
+        order = breadth_first(nodes[:, FIRST_CHILD], 2 * (nodes[:, INPUT] != LEAF))
         nodes, sums = nodes.take(order, axis=0), sums.take(order, axis=0)
-        place, label_start = nodes[:, kernels.INPUT], nodes[:, kernels.MAP].copy()
+        place, label_start = nodes[:, INPUT], nodes[:, MAP].copy()
         tests = np.flatnonzero(place != LEAF)
         numeric = label_start[tests] == ONE_PER_LABEL
         cuts = nodes[tests[numeric]]
-        low, high = (self.values[self.starts[cuts[:, kernels.INPUT]] + cuts[:, f]] for f in (kernels.LOW, kernels.HIGH))
+        low, high = (self.values[self.starts[cuts[:, INPUT]] + cuts[:, f]] for f in (LOW, HIGH))
         upper = np.full(len(nodes), np.inf)
         upper[1::2][numeric] = _between(low, high)
         tree = Tree(
@@ -122,7 +133,7 @@ class _Grower:
             upper=upper,
             label_start=label_start,
             label_branch=maps,
-            null_branch=nodes[:, kernels.NULL_BRANCH].copy(),
+            null_branch=nodes[:, NULL_BRANCH].copy(),
             counts=sums if self.schema.classes else sums[:, :1].copy(),
             null_is_label=True,
         )

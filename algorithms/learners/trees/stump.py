@@ -144,7 +144,9 @@ class _Entropy(_Criterion):
     def best_cut(self, column: SortedColumn, ceiling: float) -> tuple[int, float]:
         from algorithms.learners.trees.growers.stump_kernels import least_entropy_cut
 
-        return least_entropy_cut(column, self.weights, len(self.data.schema.classes), ceiling, self.tolerance)
+        classes, bit = len(self.data.schema.classes), math.log(2)
+        place, bits = least_entropy_cut(column, self.weights, classes, ceiling / bit, self.tolerance / bit)
+        return place, bits * bit
 
 
 class _SquaredError(_Criterion):

@@ -5,7 +5,7 @@ from algorithms import AID, CART, KauriError
 from algorithms.core import Attribute, Dataset, stats
 from algorithms.learners.trees.growers import binary
 from algorithms.learners.trees.pruning.complexity import Nesting, risks
-from algorithms.learners.trees.pruning.held_back import _dealt as dealt
+from algorithms.learners.trees.pruning.held_back import inner_folds
 from tests.learners.trees.plain import best_binary_gain, by, column, impurity, random_data, view, viewer, working
 from tests.support import quiet, sample, table, worked
 from workbench.views.trees.retrace import retrace
@@ -170,13 +170,13 @@ def test_the_sequence_is_that_of_removing_weakest_links(classes):
 def test_cross_validation_scores_each_fold_at_the_geometric_means(classes):
     data = random_data(5, classes, rows=200)
     curve = fit(CART(folds=3), data).curve
-    folds, steps = dealt(data, 3, quiet()), curve.complexity
+    folds, steps = inner_folds(data, 3, quiet()), curve.complexity
     root = data.target.var() if not classes else 0.5
     for place, complexity in enumerate([1, *np.sqrt(steps[:-1] * steps[1:])]):
         losses = []
-        for fold in range(3):
-            tree = fit(CART(pruning="none", complexity=complexity), data.take(folds != fold))
-            scored = tree.predict(data.take(folds == fold), quiet())
+        for fold in folds:
+            tree = fit(CART(pruning="none", complexity=complexity), data.take(fold.training))
+            scored = tree.predict(data.take(fold.test), quiet())
             losses += list(scored.wrong() if classes else (scored.decisions - scored.actual) ** 2)
         assert curve.judged[place] == pytest.approx(np.mean(losses) / root)
         assert curve.standard_error[place] == pytest.approx(np.std(losses) / np.sqrt(200) / root)

@@ -6,10 +6,10 @@ import pytest
 from algorithms import AID, C45, CART, CHAID, ID3, KauriError
 from algorithms.core import Attribute, Dataset
 from algorithms.learners.trees import chaid
-from algorithms.learners.trees.growers import binary_kernels, chaid_kernels
-from algorithms.learners.trees.growers import multiway_kernels as split_kernels
+from algorithms.learners.trees.growers import binary_kernels, chaid_kernels, multiway_kernels
 from algorithms.learners.trees.pruning import pessimistic_kernels as prune_kernels
 from algorithms.learners.trees.structure import predict_kernels
+from algorithms.numerics.log_kernels import xlog2x
 from kauri_io import load_model, save_model
 from tests.learners.trees.plain import random_data, viewer
 from tests.support import quiet, table
@@ -97,12 +97,12 @@ def test_each_kernel_is_compiled_once():
     entries = [
         binary_kernels.grow_piece, binary_kernels.score_inputs, binary_kernels.summarise, chaid_kernels.merge_some,
         chaid_kernels.tabulate, predict_kernels.exchange, predict_kernels.follow, prune_kernels.prune_piece,
-        split_kernels.grow_piece, split_kernels.score_node,
+        multiway_kernels.grow_piece, multiway_kernels.score_node,
     ]  # fmt: skip
     assert [len(getattr(kernel, "signatures", [None])) for kernel in entries] == [1] * len(entries)
 
 
 def test_the_kernels_logarithm_is_the_librarys():
     weights = np.append(np.geomspace(2e-6, 1e300, 500), np.linspace(0.5, 2.5, 201))
-    assert [*map(split_kernels._xlog2x, weights)] == pytest.approx(weights * np.log2(weights), rel=1e-13, abs=1e-13)
-    assert split_kernels._xlog2x(0.0) == split_kernels._xlog2x(-1e-17) == 0
+    assert [*map(xlog2x, weights)] == pytest.approx(weights * np.log2(weights), rel=1e-13, abs=1e-13)
+    assert xlog2x(0.0) == xlog2x(-1e-17) == 0

@@ -44,12 +44,13 @@ def test_with_all_attributes_tried_the_split_is_the_best_of_all(task, rows, seed
 
 @pytest.mark.parametrize(("size", "high"), [(1, 0), (48, 9), (49, 3), (500, 70_000), (3000, 1500), (3000, 2**30)])
 def test_keys_sort_as_numpy_sorts_them(size, high):
-    from algorithms.learners.trees.growers import random_kernels as kernels
+    from algorithms.learners.trees.growers.random_kernels import sort_keys
+    from algorithms.learners.trees.growers.random_tables import RandomSpace
 
-    scratch, ranks = kernels.scratch_for(size, 1, 2, 1), np.random.default_rng(0).integers(7, high + 8, size)
-    scratch.keys[0] = keys = ranks << 32 | np.arange(size)
-    kernels.sort_keys(scratch.keys, size, 7, high + 7, scratch.counts[0])
-    assert np.array_equal(scratch.keys[1], np.sort(keys))
+    sort, ranks = RandomSpace.blank(size, 1, 2, 1).sort, np.random.default_rng(0).integers(7, high + 8, size)
+    sort.keys[:] = keys = ranks << 32 | np.arange(size)
+    sort_keys(sort, size, 7, high + 7)
+    assert np.array_equal(sort.rising, np.sort(keys))
 
 
 @pytest.mark.parametrize("task", ["class", "number"])

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core import Dataset, Floats, Run, stats
 from algorithms.core.conditions import Condition
 from algorithms.learners.rules.sorted_rows import SortedRows
-from algorithms.learners.trees.growers.multiway_tables import Choosing, Scores, Settings
+from algorithms.learners.trees.growers.multiway_tables import Choosing, InputScores, MultiwaySettings, ScoringSpace
 from algorithms.learners.trees.growers.stops import UNLIMITED
 from algorithms.learners.trees.multiway import averaged_inputs
 from algorithms.learners.trees.structure.tree import LEAF
@@ -45,8 +45,8 @@ class PartialTrees:
         self._data, self._run, self._confidence = data, run, confidence
         self._z = -NormalDist().inv_cdf(confidence or 0.5)
         self._sorted = SortedRows(data, run.part(0))
-        self._settings = Settings(int(Choosing.C45), float(min_leaf), 0.0, UNLIMITED, averaged_inputs(data))
-        self._scores = Scores.blank(self._sorted.table, 0)
+        self._settings = MultiwaySettings(int(Choosing.C45), float(min_leaf), 0.0, UNLIMITED, averaged_inputs(data))
+        self._scores, self._space = InputScores.blank(self._sorted.table), ScoringSpace.blank(self._sorted.table)
         self._branch_of = np.zeros(len(data), np.int32)
         self.remaining = len(data)  # the first so many of the sorted rows
 
@@ -110,7 +110,7 @@ class PartialTrees:
         """Give it C4.5's test and its children, or make it a leaf."""
         table, scores, weights = self._sorted.table, self._scores, self._sorted.cases.weights
         cases = self._sorted.cases._replace(order=self._sorted.working, start=node.start, end=node.end)
-        place = self._score_node(table, cases, self._settings, np.zeros(table.classes), scores)
+        place = self._score_node(table, cases, self._settings, np.zeros(table.classes), scores, self._space)
         if place == LEAF:
             node.is_leaf = True
             return

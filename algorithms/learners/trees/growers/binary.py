@@ -12,16 +12,16 @@ from algorithms.learners.trees.growers.binary_tables import (
     ENTROPY,
     GINI,
     MAP_START,
-    NODE,
+    NULL_BRANCH,
     PLACE,
     SCORE,
-    SIDE,
+    SWAPPED,
     UPPER,
     VARIANCE,
-    Bench,
-    Nodes,
-    Rules,
-    Sample,
+    BinaryNodes,
+    BinarySample,
+    BinarySettings,
+    BinarySpace,
 )
 from algorithms.learners.trees.growers.contest import GAIN_NAMES, Contest
 from algorithms.learners.trees.growers.pieces import CELLS_PER_PIECE, Piece, grow_in_pieces
@@ -83,14 +83,16 @@ class BinaryGrower:
         from algorithms.learners.trees.growers import binary_kernels
 
         sample = self._sample(among)
-        rules, table = self._rules(sample)[0], self._table
-        rules = rules._replace(surrogates=0) if lean else rules
+        settings, table = self._settings(sample)[0], self._table
+        settings = settings._replace(surrogates=0) if lean else settings
 
         def grow_piece(stretch: Stretch) -> Piece[Stretch]:
-            bench = Bench.blank(table, self._outputs)
-            nodes = Nodes.blank(stretch[1] - stretch[0], self._summary, rules.surrogates, len(bench.table) - 1)
+            space = BinarySpace.blank(table, self._outputs)
+            nodes = BinaryNodes.blank(
+                stretch[1] - stretch[0], self._summary, settings.surrogates, len(space.by_label) - 1
+            )
             nodes.waiting[0] = 0, *stretch
-            size, height, mapped = binary_kernels.grow_piece(table, rules, sample, bench, nodes, CELLS_PER_PIECE)
+            size, height, mapped = binary_kernels.grow_piece(table, settings, sample, space, nodes, CELLS_PER_PIECE)
             unfinished = [(node, (start, end, depth)) for node, start, end, depth in nodes.waiting[:height].tolist()]
             arrays: list[Array] = [nodes.summaries[:size].copy(), nodes.tests[:size].copy(), nodes.maps[:mapped].copy()]
             return Piece(nodes.first_child[:size], 2 * (nodes.first_child[:size] > 0), arrays, unfinished)
@@ -107,17 +109,17 @@ class BinaryGrower:
         from algorithms.learners.trees.growers import binary_kernels
 
         sample, schema = self._sample(None), self.schema
-        rules, risk, bench = self._rules(sample)
-        winner = binary_kernels.score_inputs(self._table, rules, sample, 0, len(sample.rows), risk, bench)
-        places, splits = np.flatnonzero(bench.found[:, SCORE]), []
+        settings, risk, space = self._settings(sample)
+        winner = binary_kernels.score_inputs(self._table, settings, sample, 0, len(sample.rows), risk, space)
+        places, splits = np.flatnonzero(space.found[:, SCORE]), []
         for place in places.tolist():
-            index, null_branch = self._inputs[place], int(bench.found[place, SIDE])
+            index, null_branch = self._inputs[place], int(space.found[place, NULL_BRANCH])
             if self._table.sorted_line[place] >= 0:
-                splits.append(Split.cut(schema, index, bench.found[place, UPPER], null_branch))
+                splits.append(Split.cut(schema, index, space.found[place, UPPER], null_branch))
             else:
-                sides = bench.maps[bench.map_starts[place] : bench.map_starts[place + 1]]
+                sides = space.maps[space.map_starts[place] : space.map_starts[place + 1]]
                 splits.append(Split(index, 2, None, sides, null_branch))
-        gains = bench.found[places, SCORE] / (bench.sums[NODE, :-1].sum() if schema.classes else risk)
+        gains = space.found[places, SCORE] / (space.node[:-1].sum() if schema.classes else risk)
         name = "M²" if self.method.also else GAIN_NAMES[self.method.impurity]
         meaning = "The impurity removed." if schema.classes else "The deviance between the branches, over the node's."
         return Contest(
@@ -133,24 +135,23 @@ class BinaryGrower:
             class_scale=self.method.class_scale,
         )
 
-    def _sample(self, among: Bools | None) -> Sample:
+    def _sample(self, among: Bools | None) -> BinarySample:
         size, order = len(self._weights), self._order
         rows = np.arange(size) if among is None else np.flatnonzero(among)
         if among is not None:
             order = np.empty((len(order), len(rows)), np.int64)
             for line, entries in zip(order, self._order, strict=True):
                 np.compress(among[entries & (1 << self._table.case_bits) - 1], entries, out=line)
-        records = np.empty((size, 1 + max(self._targets.shape[1], 1)))
-        records[:, 0], records[:, 1] = self._weights, self._table.labels
-        return Sample(rows, order, np.empty_like(rows), self._targets, records, np.empty(size, np.int8))
+        residuals, votes = np.empty(self._targets.shape), np.empty(size, np.int8)
+        return BinarySample(rows, order, np.empty_like(rows), self._targets, self._weights.copy(), residuals, votes)
 
-    def _rules(self, sample: Sample) -> tuple[Rules, float, Bench]:
-        """With the root's risk, and a bench that holds its sums."""
+    def _settings(self, sample: BinarySample) -> tuple[BinarySettings, float, BinarySpace]:
+        """With the root's risk, and scratch space that holds its sums."""
         from algorithms.learners.trees.growers import binary_kernels
 
         method, weights = self.method, self._weights
         whole = method.class_scale is None and (weights % 1 == 0).all() and weights.sum() < len(self._table.xlog2x)
-        rules = Rules(
+        settings = BinarySettings(
             {"gini": GINI, "entropy": ENTROPY, "variance": VARIANCE}[method.impurity],
             np.ones(self._outputs) if method.class_scale is None else method.class_scale,
             bool(whole),
@@ -163,9 +164,9 @@ class BinaryGrower:
             min(method.surrogates, max(len(self._inputs) - 1, 0)),
             method.null_is_label,
         )
-        bench, summary = Bench.blank(self._table, self._outputs), np.zeros(self._summary)
-        risk = binary_kernels.summarise(self._table, rules, sample, sample.rows, bench.sums[NODE], summary)
-        return rules._replace(min_risk=method.min_risk * risk, min_score=method.min_score * risk), risk, bench
+        space, summary = BinarySpace.blank(self._table, self._outputs), np.zeros(self._summary)
+        risk = binary_kernels.summarise(self._table, settings, sample, sample.rows, space.node, summary)
+        return settings._replace(min_risk=method.min_risk * risk, min_score=method.min_score * risk), risk, space
 
     def _model(self, title: str, summaries: Floats, tests: Floats, maps: Codes) -> tuple[AnyTree, Floats]:
         method, schema, scores = self.method, self.schema, tests[:, 0, SCORE]
@@ -193,7 +194,7 @@ class BinaryGrower:
             node.astype(np.int32),
             attribute[others],
             tests[:, :, UPPER][others],
-            (tests[:, :, SIDE][others] > 0) & (labels[others] == 0),
+            (tests[:, :, SWAPPED][others] > 0) & (labels[others] == 0),
             *packed_maps(starts[others], labels[others], maps),
             tests[:, :, SCORE][others],
         )
@@ -202,7 +203,7 @@ class BinaryGrower:
             2 * is_test.astype(np.int32),
             upper,
             *packed_maps(starts[:, 0], labels[:, 0], maps),
-            np.where(is_test, tests[:, 0, SIDE], FORK).astype(np.int32),
+            np.where(is_test, tests[:, 0, NULL_BRANCH], FORK).astype(np.int32),
             counts,
             self.method.null_is_label,
             surrogates,
@@ -212,7 +213,7 @@ class BinaryGrower:
         """Where each test's map starts, once the cuts through ordinal labels are maps too."""
         starts, more, mapped = tests[:, :, MAP_START].astype(np.int64), [maps], len(maps)
         for node, rank in np.argwhere(np.isin(attribute, list(self.method.ordinal))).tolist():
-            swapped = rank > 0 and tests[node, rank, SIDE] > 0
+            swapped = rank > 0 and tests[node, rank, SWAPPED] > 0
             more.append(above(self.schema, attribute[node, rank], tests[node, rank, UPPER]) ^ np.int32(swapped))
             starts[node, rank], mapped = mapped, mapped + len(more[-1])
         return starts, np.concatenate(more)

@@ -6,132 +6,152 @@ from algorithms.core.arrays import Floats, Ints
 from algorithms.core.jit import lean_kernel
 from algorithms.learners.trees.growers.binary_tables import (
     ENTROPY,
-    KNOWN,
-    LEFT,
+    FIRST,
     MAP_START,
-    NODE,
+    NO_VOTE,
+    NULL_BRANCH,
     PLACE,
     SCORE,
-    SIDE,
-    SPARE,
+    SECOND,
+    SWAPPED,
     UPPER,
     VARIANCE,
-    Bench,
-    Nodes,
-    Rules,
-    Sample,
+    WEIGHT,
+    BinaryNodes,
+    BinarySample,
+    BinarySettings,
+    BinarySpace,
 )
 from algorithms.learners.trees.structure.tree import FORK, LEAF
+from algorithms.numerics.log_kernels import xlog2x
 from algorithms.numerics.presorted import NULLS, Presorted
 
 TOLERANCE = 1e-6  # of weights
 ROUNDING = 1e-11  # of a node's impurity: a later test must win by more
 MOST_LABELS_ENUMERATED = 12
+TINY = 1e-300  # in place of a divisor of 0
 
 
 @lean_kernel
-def _xlog2x(x: float, whole: bool, table: Floats) -> float:
-    if whole:
-        return float(table[np.uint32(x)])
-    return float(x * np.log2(x)) if x > 0 else 0.0
+def _term(x: float, whole: bool, whole_terms: Floats) -> float:
+    return whole_terms[np.uint32(x)] if whole else xlog2x(x)
 
 
 @lean_kernel
-def _row(data: Presorted, entry: int) -> np.uint64:
+def _row(entry: int, case_bits: int) -> np.uint64:
     """Unsigned, which spares numba's test for a negative index."""
-    return np.uint64(entry & (1 << data.case_bits) - 1)
+    return np.uint64(entry & (1 << case_bits) - 1)
 
 
 @lean_kernel
-def _add_row(rules: Rules, records: Floats, row: np.uint64, sums: Floats, sign: float) -> None:
-    sums[-1] += sign * records[row, 0]
-    if rules.impurity == VARIANCE:
+def _clear(sums: Floats) -> None:
+    for at in range(len(sums)):
+        sums[at] = 0.0
+
+
+@lean_kernel
+def _copy(source: Floats, goal: Floats) -> None:
+    for at in range(len(goal)):
+        goal[at] = source[at]
+
+
+@lean_kernel
+def _add(sums: Floats, more: Floats, sign: float) -> None:
+    for at in range(len(sums)):
+        sums[at] += sign * more[at]
+
+
+@lean_kernel
+def _add_row(
+    data: Presorted, settings: BinarySettings, sample: BinarySample, row: np.uint64, sums: Floats, sign: float
+) -> None:
+    sums[WEIGHT] += sign * sample.weights[row]
+    if settings.impurity == VARIANCE:
         for output in range(len(sums) - 1):
-            sums[output] += sign * records[row, output + 1]
+            sums[output] += sign * sample.residuals[row, output]
     else:
-        label = int(records[row, 1])
-        sums[label] += sign * records[row, 0] * rules.class_scale[label]
+        label = np.uint32(data.labels[row])
+        sums[label] += sign * sample.weights[row] * settings.class_scale[label]
 
 
 @lean_kernel
-def _add(sums: Floats, kept: float, more: Floats, sign: float) -> None:
-    """sums = kept × sums + sign × more, where `kept` is 0 or 1."""
-    for output in range(len(sums)):
-        sums[output] = (sums[output] if kept else 0.0) + sign * more[output]
-
-
-@lean_kernel
-def _mass(rules: Rules, sums: Floats) -> float:
+def _mass(settings: BinarySettings, sums: Floats) -> float:
+    """The weight, with each class scaled by its prior and its costs."""
+    if settings.impurity == VARIANCE:
+        return float(sums[WEIGHT])
     mass = 0.0
-    for output in range(len(sums) - 1):
-        mass += sums[output]
-    return float(sums[-1]) if rules.impurity == VARIANCE else mass
+    for label in range(len(sums) - 1):
+        mass += sums[label]
+    return mass
 
 
 @lean_kernel
-def _purity(data: Presorted, rules: Rules, sums: Floats) -> float:
+def _purity(settings: BinarySettings, sums: Floats, whole_terms: Floats) -> float:
     """Minus the impurity times the mass, up to a term that no split changes."""
-    mass, terms = _mass(rules, sums), 0.0
+    mass, terms = _mass(settings, sums), 0.0
+    if settings.impurity == ENTROPY:
+        for label in range(len(sums) - 1):
+            terms += _term(sums[label], settings.whole, whole_terms)
+        return terms - _term(mass, settings.whole, whole_terms)
     for output in range(len(sums) - 1):
-        terms += _xlog2x(sums[output], rules.whole, data.xlog2x) if rules.impurity == ENTROPY else sums[output] ** 2
-    if rules.impurity == ENTROPY:
-        return terms - _xlog2x(mass, rules.whole, data.xlog2x)
+        terms += sums[output] ** 2
     return terms / mass if mass > 0 else 0.0
 
 
 @lean_kernel
 def _scan_classes(
-    data: Presorted, rules: Rules, records: Floats, entries: Ints, sums: Floats, margin: float
+    data: Presorted, settings: BinarySettings, weights: Floats, entries: Ints, space: BinarySpace, margin: float
 ) -> tuple[int, float]:
-    """Move the entries from KNOWN to LEFT one by one. Returns the last on the left of the best cut, and its score."""
-    left, right, table, whole = sums[LEFT], sums[SPARE], data.xlog2x, rules.whole
-    _add(right, 0.0, sums[KNOWN], 1.0)
-    _add(right, 1.0, left, -1.0)
-    size, least, most = left[-1], rules.min_leaf - TOLERANCE, sums[KNOWN, -1] - rules.min_leaf + TOLERANCE
-    below, mass, entropy = _mass(rules, left), _mass(rules, sums[KNOWN]), rules.impurity == ENTROPY
+    """Move the entries to the left one by one. Returns the last on the left of the best cut or -1, and its score."""
+    known, left, right = space.known, space.left, space.right
+    table, whole, entropy = data.xlog2x, settings.whole, settings.impurity == ENTROPY
+    least, most = settings.min_leaf - TOLERANCE, known[WEIGHT] - settings.min_leaf + TOLERANCE
+    left_weight, below, mass = left[WEIGHT], _mass(settings, left), _mass(settings, known)
     left_terms = right_terms = 0.0
     for label in range(len(left) - 1):
-        left_terms += _xlog2x(left[label], whole, table) if entropy else left[label] ** 2
-        right_terms += _xlog2x(right[label], whole, table) if entropy else right[label] ** 2
-    before = _purity(data, rules, sums[KNOWN])
+        right[label] = known[label] - left[label]
+        left_terms += _term(left[label], whole, table) if entropy else left[label] ** 2
+        right_terms += _term(right[label], whole, table) if entropy else right[label] ** 2
+    before = _purity(settings, known, table)
     best_at, to_beat = -1, before + margin
     for at in range(len(entries) - 1):
         own = np.uint64((entries[at] & (1 << data.rank_shift) - 1) >> data.case_bits)
-        weight = 1.0 if rules.unit else records[_row(data, entries[at]), 0]
-        amount, had, has = weight * rules.class_scale[own], left[own], right[own]
-        left[own], right[own] = had + amount, has - amount
-        size += weight
+        weight = 1.0 if settings.unit else weights[_row(entries[at], data.case_bits)]
+        amount, on_left, on_right = weight * settings.class_scale[own], left[own], right[own]
+        left[own], right[own] = on_left + amount, on_right - amount
+        left_weight += weight
         below += amount
         above = mass - below
         if entropy:
-            left_terms += _xlog2x(had + amount, whole, table) - _xlog2x(had, whole, table)
-            right_terms += _xlog2x(has - amount, whole, table) - _xlog2x(has, whole, table)
-            purity = left_terms + right_terms - _xlog2x(below, whole, table) - _xlog2x(above, whole, table)
+            left_terms += _term(on_left + amount, whole, table) - _term(on_left, whole, table)
+            right_terms += _term(on_right - amount, whole, table) - _term(on_right, whole, table)
+            purity = left_terms + right_terms - _term(below, whole, table) - _term(above, whole, table)
             scale = 1.0
-        else:  # both sides times `scale`, which spares two divisions
-            left_terms += amount * (2 * had + amount)
-            right_terms -= amount * (2 * has - amount)
+        else:  # the purity times `scale`, which spares two divisions
+            left_terms += amount * (2 * on_left + amount)
+            right_terms -= amount * (2 * on_right - amount)
             purity, scale = left_terms * above + right_terms * below, below * above
         is_gap = entries[at] >> data.rank_shift != entries[at + 1] >> data.rank_shift
-        if (purity > to_beat * scale) & is_gap & (size > least) & (size < most) & (min(below, above) > margin):
+        is_large = (left_weight > least) & (left_weight < most) & (min(below, above) > margin)
+        if (purity > to_beat * scale) & is_gap & is_large:
             best_at, to_beat = at, purity / scale + margin
     return best_at, to_beat - margin - before
 
 
 @lean_kernel
 def _scan_numbers(
-    data: Presorted, rules: Rules, records: Floats, entries: Ints, sums: Floats, margin: float
+    data: Presorted, settings: BinarySettings, sample: BinarySample, entries: Ints, space: BinarySpace, margin: float
 ) -> tuple[int, float]:
     """As `_scan_classes`, for the deviance between the two sides."""
-    left, known = sums[LEFT], sums[KNOWN]
-    below, weight, least = left[-1], known[-1], rules.min_leaf - TOLERANCE
+    left, known = space.left, space.known
+    below, weight, least = left[WEIGHT], known[WEIGHT], settings.min_leaf - TOLERANCE
     best_at, to_beat = -1, margin
     for at in range(len(entries) - 1):
-        row = _row(data, entries[at])
-        below += records[row, 0]
+        row = _row(entries[at], data.case_bits)
+        below += 1.0 if settings.unit else sample.weights[row]
         between, scale = 0.0, below * (weight - below) * weight
         for output in range(len(left) - 1):
-            left[output] += records[row, output + 1]
+            left[output] += sample.residuals[row, output]
             between += (left[output] * weight - known[output] * below) ** 2
         is_gap = entries[at] >> data.rank_shift != entries[at + 1] >> data.rank_shift
         if (between > to_beat * scale) & is_gap & (min(below, weight - below) > least):
@@ -145,58 +165,65 @@ def _midpoint(data: Presorted, place: int, low_entry: int, high_entry: int) -> f
         return np.inf
     low = data.distinct[data.starts[place] + (low_entry >> data.rank_shift)]
     high = data.distinct[data.starts[place] + (high_entry >> data.rank_shift)]
-    return float(low / 2 + high / 2 if low / 2 + high / 2 < high else low)
+    middle = low / 2 + high / 2
+    return float(middle if middle < high else low)
 
 
 @lean_kernel
 def _score_numeric(
-    data: Presorted, rules: Rules, records: Floats, entries: Ints, place: int, bench: Bench, margin: float
-) -> None:
-    sums, test, known = bench.sums, bench.found[place], len(entries)
-    _add(sums[KNOWN], 0.0, sums[NODE], 1.0)
+    data: Presorted, settings: BinarySettings, sample: BinarySample, entries: Ints, place: int, space: BinarySpace,
+    margin: float,
+) -> None:  # fmt: skip
+    test, known = space.found[place], len(entries)
+    _copy(space.node, space.known)
     while known and entries[known - 1] >= NULLS:
         known -= 1
-        if not rules.null_is_label:
-            _add_row(rules, records, _row(data, entries[known]), sums[KNOWN], -1.0)
-    places_nulls = rules.null_is_label and known < len(entries)
-    if not known or entries[0] >> data.rank_shift == entries[known - 1 + places_nulls] >> data.rank_shift:
+        if not settings.null_is_label:
+            _add_row(data, settings, sample, _row(entries[known], data.case_bits), space.known, -1.0)
+    places_nulls = settings.null_is_label and known < len(entries)
+    last = known if places_nulls else known - 1  # with the first null, a scan also tries the nulls against the rest
+    if not known or entries[0] >> data.rank_shift == entries[last] >> data.rank_shift:
         return
-    for nulls_left in range(1 + places_nulls):
-        _add(sums[LEFT], 0.0, sums[NODE], 0.0)
-        for at in range(known, len(entries) if nulls_left else 0):
-            _add_row(rules, records, _row(data, entries[at]), sums[LEFT], 1.0)
-        # With the first null in it, the scan also tries the nulls against all the rest.
-        scanned = entries[: known + (places_nulls and not nulls_left)]
-        if rules.impurity == VARIANCE:
-            at, score = _scan_numbers(data, rules, records, scanned, sums, margin)
+    for null_branch in (1, 0):
+        _clear(space.left)
+        scanned = entries[: last + 1]
+        if null_branch == 0:
+            if not places_nulls:
+                return
+            scanned = entries[:known]
+            for entry in entries[known:]:
+                _add_row(data, settings, sample, _row(entry, data.case_bits), space.left, 1.0)
+        if settings.impurity == VARIANCE:
+            at, score = _scan_numbers(data, settings, sample, scanned, space, margin)
         else:
-            at, score = _scan_classes(data, rules, records, scanned, sums, margin)
+            at, score = _scan_classes(data, settings, sample.weights, scanned, space, margin)
         if at >= 0 and score > test[SCORE] + margin:
             test[SCORE], test[UPPER] = score, _midpoint(data, place, entries[at], entries[at + 1])
-            test[SIDE] = 1 - nulls_left if places_nulls else FORK
+            test[NULL_BRANCH] = null_branch if places_nulls else FORK
 
 
 @lean_kernel
-def _principal_keys(rules: Rules, present: Ints, bench: Bench) -> None:
-    """Each label's place on the first principal component of the labels' class shares or means."""
-    known, axis, pull = bench.sums[KNOWN], bench.sums[LEFT], bench.sums[SPARE]
-    outputs, total = len(known) - 1, _mass(rules, known)
+def _principal_keys(settings: BinarySettings, present: Ints, space: BinarySpace) -> None:
+    """Each label's place on the first principal component of the labels' class shares or means, by power iteration."""
+    known, axis, next_axis = space.known, space.axis, space.next_axis
+    outputs, total = len(axis), _mass(settings, known)
     for output in range(outputs):
         axis[output] = np.sin(1.0 + output * output)  # any start will do that has no symmetry
     for _ in range(50):
-        _add(pull, 0.0, known, 0.0)
+        _clear(next_axis)
         for slot in present:
-            line = bench.table[slot]
-            mass, key = max(_mass(rules, line), 1e-300), 0.0
+            sums = space.by_label[slot]
+            mass, key = max(_mass(settings, sums), TINY), 0.0
             for output in range(outputs):
-                key += (line[output] / mass - known[output] / total) * axis[output]
+                key += (sums[output] / mass - known[output] / total) * axis[output]
             for output in range(outputs):
-                pull[output] += key * (line[output] - known[output] / total * mass)
-            bench.keys[slot] = key
-        length = 1e-300
+                next_axis[output] += key * (sums[output] - known[output] / total * mass)
+            space.keys[slot] = key
+        length = TINY
         for output in range(outputs):
-            length = max(length, abs(pull[output]))
-        _add(axis, 0.0, pull, 1 / length)
+            length = max(length, abs(next_axis[output]))
+        for output in range(outputs):
+            axis[output] = next_axis[output] * (1 / length)
 
 
 @lean_kernel
@@ -214,229 +241,282 @@ def _sort_by_key(items: Ints, keys: Floats) -> None:
 
 
 @lean_kernel
+def _in_subset(step: int, member: int) -> bool:
+    """By a Gray code, which goes through all subsets and changes one member at each step."""
+    return (step ^ step >> 1) >> member & 1 == 1
+
+
+@lean_kernel
+def _changed_member(step: int) -> int:
+    member = 0
+    while not step >> member & 1:
+        member += 1
+    return member
+
+
+@lean_kernel
+def _part_labels(
+    settings: BinarySettings, present: Ints, enumerated: bool, space: BinarySpace, margin: float, whole_terms: Floats
+) -> float:
+    """Try all subsets of the labels, or else all cuts through their order. Sets `goes_left`, and returns its score."""
+    known, left, right = space.known, space.left, space.right
+    before, best, best_step = _purity(settings, known, whole_terms), 0.0, 0
+    _clear(left)
+    for step in range(1, 1 << len(present) - 1 if enumerated else len(present)):
+        moved = _changed_member(step) if enumerated else step - 1
+        leaves = enumerated and not _in_subset(step, moved)
+        _add(left, space.by_label[present[moved]], -1.0 if leaves else 1.0)
+        for at in range(len(right)):
+            right[at] = known[at] - left[at]
+        if min(left[WEIGHT], right[WEIGHT]) > settings.min_leaf - TOLERANCE:
+            score = _purity(settings, left, whole_terms) + _purity(settings, right, whole_terms) - before
+            if score > best + margin:
+                best, best_step = score, step
+    for member in range(len(present)):
+        space.goes_left[present[member]] = _in_subset(best_step, member) if enumerated else member < best_step
+    return best
+
+
+@lean_kernel
 def _score_nominal(
-    data: Presorted, rules: Rules, records: Floats, rows: Ints, place: int, bench: Bench, margin: float
-) -> None:
-    sums, table, test = bench.sums, bench.table, bench.found[place]
-    sides = bench.maps[bench.map_starts[place] : bench.map_starts[place + 1]]
-    labels, outputs, count = len(sides), sums.shape[1] - 1, 0
+    data: Presorted, settings: BinarySettings, sample: BinarySample, rows: Ints, place: int, space: BinarySpace,
+    margin: float,
+) -> None:  # fmt: skip
+    by_label, test = space.by_label, space.found[place]
+    branch_of = space.maps[space.map_starts[place] : space.map_starts[place + 1]]
+    labels = null_slot = len(branch_of)
     for slot in range(labels + 1):
-        _add(table[slot], 0.0, sums[NODE], 0.0)
+        _clear(by_label[slot])
     for row in rows:
         code = data.codes[row, place]
-        _add_row(rules, records, np.uint64(row), table[code if code >= 0 else labels], 1.0)
-    _add(sums[KNOWN], 0.0, sums[NODE], 0.0)
-    for slot in range(labels + rules.null_is_label):
-        if table[slot, -1] > 0:
-            _add(sums[KNOWN], 1.0, table[slot], 1.0)
-            bench.present[count], bench.keys[slot] = slot, table[slot, 0] / max(_mass(rules, table[slot]), 1e-300)
+        _add_row(data, settings, sample, np.uint64(row), by_label[code if code >= 0 else null_slot], 1.0)
+
+    _clear(space.known)
+    count = 0
+    for slot in range(labels + 1 if settings.null_is_label else labels):
+        if by_label[slot, WEIGHT] > 0:
+            _add(space.known, by_label[slot], 1.0)
+            space.keys[slot] = by_label[slot, 0] / max(_mass(settings, by_label[slot]), TINY)
+            space.present[count] = slot
             count += 1
     if count < 2:
         return
-    present = bench.present[:count]
-    has_order = outputs <= (1 if rules.impurity == VARIANCE else 2)
+    present, first_label = space.present[:count], space.present[0]
+
+    # For one number or two classes, the best subset is a cut through the labels sorted by their mean or share.
+    has_order = len(space.axis) <= (1 if settings.impurity == VARIANCE else 2)
     enumerated = not has_order and count <= MOST_LABELS_ENUMERATED
     if not enumerated:
         if not has_order:
-            _principal_keys(rules, present, bench)
-        _sort_by_key(present, bench.keys)
+            _principal_keys(settings, present, space)
+        _sort_by_key(present, space.keys)
+    test[SCORE] = _part_labels(settings, present, enumerated, space, margin, data.xlog2x)
 
-    # Each step moves one label: the next in order, or the one that changes in a Gray code of all subsets.
-    before, best_step = _purity(data, rules, sums[KNOWN]), 0
-    _add(sums[LEFT], 0.0, sums[NODE], 0.0)
-    for step in range(1, 1 << count - 1 if enumerated else count):
-        moved = 0 if enumerated else step - 1
-        while enumerated and not step >> moved & 1:
-            moved += 1
-        joins = not enumerated or (step ^ step >> 1) >> moved & 1 == 1
-        _add(sums[LEFT], 1.0, table[present[moved]], 1.0 if joins else -1.0)
-        _add(sums[SPARE], 0.0, sums[KNOWN], 1.0)
-        _add(sums[SPARE], 1.0, sums[LEFT], -1.0)
-        if min(sums[LEFT, -1], sums[SPARE, -1]) > rules.min_leaf - TOLERANCE:
-            score = _purity(data, rules, sums[LEFT]) + _purity(data, rules, sums[SPARE]) - before
-            if score > test[SCORE] + margin:
-                test[SCORE], best_step = score, step
-
-    first_goes_left, first = False, labels
-    for at in range(count):
-        goes_left = (best_step ^ best_step >> 1) >> at & 1 == 1 if enumerated else at < best_step
-        bench.keys[present[at]] = goes_left
-        if present[at] < first:
-            first_goes_left, first = goes_left, present[at]
-    for slot in range(labels):  # the first label's side comes first
-        sides[slot] = int(bench.keys[slot] != first_goes_left) if table[slot, -1] > 0 else -1
-    test[SIDE] = int(bench.keys[labels] != first_goes_left) if rules.null_is_label and table[labels, -1] > 0 else FORK
+    first_side = space.goes_left[first_label]  # which becomes the first branch
+    for slot in range(labels):
+        branch_of[slot] = int(space.goes_left[slot] != first_side) if by_label[slot, WEIGHT] > 0 else -1
+    test[NULL_BRANCH] = FORK
+    if settings.null_is_label and by_label[null_slot, WEIGHT] > 0:
+        test[NULL_BRANCH] = space.goes_left[null_slot] != first_side
 
 
 @lean_kernel
-def summarise(data: Presorted, rules: Rules, sample: Sample, rows: Ints, sums: Floats, summary: Floats) -> float:
+def summarise(
+    data: Presorted, settings: BinarySettings, sample: BinarySample, rows: Ints, sums: Floats, summary: Floats
+) -> float:
     """Fill in the node's summary and sums, and return its risk: the weight outside its majority, or its deviance."""
-    outputs, records = len(sums) - 1, sample.records
-    for output in range(outputs + 1):
-        sums[output] = 0.0
+    outputs, weights, residuals = len(sums) - 1, sample.weights, sample.residuals
+    _clear(sums)
     for row in rows:
-        sums[-1] += records[row, 0]
-        summary[data.labels[row]] += records[row, 0]
-    risk = majority = 0.0
+        sums[WEIGHT] += weights[row]
+        summary[data.labels[row]] += weights[row]
+    if settings.impurity != VARIANCE:
+        mass = majority = 0.0
+        for label in range(outputs):
+            sums[label] = summary[label] * settings.class_scale[label]
+            mass += sums[label]
+            majority = max(majority, sums[label])
+        return mass - majority
+    risk = 0.0
     for output in range(outputs):
-        if rules.impurity == VARIANCE:
-            first, shift, deviance = sample.targets[rows[0], output], 0.0, 0.0
-            for row in rows:
-                shift += records[row, 0] * (sample.targets[row, output] - first)
-            for row in rows:
-                distance = sample.targets[row, output] - first - shift / sums[-1]
-                records[row, output + 1] = records[row, 0] * distance
-                sums[output] += records[row, output + 1]
-                deviance += records[row, output + 1] * distance
-            summary[1 + output], summary[1 + outputs + output] = first + shift / sums[-1], deviance
-            risk += deviance
-        else:
-            sums[output] = summary[output] * rules.class_scale[output]
-            risk += sums[output]
-            majority = max(majority, sums[output])
-    return risk - majority
+        # Distances from the first value lose no digits, however far it lies from 0.
+        first, distances, deviance = sample.targets[rows[0], output], 0.0, 0.0
+        for row in rows:
+            distances += weights[row] * (sample.targets[row, output] - first)
+        shift = distances / sums[WEIGHT]
+        for row in rows:
+            distance = sample.targets[row, output] - first - shift
+            residuals[row, output] = weights[row] * distance
+            sums[output] += residuals[row, output]
+            deviance += residuals[row, output] * distance
+        summary[1 + output], summary[1 + outputs + output] = first + shift, deviance
+        risk += deviance
+    return risk
 
 
 @lean_kernel
-def score_inputs(data: Presorted, rules: Rules, sample: Sample, start: int, end: int, risk: float, bench: Bench) -> int:
+def score_inputs(
+    data: Presorted, settings: BinarySettings, sample: BinarySample, start: int, end: int, risk: float,
+    space: BinarySpace,
+) -> int:  # fmt: skip
     """Find each input's best test in a node that was just summarised, and return the best input or LEAF."""
-    margin = ROUNDING * (risk if rules.impurity == VARIANCE else _mass(rules, bench.sums[NODE]))
+    margin = ROUNDING * (risk if settings.impurity == VARIANCE else _mass(settings, space.node))
     chosen, best = LEAF, 0.0
     for place in range(len(data.sorted_line)):
-        bench.found[place, SCORE] = 0.0
+        space.found[place, SCORE] = 0.0
         if data.sorted_line[place] < 0:
-            _score_nominal(data, rules, sample.records, sample.rows[start:end], place, bench, margin)
+            _score_nominal(data, settings, sample, sample.rows[start:end], place, space, margin)
         else:
             entries = sample.order[data.sorted_line[place]][start:end]
-            _score_numeric(data, rules, sample.records, entries, place, bench, margin)
-        if bench.found[place, SCORE] > best + margin:
-            chosen, best = place, bench.found[place, SCORE]
+            _score_numeric(data, settings, sample, entries, place, space, margin)
+        if space.found[place, SCORE] > best + margin:
+            chosen, best = place, space.found[place, SCORE]
     return chosen
 
 
 @lean_kernel
-def _vote(rules: Rules, sample: Sample, row: np.uint64) -> float:
+def _weighted_vote(settings: BinarySettings, sample: BinarySample, row: np.uint64) -> float:
     """The row's weight: negative if the node's test sends it to the second branch, 0 if it has a null there."""
-    return float(sample.vote[row] * (1.0 if rules.unit else sample.records[row, 0]))
+    return float(sample.vote[row] * (1.0 if settings.unit else sample.weights[row]))
 
 
 @lean_kernel
 def _numeric_surrogate(
-    data: Presorted, rules: Rules, sample: Sample, entries: Ints, place: int, first: float, second: float, test: Floats
-) -> None:
-    """The cut that sends most weight the way of the votes, with at least two rows on each side."""
+    data: Presorted, settings: BinarySettings, sample: BinarySample, entries: Ints, place: int, first: float,
+    second: float, test: Floats,
+) -> None:  # fmt: skip
+    """The cut that sends most weight the way of the votes, with at least two rows on each side.
+
+    `first` and `second` are the weights that vote for each branch.
+    """
     known = len(entries)
-    while known and (entries[known - 1] >= NULLS or sample.vote[_row(data, entries[known - 1])] == 0):
+    while known and (entries[known - 1] >= NULLS or sample.vote[_row(entries[known - 1], data.case_bits)] == NO_VOTE):
         known -= 1
-        vote = _vote(rules, sample, _row(data, entries[known]))
+        vote = _weighted_vote(settings, sample, _row(entries[known], data.case_bits))
         first, second = first - max(vote, 0.0), second + min(vote, 0.0)
-    lead, best, best_low, best_high, last, voters = 0.0, 0.0, 0, 0, 0, 0
+    lead = 0.0  # of the first branch over the second, among the rows left of the cut
+    to_beat, best_low, best_high, previous, voters = 0.0, 0, 0, 0, 0
     for at in range(known - 1):
         entry = entries[at]
-        vote = _vote(rules, sample, _row(data, entry))
+        vote = _weighted_vote(settings, sample, _row(entry, data.case_bits))
         if vote == 0:
             continue
-        agreement = max(second + lead, first - lead)
-        if (agreement > best) & (entry >> data.rank_shift != last >> data.rank_shift) & (voters > 1):
-            best, best_low, best_high = agreement + TOLERANCE, last, entry
-            test[SCORE], test[SIDE] = agreement, first - lead > second + lead
+        straight, swapped = second + lead, first - lead
+        agreement = max(straight, swapped)
+        is_gap = entry >> data.rank_shift != previous >> data.rank_shift
+        if (agreement > to_beat) & is_gap & (voters > 1):
+            to_beat, best_low, best_high = agreement + TOLERANCE, previous, entry
+            test[SCORE], test[SWAPPED] = agreement, swapped > straight
         lead += vote
-        last, voters = entry, voters + 1
-    if best:
+        previous, voters = entry, voters + 1
+    if to_beat:
         test[UPPER] = _midpoint(data, place, best_low, best_high)
 
 
 @lean_kernel
-def _nominal_surrogate(data: Presorted, sample: Sample, rows: Ints, place: int, larger: int, bench: Bench) -> None:
-    sides, table = bench.maps[bench.map_starts[place] : bench.map_starts[place + 1]], bench.table
-    for label in range(len(sides)):
-        table[label, 0] = table[label, 1] = 0.0
+def _nominal_surrogate(
+    data: Presorted, sample: BinarySample, rows: Ints, place: int, larger: int, space: BinarySpace
+) -> None:
+    """Each label goes the way of most of its votes, or on a tie to the larger branch."""
+    branch_of, votes = space.maps[space.map_starts[place] : space.map_starts[place + 1]], space.votes
+    for label in range(len(branch_of)):
+        votes[label, 0] = votes[label, 1] = 0.0
     for row in rows:
-        if data.codes[row, place] >= 0:
-            table[data.codes[row, place], int(sample.vote[row] < 0)] += abs(sample.vote[row]) * sample.records[row, 0]
-    bench.found[place, SIDE] = 0
-    for label in range(len(sides)):
-        first, second = table[label, 0], table[label, 1]
-        sides[label] = -1 if first + second == 0 else larger if first == second else int(second > first)
-        bench.found[place, SCORE] += max(first, second)
+        if data.codes[row, place] >= 0 and sample.vote[row] != NO_VOTE:
+            votes[data.codes[row, place], int(sample.vote[row] == SECOND)] += sample.weights[row]
+    for label in range(len(branch_of)):
+        first, second = votes[label, 0], votes[label, 1]
+        if first + second == 0:
+            branch_of[label] = -1
+        else:
+            branch_of[label] = larger if first == second else int(second > first)
+        space.found[place, SCORE] += max(first, second)
 
 
 @lean_kernel
-def _keep(bench: Bench, place: int, test: Floats, nodes: Nodes, mapped: int) -> int:
+def _keep(space: BinarySpace, place: int, test: Floats, nodes: BinaryNodes, mapped: int) -> int:
     """Copy an input's test into the tree, and return where the next map of labels starts."""
-    _add(test, 0.0, bench.found[place], 1.0)
+    _copy(space.found[place], test)
     test[PLACE], test[MAP_START] = place, mapped
-    for slot in range(bench.map_starts[place], bench.map_starts[place + 1]):
-        nodes.maps[mapped] = bench.maps[slot]
+    for slot in range(space.map_starts[place], space.map_starts[place + 1]):
+        nodes.maps[mapped] = space.maps[slot]
         mapped += 1
     return mapped
 
 
 @lean_kernel
-def _branch(data: Presorted, test: Floats, nodes: Nodes, row: int) -> int:
+def _vote(data: Presorted, test: Floats, nodes: BinaryNodes, row: int) -> int:
     place = int(test[PLACE])
     code = data.codes[row, place]
     if code < 0:
-        return -1
-    if data.sorted_line[place] < 0:
-        return int(nodes.maps[int(test[MAP_START]) + code])
-    return int(data.distinct[data.starts[place] + code] > test[UPPER])
+        return NO_VOTE
+    if data.sorted_line[place] >= 0:
+        return SECOND if data.distinct[data.starts[place] + code] > test[UPPER] else FIRST
+    branch = nodes.maps[int(test[MAP_START]) + code]
+    if branch < 0:
+        return NO_VOTE
+    return SECOND if branch else FIRST
 
 
 @lean_kernel
 def _route(
-    data: Presorted, rules: Rules, sample: Sample, start: int, end: int, bench: Bench, tests: Floats, nodes: Nodes,
-    mapped: int,
+    data: Presorted, settings: BinarySettings, sample: BinarySample, start: int, end: int, space: BinarySpace,
+    tests: Floats, nodes: BinaryNodes, mapped: int,
 ) -> int:  # fmt: skip
     """Give each row its vote under the node's test, finding surrogates for the nulls. Returns as `_keep` does."""
-    rows, votes, first, second = sample.rows[start:end], sample.vote, 0.0, 0.0
+    rows, votes, test, first, second = sample.rows[start:end], sample.vote, tests[0], 0.0, 0.0
     for row in rows:
-        side = _branch(data, tests[0], nodes, row)
-        votes[row] = 0 if side < 0 else 1 - 2 * side
-        vote = _vote(rules, sample, np.uint64(row))
+        votes[row] = _vote(data, test, nodes, row)
+        vote = _weighted_vote(settings, sample, np.uint64(row))
         first, second = first + max(vote, 0.0), second - min(vote, 0.0)
-    if not rules.null_is_label:
-        tests[0, SIDE] = second > first + TOLERANCE
-    for place in range(len(data.sorted_line) if rules.surrogates else 0):
-        bench.found[place, SCORE] = 0.0
-        if place != tests[0, PLACE] and data.sorted_line[place] < 0:
-            _nominal_surrogate(data, sample, rows, place, int(tests[0, SIDE]), bench)
-        elif place != tests[0, PLACE]:
-            entries = sample.order[data.sorted_line[place]][start:end]
-            _numeric_surrogate(data, rules, sample, entries, place, first, second, bench.found[place])
+    if not settings.null_is_label:
+        test[NULL_BRANCH] = second > first + TOLERANCE
+
+    if settings.surrogates:
+        for place in range(len(data.sorted_line)):
+            space.found[place, SCORE] = 0.0
+            if place == test[PLACE]:
+                continue
+            if data.sorted_line[place] < 0:
+                _nominal_surrogate(data, sample, rows, place, int(test[NULL_BRANCH]), space)
+            else:
+                entries = sample.order[data.sorted_line[place]][start:end]
+                _numeric_surrogate(data, settings, sample, entries, place, first, second, space.found[place])
+
+    # Keep the best of those that beat sending every row to the larger branch.
     kept = 1
-    while kept <= rules.surrogates:
+    while kept <= settings.surrogates:
         chosen, best = LEAF, max(first, second)
         for place in range(len(data.sorted_line)):
-            if bench.found[place, SCORE] > best + TOLERANCE:
-                chosen, best = place, bench.found[place, SCORE]
+            if space.found[place, SCORE] > best + TOLERANCE:
+                chosen, best = place, space.found[place, SCORE]
         if chosen == LEAF:
             break
-        mapped = _keep(bench, chosen, tests[kept], nodes, mapped)
-        tests[kept, SCORE], bench.found[chosen, SCORE] = best / (first + second), 0.0
+        mapped = _keep(space, chosen, tests[kept], nodes, mapped)
+        tests[kept, SCORE], space.found[chosen, SCORE] = best / (first + second), 0.0
         kept += 1
+
     for row in rows:
-        if votes[row]:
-            continue
-        side = -1
-        for stand_in in range(1, kept):
-            side = _branch(data, tests[stand_in], nodes, row)
-            if side >= 0:
-                side ^= int(tests[stand_in, SIDE])
-                break
-        votes[row] = 1 - 2 * (side if side >= 0 else int(tests[0, SIDE]))
+        stand_in = 1
+        while votes[row] == NO_VOTE and stand_in < kept:
+            said = _vote(data, tests[stand_in], nodes, row)
+            votes[row] = -said if tests[stand_in, SWAPPED] else said
+            stand_in += 1
+        if votes[row] == NO_VOTE:
+            votes[row] = SECOND if test[NULL_BRANCH] else FIRST
     return mapped
 
 
 @lean_kernel
-def _partition(data: Presorted, entries: Ints, sample: Sample, spare: Ints) -> int:
+def _partition(entries: Ints, case_bits: int, sample: BinarySample, spare: Ints) -> int:
     """Put the first side's entries first, each side in its old order, and return their number."""
     left = right = np.uint64(0)
     for entry in entries:
-        side = np.uint64(sample.vote[_row(data, entry)] < 0)
-        entries[left] = spare[right] = entry  # no branch to mispredict
-        left += np.uint64(1) - side
-        right += side
+        goes_right = np.uint64(sample.vote[_row(entry, case_bits)] == SECOND)
+        # Written to both sides and counted on one, which leaves the processor nothing to guess.
+        entries[left] = spare[right] = entry
+        left += np.uint64(1) - goes_right
+        right += goes_right
     for at in range(right):
         entries[left + np.uint64(at)] = spare[at]
     return int(left)
@@ -444,30 +524,32 @@ def _partition(data: Presorted, entries: Ints, sample: Sample, spare: Ints) -> i
 
 @lean_kernel
 def grow_piece(
-    data: Presorted, rules: Rules, sample: Sample, bench: Bench, nodes: Nodes, budget: int
+    data: Presorted, settings: BinarySettings, sample: BinarySample, space: BinarySpace, nodes: BinaryNodes, budget: int
 ) -> tuple[int, int, int]:
     """Grow from the one waiting node until about `budget` cells are scanned or `nodes` is full.
 
     Returns the number of nodes, of those still waiting, and of the labels mapped.
     """
     size, height, mapped, waiting = 1, 1, 0, nodes.waiting
-    room = len(nodes.maps) - (rules.surrogates + 1) * (len(bench.table) - 1)
+    room = len(nodes.maps) - (settings.surrogates + 1) * (len(space.by_label) - 1)
     while height and budget > 0 and size + 2 <= len(waiting) and mapped <= room:
         height -= 1
         node, start, end, depth = waiting[height, 0], waiting[height, 1], waiting[height, 2], waiting[height, 3]
-        risk = summarise(data, rules, sample, sample.rows[start:end], bench.sums[NODE], nodes.summaries[node])
-        is_small = bench.sums[NODE, -1] < max(rules.min_split, 2 * rules.min_leaf) - TOLERANCE
-        if is_small or depth >= rules.max_depth or risk <= rules.min_risk:
+        rows, spare = sample.rows[start:end], sample.spare[start:end]
+        risk = summarise(data, settings, sample, rows, space.node, nodes.summaries[node])
+        is_small = space.node[WEIGHT] < max(settings.min_split, 2 * settings.min_leaf) - TOLERANCE
+        if is_small or depth >= settings.max_depth or risk <= settings.min_risk:
             continue
-        budget -= (end - start) * len(data.sorted_line) + len(bench.maps) * bench.sums.shape[1]
-        place = score_inputs(data, rules, sample, start, end, risk, bench)
-        if place == LEAF or bench.found[place, SCORE] < rules.min_score:
+        budget -= (end - start) * len(data.sorted_line) + len(space.maps) * len(space.node)
+        place = score_inputs(data, settings, sample, start, end, risk, space)
+        if place == LEAF or space.found[place, SCORE] < settings.min_score:
             continue
-        mapped = _keep(bench, place, nodes.tests[node, 0], nodes, mapped)
-        mapped = _route(data, rules, sample, start, end, bench, nodes.tests[node], nodes, mapped)
-        middle = start + _partition(data, sample.rows[start:end], sample, sample.spare[start:end])
-        for line in range(len(sample.order) if depth + 1 < rules.max_depth else 0):
-            _partition(data, sample.order[line][start:end], sample, sample.spare[start:end])
+        mapped = _keep(space, place, nodes.tests[node, 0], nodes, mapped)
+        mapped = _route(data, settings, sample, start, end, space, nodes.tests[node], nodes, mapped)
+        middle = start + _partition(rows, data.case_bits, sample, spare)
+        if depth + 1 < settings.max_depth:
+            for line in range(len(sample.order)):
+                _partition(sample.order[line][start:end], data.case_bits, sample, spare)
         nodes.first_child[node] = size
         for low, high in ((start, middle), (middle, end)):
             waiting[height, 0], waiting[height, 1], waiting[height, 2], waiting[height, 3] = size, low, high, depth + 1

@@ -5,21 +5,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core import Codes, Floats, Ints
+from algorithms.core import Bools, Codes, Floats, Ints
 from algorithms.numerics.presorted import Presorted
 
 GINI, ENTROPY, VARIANCE = 0, 1, 2
 
-# The columns of a test. SCORE is the impurity removed, or for a surrogate its agreement. SIDE is the branch for
-# nulls, or for a surrogate whether its branches are swapped.
-PLACE, SCORE, UPPER, SIDE, MAP_START = range(5)
-# The lines of `Bench.sums`. Each holds a sum by class or by target, and last the plain weight.
-NODE, KNOWN, LEFT, SPARE = range(4)
+# The columns of a test. SCORE is the impurity removed, or for a surrogate its agreement. SWAPPED says whether a
+# surrogate sends its low values down the second branch.
+PLACE, SCORE, UPPER, NULL_BRANCH, SWAPPED, MAP_START, TEST_COLUMNS = range(7)
+# Sums are by class or by target, and end with the plain weight.
+WEIGHT = -1
+# A row's vote is the branch that it takes.
+FIRST, SECOND, NO_VOTE = 1, -1, 0
 
 NODES_PER_PIECE = 2048
 
 
-class Rules(NamedTuple):
+class BinarySettings(NamedTuple):
     impurity: int
     class_scale: Floats
     whole: bool  # whether every sum of classes is a whole number that `Presorted.xlog2x` covers
@@ -33,44 +35,60 @@ class Rules(NamedTuple):
     null_is_label: bool
 
 
-class Sample(NamedTuple):
+class BinarySample(NamedTuple):
     """A node owns one stretch of `rows`, `order` and `spare`, and its rows' lines of the rest."""
 
     rows: Ints
     order: Ints  # by numeric input, the entries of each node rising
     spare: Ints
     targets: Floats  # rows by numeric targets
-    records: Floats  # the weight and the class; or the weight, and each target's distance from the mean times it
-    vote: NDArray[np.int8]  # 1 for the first branch, -1 for the second, 0 for a null that has none yet
+    weights: Floats
+    residuals: Floats  # like `targets`: the distance from the node's mean, times the weight
+    vote: NDArray[np.int8]  # NO_VOTE for a null that has no branch yet
 
 
-class Bench(NamedTuple):
+class BinarySpace(NamedTuple):
     """One thread's scratch space."""
 
-    sums: Floats
-    table: Floats  # sums by label, and then for the nulls
-    present: Ints
-    keys: Floats
+    node: Floats  # the sums of the node's rows
+    known: Floats  # of those that the input being tried can place
+    left: Floats
+    right: Floats
+    by_label: Floats  # sums by label, and then for the nulls
+    votes: Floats  # by label: the weight that takes each branch
+    present: Ints  # the labels that the node has
+    keys: Floats  # by label: what they are sorted by
+    goes_left: Bools  # by label
+    axis: Floats  # of the labels' first principal component
+    next_axis: Floats
     found: Floats  # by input: its best test
     maps: Codes  # by label of each nominal input: its branch in that test, or -1
     map_starts: Ints
 
     @staticmethod
-    def blank(data: Presorted, outputs: int) -> "Bench":
+    def blank(data: Presorted, outputs: int) -> "BinarySpace":
         labels = np.where(data.sorted_line < 0, np.diff(data.starts), 0)
         slots = int(labels.max(initial=0)) + 1
-        return Bench(
-            np.empty((4, outputs + 1)),
-            np.empty((slots, outputs + 1)),
-            np.empty(slots, np.int64),
-            np.empty(slots),
-            np.zeros((len(labels), 5)),
-            np.empty(labels.sum(), np.int32),
-            np.append(0, np.cumsum(labels)),
+        node, known, left, right = np.empty((4, outputs + 1))
+        return BinarySpace(
+            node,
+            known,
+            left,
+            right,
+            by_label=np.empty((slots, outputs + 1)),
+            votes=np.empty((slots, 2)),
+            present=np.empty(slots, np.int64),
+            keys=np.empty(slots),
+            goes_left=np.empty(slots, np.bool_),
+            axis=np.empty(outputs),
+            next_axis=np.empty(outputs),
+            found=np.zeros((len(labels), TEST_COLUMNS)),
+            maps=np.empty(labels.sum(), np.int32),
+            map_starts=np.append(0, np.cumsum(labels)),
         )
 
 
-class Nodes(NamedTuple):
+class BinaryNodes(NamedTuple):
     """The piece of tree that one call grows."""
 
     waiting: Ints  # a stack of (node, start, end, depth)
@@ -80,9 +98,11 @@ class Nodes(NamedTuple):
     maps: Codes
 
     @staticmethod
-    def blank(rows: int, summary: int, surrogates: int, most_labels: int) -> "Nodes":
+    def blank(rows: int, summary: int, surrogates: int, most_labels: int) -> "BinaryNodes":
         size = min(2 * rows + 1, NODES_PER_PIECE)
-        tests = np.zeros((size, surrogates + 1, 5))
+        tests = np.zeros((size, surrogates + 1, TEST_COLUMNS))
         tests[:, :, PLACE] = -1
         maps = np.empty((surrogates + 1) * most_labels * (1 + size // (1 + most_labels // 50)), np.int32)
-        return Nodes(np.empty((size, 4), np.int64), np.zeros(size, np.int64), np.zeros((size, summary)), tests, maps)
+        return BinaryNodes(
+            np.empty((size, 4), np.int64), np.zeros(size, np.int64), np.zeros((size, summary)), tests, maps
+        )

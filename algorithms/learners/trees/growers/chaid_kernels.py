@@ -7,6 +7,18 @@ import numpy as np
 
 from algorithms.core.arrays import Bools, Codes, Floats, Ints
 from algorithms.core.jit import lean_kernel
+from algorithms.learners.trees.growers.chaid_tables import (
+    BY_SIZE,
+    DEVIANCE,
+    FREEDOM,
+    JOINED,
+    KEPT,
+    LOG_P,
+    MEAN,
+    STATISTIC,
+    STEP_COLUMNS,
+    WEIGHT,
+)
 
 TOLERANCE = 1e-6  # of weights
 TIE = 1e-12
@@ -25,7 +37,7 @@ class Groups(NamedTuple):
     partner: Ints  # the most similar later group, or STALE
     bound: Floats  # that pair's p; if stale, no pair's is higher
     chosen: Ints  # the groups under test
-    steps: Floats  # by merge: the group kept, the one that joined it, statistic, df, p, and whether for its size
+    steps: Floats  # by merge
 
     @staticmethod
     def of(sums: Floats, is_number: bool, is_ordinal: bool, floating: int) -> "Groups":
@@ -33,7 +45,15 @@ class Groups(NamedTuple):
         size = len(sums)
         alive, partner, chosen = np.empty(size, np.bool_), np.empty(size, np.int64), np.empty(size, np.int64)
         return Groups(
-            sums, is_number, is_ordinal, floating, alive, partner, np.empty(size), chosen, np.zeros((size, 6))
+            sums,
+            is_number,
+            is_ordinal,
+            floating,
+            alive,
+            partner,
+            np.empty(size),
+            chosen,
+            np.zeros((size, STEP_COLUMNS)),
         )
 
 
@@ -47,11 +67,11 @@ def tabulate(
         weight = weights[row]
         for predictor in range(categories.shape[1]):
             line = np.uint64(starts[predictor] + categories[row, predictor])
-            sums[line, 0] += weight
+            sums[line, WEIGHT] += weight
             if is_number:  # Welford's update, which loses no digits
-                distance = value - sums[line, 1]
-                sums[line, 1] += distance * (weight / sums[line, 0])
-                sums[line, 2] += weight * distance * (value - sums[line, 1])
+                distance = value - sums[line, MEAN]
+                sums[line, MEAN] += distance * (weight / sums[line, WEIGHT])
+                sums[line, DEVIANCE] += weight * distance * (value - sums[line, MEAN])
             else:
                 sums[line, np.uint32(value + 1)] += weight
 
@@ -110,17 +130,18 @@ def _statistic(groups: Groups, chosen: Ints) -> tuple[float, float, float]:
     """χ² or F of these groups, its degrees of freedom, and F's second ones."""
     sums, count, weight = groups.sums, len(chosen), 0.0
     for group in chosen:
-        weight += sums[group, 0]
+        weight += sums[group, WEIGHT]
     if groups.is_number:
         mean = between = within = 0.0
         for group in chosen:
-            mean += sums[group, 0] * sums[group, 1] / weight
-            within += sums[group, 2]
+            mean += sums[group, WEIGHT] * sums[group, MEAN] / weight
+            within += sums[group, DEVIANCE]
         for group in chosen:
-            between += sums[group, 0] * (sums[group, 1] - mean) ** 2
-        spare, least = weight - count, NO_DEVIANCE * weight
-        is_testable = between > least and spare > TOLERANCE and count > 1
-        return between / (count - 1) * spare / max(within, least) if is_testable else 0.0, count - 1.0, spare
+            between += sums[group, WEIGHT] * (sums[group, MEAN] - mean) ** 2
+        freedom_within, least = weight - count, NO_DEVIANCE * weight
+        is_testable = between > least and freedom_within > TOLERANCE and count > 1
+        ratio = between / (count - 1) * freedom_within / max(within, least) if is_testable else 0.0
+        return ratio, count - 1.0, freedom_within
     statistic, classes = 0.0, 0
     for label in range(1, sums.shape[1]):
         total = 0.0
@@ -129,29 +150,31 @@ def _statistic(groups: Groups, chosen: Ints) -> tuple[float, float, float]:
         if total > 0:
             classes += 1
             for group in chosen:
-                expected = total * sums[group, 0] / weight
+                expected = total * sums[group, WEIGHT] / weight
                 statistic += (sums[group, label] - expected) ** 2 / expected
     return statistic, (count - 1.0) * (classes - 1), 0.0
 
 
 @lean_kernel
-def _log_p(groups: Groups, statistic: float, freedom: float, spare: float) -> float:
-    return log_f_tail(statistic, freedom, spare) if groups.is_number else log_chi_square_tail(statistic, freedom)
+def _log_p(groups: Groups, statistic: float, freedom: float, freedom_within: float) -> float:
+    return (
+        log_f_tail(statistic, freedom, freedom_within) if groups.is_number else log_chi_square_tail(statistic, freedom)
+    )
 
 
 @lean_kernel
 def _likeness(groups: Groups, one: int, other: int, to_beat: float) -> float:
     """A pair's p, or minus infinity if it plainly falls short: with many labels nearly every pair does."""
     groups.chosen[0], groups.chosen[1] = one, other
-    statistic, freedom, spare = _statistic(groups, groups.chosen[:2])
-    if freedom == 1 and (spare >= 1 or not groups.is_number):
+    statistic, freedom, freedom_within = _statistic(groups, groups.chosen[:2])
+    if freedom == 1 and (freedom_within >= 1 or not groups.is_number):
         # No tail of one degree of freedom is heavier than Cauchy's, and log(1 - x) < -x.
         root = math.sqrt(statistic)
         if -0.63 * root / (1 + root) < to_beat - TIE:
             return -np.inf
     elif freedom <= 4 and not groups.is_number and -(statistic**2) / (8 + 4 * statistic) < to_beat - TIE:
         return -np.inf  # that is at least log p for four degrees of freedom, and fewer give less
-    return _log_p(groups, statistic, freedom, spare)
+    return _log_p(groups, statistic, freedom, freedom_within)
 
 
 @lean_kernel
@@ -180,13 +203,19 @@ def _closest(groups: Groups, group: int, both_ways: bool) -> tuple[int, float]:
 @lean_kernel
 def _merge(groups: Groups, kept: int, joining: int, step: Floats) -> None:
     groups.chosen[0], groups.chosen[1] = kept, joining
-    step[2], step[3], spare = _statistic(groups, groups.chosen[:2])
-    step[0], step[1], step[4] = kept, joining, _log_p(groups, step[2], step[3], spare)
+    step[STATISTIC], step[FREEDOM], freedom_within = _statistic(groups, groups.chosen[:2])
+    step[KEPT], step[JOINED], step[LOG_P] = (
+        kept,
+        joining,
+        _log_p(groups, step[STATISTIC], step[FREEDOM], freedom_within),
+    )
     one, other = groups.sums[kept], groups.sums[joining]
     if groups.is_number:
-        distance, share = other[1] - one[1], other[0] / (one[0] + other[0])
-        one[0], one[1], one[2] = one[0] + other[0], one[1] + share * distance, one[2] + distance**2 * share * one[0]
-        one[2] += other[2]
+        distance, share = other[MEAN] - one[MEAN], other[WEIGHT] / (one[WEIGHT] + other[WEIGHT])
+        one[DEVIANCE] += distance**2 * share * one[WEIGHT]
+        one[DEVIANCE] += other[DEVIANCE]
+        one[MEAN] += share * distance
+        one[WEIGHT] += other[WEIGHT]
     else:
         for column in range(len(one)):
             one[column] += other[column]
@@ -212,7 +241,7 @@ def _most_promising_and_smallest(groups: Groups) -> tuple[int, int]:
     for group in range(len(groups.alive)):
         if groups.bound[group] > groups.bound[top] + TIE:
             top = group
-        if groups.alive[group] and groups.sums[group, 0] < groups.sums[smallest, 0] - TOLERANCE:
+        if groups.alive[group] and groups.sums[group, WEIGHT] < groups.sums[smallest, WEIGHT] - TOLERANCE:
             smallest = group
     return top, smallest
 
@@ -225,8 +254,8 @@ def _final_test(groups: Groups) -> tuple[float, float, float]:
         if groups.alive[group]:
             groups.chosen[count] = group
             count += 1
-    statistic, freedom, spare = _statistic(groups, groups.chosen[:count])
-    return statistic, freedom, _log_p(groups, statistic, freedom, spare)
+    statistic, freedom, freedom_within = _statistic(groups, groups.chosen[:count])
+    return statistic, freedom, _log_p(groups, statistic, freedom, freedom_within)
 
 
 @lean_kernel
@@ -235,12 +264,13 @@ def merge_some(
 ) -> tuple[int, tuple[float, float, float]]:
     """Start, if `merges` is -1, or go on for some rounds. Returns the merges made, and the final test or NaN."""
     size = len(groups.alive)
-    for group in range(size if merges < 0 else 0):
-        groups.alive[group], groups.partner[group], groups.bound[group] = True, STALE, np.inf
-    merges = max(merges, 0)
+    if merges < 0:
+        merges = 0
+        for group in range(size):
+            groups.alive[group], groups.partner[group], groups.bound[group] = True, STALE, np.inf
     for _ in range(rounds):
         top, smallest = _most_promising_and_smallest(groups)
-        by_size = merges > 0 and groups.steps[merges - 1, 5] > 0
+        by_size = merges > 0 and groups.steps[merges - 1, BY_SIZE] > 0
         if size - merges > 2 and groups.bound[top] > log_alpha and not by_size:
             other = groups.partner[top]
             if other == STALE:
@@ -248,10 +278,10 @@ def merge_some(
                 continue
             _merge(groups, top, other, groups.steps[merges])
             _revise_partners(groups, top, other)
-        elif size - merges > 1 and groups.sums[smallest, 0] < min_leaf - TOLERANCE:
+        elif size - merges > 1 and groups.sums[smallest, WEIGHT] < min_leaf - TOLERANCE:
             other = _closest(groups, smallest, True)[0]
             _merge(groups, min(smallest, other), max(smallest, other), groups.steps[merges])
-            groups.steps[merges, 5] = 1
+            groups.steps[merges, BY_SIZE] = 1
         else:
             return merges, _final_test(groups)
         merges += 1

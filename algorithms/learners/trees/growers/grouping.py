@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from algorithms.core import Codes, Floats, Ints, Run, Schema
+from algorithms.learners.trees.growers.chaid_tables import JOINED, KEPT
 from algorithms.learners.trees.structure.reshape import Split
 from algorithms.learners.trees.structure.tree import FORK
 from algorithms.numerics.binning import interval_labels
@@ -66,7 +67,7 @@ class Grouping:
     def branch_of_category(self) -> Codes:
         """-1 for one that the node does not have."""
         group = np.arange(len(self.present))
-        for kept, joined in self.steps[::-1, :2].astype(np.int64).tolist():
+        for kept, joined in self.steps[::-1, [KEPT, JOINED]].astype(np.int64).tolist():
             group[joined] = group[kept]
         branches = np.full(self.predictor.categories, -1, np.int32)
         branches[self.present] = np.unique(group, return_inverse=True)[1]

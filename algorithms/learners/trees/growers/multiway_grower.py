@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Array, Floats, Ints, Run, Schema
-from algorithms.learners.trees.growers.multiway_tables import Scores, Settings
+from algorithms.learners.trees.growers.multiway_tables import (
+    DividingSpace,
+    InputScores,
+    MultiwayNodes,
+    MultiwaySettings,
+    ScoringSpace,
+)
 from algorithms.learners.trees.growers.pieces import CELLS_PER_PIECE, Piece, grow_in_pieces
 from algorithms.learners.trees.structure.reshape import above
 from algorithms.learners.trees.structure.tree import FORK, LEAF, ONE_PER_LABEL, Tree, breadth_first
@@ -31,21 +37,21 @@ class Draft(NamedTuple):
         return Draft(place, self.cut[nodes], np.cumsum(branches) - branches + 1, branches, self.counts.take(nodes, 0))
 
 
-def grow(data: Presorted, roots: list[Cases], settings: Settings, run: Run) -> tuple[Draft, Floats]:
+def grow(data: Presorted, roots: list[Cases], settings: MultiwaySettings, run: Run) -> tuple[Draft, Floats]:
     """The tree in breadth-first order, and by node the gain of its test and the number of cuts tried for it."""
-    from algorithms.learners.trees.growers import multiway_kernels as split_kernels
+    from algorithms.learners.trees.growers import multiway_kernels
 
     def grow_piece(cases: Cases) -> Piece[Cases]:
-        tests, figures, unfinished = split_kernels.grow_piece(
-            data, cases, settings, CELLS_PER_PIECE, Scores.blank(data, len(cases.rows))
-        )
-        return Piece(tests[:, 2], tests[:, 3], [tests, figures], unfinished)
+        nodes = MultiwayNodes.blank(data, cases.end - cases.start)
+        spaces = InputScores.blank(data), ScoringSpace.blank(data), DividingSpace.blank(data, len(cases.rows))
+        size, unfinished = multiway_kernels.grow_piece(data, cases, settings, CELLS_PER_PIECE, nodes, *spaces)
+        nodes = MultiwayNodes(*(field[:size].copy() for field in nodes))
+        return Piece(nodes.first_child, nodes.branches, nodes, unfinished)
 
-    nodes, pieces = grow_in_pieces(grow_piece, roots, lambda cases: cases.end - cases.start, run)
-    tests, figures = (np.concatenate(arrays) for arrays in zip(*pieces, strict=True))
-    return Draft(tests[:, 0], tests[:, 1], tests[:, 2], tests[:, 3], figures[:, 2:]).take(
-        nodes, tests[nodes, 3]
-    ), figures[nodes, :2]
+    order, pieces = grow_in_pieces(grow_piece, roots, lambda cases: cases.end - cases.start, run)
+    nodes = MultiwayNodes(*(np.concatenate(field) for field in zip(*pieces, strict=True)))
+    draft = Draft(nodes.place, nodes.cut, nodes.first_child, nodes.branches, nodes.counts)
+    return draft.take(order, nodes.branches[order]), np.column_stack([nodes.gain[order], nodes.candidates[order]])
 
 
 def freeze(draft: Draft, data: Presorted, schema: Schema) -> Tree:

@@ -1,202 +1,257 @@
 """Score the splits of a node, divide its cases, and grow a piece of a tree as ID3 and C4.5 do.
 
-Entropies are kept times their weight, so that moving one case changes just its class's terms.
+Entropies are kept times their weight, as sums of x·log x terms, so that moving one case changes just its class's terms.
 Indices are unsigned in the inner loops, which spares numba's test for negative ones.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from algorithms.core.arrays import Floats, Ints
+from algorithms.core.arrays import Codes, Floats, Ints
 from algorithms.core.jit import kernel, lean_kernel
-from algorithms.learners.trees.growers.multiway_tables import BATCH, Choosing, Scores, Settings
+from algorithms.learners.trees.growers.multiway_tables import (
+    BATCH,
+    NO_CUT,
+    Choosing,
+    DividingSpace,
+    FractionalScan,
+    InputScores,
+    MultiwayNodes,
+    MultiwaySettings,
+    ScoringSpace,
+    WholeScan,
+)
 from algorithms.learners.trees.structure.tree import LEAF
+from algorithms.numerics.log_kernels import xlog2x
 from algorithms.numerics.presorted import LEAST_GAP, NULLS, Cases, Presorted
 
 TOLERANCE = 1e-6
-ROOT_HALF_BITS = int(np.sqrt(0.5).view(np.int64))
 FRACTIONAL, WHOLE, UNIT = 0, 1, 2  # what all the weights in a node are
+VECTOR = 8  # numbers that the processor takes at once
+
+
+class KnownEntries(NamedTuple):
+    """A node's entries that have a value of one numeric input, and what a cut through them must meet."""
+
+    entries: Ints
+    weights: Floats  # by case
+    counts: Floats  # by class
+    case_bits: int
+    rank_shift: int
+    distinct: Floats  # the input's values, by rank
+    crowding: int
+    least: float  # weight on each side
+    margin: float  # by which a later cut must be better
 
 
 @lean_kernel
-def _xlog2x(x: float) -> float:
-    """Good to 14 digits. Unlike a call of the library's logarithm, a loop of these runs on vector units."""
-    bits = np.float64(x).view(np.int64)
-    exponent = (bits - ROOT_HALF_BITS) >> 52
-    mantissa = np.int64(bits - (exponent << 52)).view(np.float64)
-    odd = (mantissa - 1) / (mantissa + 1)
-    z = odd * odd
-    low, high = 1 + z * (1 / 3) + z * z * (1 / 5 + z * (1 / 7)), 1 / 9 + z * (1 / 11) + z * z * (1 / 13 + z * (1 / 15))
-    logarithm = np.int32(exponent) + 2 / np.log(2) * odd * (low + z * z * (z * z) * high)  # the series of atanh
-    return float(x * logarithm) if x > TOLERANCE else 0.0
+def _term(x: float) -> float:
+    term = xlog2x(x)
+    return term if x > TOLERANCE else 0.0
 
 
 @lean_kernel
-def _term(data: Presorted, x: float, weighting: int) -> float:
-    return _xlog2x(x) if weighting == FRACTIONAL else float(data.xlog2x[np.uint32(x)])
+def _quick_term(x: float, weighting: int, whole_terms: Floats) -> float:
+    return _term(x) if weighting == FRACTIONAL else whole_terms[np.uint32(x)]
 
 
 @lean_kernel
-def _label(data: Presorted, entry: int) -> int:
-    return (entry & (1 << data.rank_shift) - 1) >> data.case_bits
+def _label(entry: int, case_bits: int, rank_shift: int) -> np.uint64:
+    return np.uint64((entry & (1 << rank_shift) - 1) >> case_bits)
 
 
 @lean_kernel
-def _case(data: Presorted, entry: int) -> int:
-    return entry & (1 << data.case_bits) - 1
+def _case(entry: int, case_bits: int) -> np.uint64:
+    return np.uint64(entry & (1 << case_bits) - 1)
 
 
 @lean_kernel
 def _is_gap(distinct: Floats, crowding: int, rank: int, next_rank: int) -> bool:
     if crowding and 0 < next_rank - rank <= crowding:
-        return bool(distinct[rank] + LEAST_GAP < distinct[next_rank])
+        return distinct[rank] + LEAST_GAP < distinct[next_rank]  # type: ignore[no-any-return]
     return rank != next_rank
 
 
 @lean_kernel
-def _scan_whole(
-    data: Presorted, place: int, entries: Ints, weights: Floats, unit: bool, least: float, margin: float, scores: Scores
-) -> tuple[int, float, float, int]:
-    """Over the known entries, whose class counts are the scratch's first line.
+def _scan_whole(known: KnownEntries, unit: bool, term_of: Floats, scan: WholeScan) -> tuple[int, float, float, int]:
+    """Move the entries to the left one by one, looking the terms up.
 
     Returns the last entry left of the best cut or -1, its gain, the weight on its left, and the number of cuts.
     """
-    distinct, crowding, table = data.distinct[data.starts[place] :], data.crowding[place], data.xlog2x
-    left, right, zero = scores.tallies[0], scores.tallies[1], np.uint64(0)
-    below = above = zero
-    for label in range(data.classes):
-        left[label], right[label] = zero, np.uint64(scores.scratch[0, label])
+    entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin = known
+    left, right = scan
+    zero, one = np.uint64(0), np.uint64(1)
+
+    # If most entries share the lowest value, as in counts of words, they start on the left and are never read.
+    first = 0
+    for label in range(len(counts)):
+        right[label] = np.uint64(counts[label])
+    if entries[len(entries) // 2] >> rank_shift == entries[0] >> rank_shift:
+        for label in range(len(counts)):
+            right[label] = zero
+        first = len(entries)
+        while first == len(entries) or entries[first] >> rank_shift != entries[0] >> rank_shift:
+            first -= 1
+            right[_label(entries[first], case_bits, rank_shift)] += np.uint64(weights[_case(entries[first], case_bits)])
+
+    below, above, terms = zero, zero, 0.0
+    for label in range(len(counts)):
+        left[label] = np.uint64(counts[label]) - right[label]
+        below += left[label]
         above += right[label]
-    fewest, terms = np.uint64(np.ceil(least - TOLERANCE)), table[above]
+        terms += term_of[left[label]] + term_of[right[label]] - term_of[left[label] + right[label]]
+    terms += term_of[below + above]
+
+    fewest = np.uint64(np.ceil(least - TOLERANCE))
     to_beat, best_at, best_below, candidates = margin, -1, zero, 0
-    for at in range(len(entries) - 1):
-        entry = entries[at]
-        own = np.uint64(_label(data, entry))
-        weight = np.uint64(1) if unit else np.uint64(np.int64(weights[np.uint64(_case(data, entry))]))
-        had, has = left[own], right[own]
-        left[own], right[own], below, above = had + weight, has - weight, below + weight, above - weight
-        terms += (table[had + weight] - table[had]) + (table[has - weight] - table[has])
-        is_gap = _is_gap(distinct, crowding, entry >> data.rank_shift, entries[at + 1] >> data.rank_shift)
+    for at in range(first, len(entries) - 1):
+        entry, next_entry = entries[np.uint64(at)], entries[np.uint64(at + 1)]
+        own = _label(entry, case_bits, rank_shift)
+        weight = one if unit else np.uint64(np.int64(weights[_case(entry, case_bits)]))
+        on_left, on_right = left[own], right[own]
+        left[own], right[own] = on_left + weight, on_right - weight
+        below, above = below + weight, above - weight
+        terms += (term_of[on_left + weight] - term_of[on_left]) + (term_of[on_right - weight] - term_of[on_right])
+        is_gap = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
         is_candidate = is_gap & (below >= fewest) & (above >= fewest)
-        candidates += int(is_candidate)
-        gain = terms - (table[below] + table[above])
+        candidates += is_candidate
+        gain = terms - (term_of[below] + term_of[above])
         if gain > to_beat and is_candidate:
             to_beat, best_at, best_below = gain + margin, at, below
     return best_at, to_beat - margin, float(best_below), candidates
 
 
 @lean_kernel
-def _scan_fractional(
-    data: Presorted, place: int, entries: Ints, weights: Floats, least: float, margin: float, scores: Scores
-) -> tuple[int, float, float, int]:
-    """As `_scan_whole`. The logarithms of a batch of entries are taken in a loop of their own."""
-    distinct, crowding = data.distinct[data.starts[place] :], data.crowding[place]
-    known, left, by_class, batch = scores.scratch[0], scores.scratch[1], scores.scratch[2], scores.batch
-    total = below = 0.0
-    for label in range(data.classes):
-        left[label], by_class[label] = 0.0, _xlog2x(known[label])
-        total += known[label]
-    terms, to_beat, best_at, best_below, candidates = _xlog2x(total), margin, -1, 0.0, 0
+def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, float, float, int]:
+    """As `_scan_whole`. The logarithms of a batch of entries are taken in a loop of their own, on vector units."""
+    entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin = known
+    left, class_terms, own_left, own_known, below, own_terms, side_terms = scan
+    total = moved = 0.0
+    for label in range(len(counts)):
+        left[label], class_terms[label] = 0.0, _term(counts[label])
+        total += counts[label]
+    terms, to_beat, best_at, best_below, candidates = _term(total), margin, -1, 0.0, 0
     for start in range(0, len(entries) - 1, BATCH):
-        these = entries[start : start + BATCH + 1]
-        size = np.uint64(len(these) - 1)
+        size = min(BATCH, len(entries) - 1 - start)
         for at in range(size):
-            own, weight = np.uint64(_label(data, these[at])), weights[np.uint64(_case(data, these[at]))]
-            left[own], below = left[own] + weight, below + weight
-            batch[at], batch[at + np.uint64(BATCH)], batch[at + np.uint64(2 * BATCH)] = left[own], known[own], below
-        for at in range(np.uint64((np.int64(size) + 7) & -8)):
-            on_left, in_all, so_far = batch[at], batch[at + np.uint64(BATCH)], batch[at + np.uint64(2 * BATCH)]
-            batch[at] = _xlog2x(on_left) + _xlog2x(in_all - on_left)
-            batch[at + np.uint64(BATCH)] = _xlog2x(so_far) + _xlog2x(total - so_far)
+            entry = entries[np.uint64(start + at)]
+            own, weight = _label(entry, case_bits, rank_shift), weights[_case(entry, case_bits)]
+            on_left = left[own] = left[own] + weight
+            moved += weight
+            own_left[at], own_known[at], below[at] = on_left, counts[own], moved
+        for at in range((size + VECTOR - 1) // VECTOR * VECTOR):
+            on_left, on_both_sides, all_left = own_left[at], own_known[at], below[at]
+            own_terms[at] = _term(on_left) + _term(on_both_sides - on_left)
+            side_terms[at] = _term(all_left) + _term(total - all_left)
         for at in range(size):
-            entry, so_far = these[at], batch[at + np.uint64(2 * BATCH)]
-            own = np.uint64(_label(data, entry))
-            terms, by_class[own] = terms + (batch[at] - by_class[own]), batch[at]
-            is_gap = _is_gap(distinct, crowding, entry >> data.rank_shift, these[at + np.uint64(1)] >> data.rank_shift)
-            is_candidate = is_gap & (min(so_far, total - so_far) > least - TOLERANCE)
-            candidates += int(is_candidate)
-            gain = terms - batch[at + np.uint64(BATCH)]
+            entry, next_entry = entries[np.uint64(start + at)], entries[np.uint64(start + at + 1)]
+            own = _label(entry, case_bits, rank_shift)
+            terms += own_terms[at] - class_terms[own]
+            class_terms[own] = own_terms[at]
+            is_gap = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
+            is_candidate = is_gap & (min(below[at], total - below[at]) > least - TOLERANCE)
+            candidates += is_candidate
+            gain = terms - side_terms[at]
             if (gain > to_beat) & is_candidate:
-                to_beat, best_at, best_below = gain + margin, start + int(np.int64(at)), so_far
+                to_beat, best_at, best_below = gain + margin, start + at, below[at]
     return best_at, to_beat - margin, best_below, candidates
 
 
 @lean_kernel
 def _score_numeric(
-    data: Presorted, place: int, cases: Cases, counts: Floats, weighting: int, min_leaf: float, scores: Scores
-) -> None:
-    entries, known_counts = cases.order[data.sorted_line[place]][cases.start : cases.end], scores.scratch[0]
+    data: Presorted, place: int, cases: Cases, counts: Floats, weighting: int, min_leaf: float, scores: InputScores,
+    space: ScoringSpace,
+) -> None:  # fmt: skip
+    case_bits, rank_shift, whole_terms, known_counts = data.case_bits, data.rank_shift, data.xlog2x, space.known
+    entries = cases.order[data.sorted_line[place]][cases.start : cases.end]
     total = known_weight = 0.0
     for label in range(data.classes):
         known_counts[label] = counts[label]
         total += counts[label]
-    known = len(entries)
-    while known and entries[known - 1] >= NULLS:
-        known -= 1
-        known_counts[_label(data, entries[known])] -= cases.weights[_case(data, entries[known])]
+    size = len(entries)
+    while size and entries[size - 1] >= NULLS:
+        size -= 1
+        known_counts[_label(entries[size], case_bits, rank_shift)] -= cases.weights[_case(entries[size], case_bits)]
     for label in range(data.classes):
         known_weight += known_counts[label]
-    least, margin = 0.1 * known_weight / data.classes, TOLERANCE * total
+
+    # C4.5 wants a tenth of the weight per class on each side, but at least `min_leaf` and at most 25.
+    least = 0.1 * known_weight / data.classes
     least = min_leaf if least <= min_leaf + TOLERANCE else min(least, 25.0)
     scores.valid[place] = False
-    # C4.5 counts rows here, whatever they weigh.
-    if known < 2 * least - TOLERANCE or entries[0] >> data.rank_shift == entries[known - 1] >> data.rank_shift:
+    # It counts rows here, whatever they weigh.
+    if size < 2 * least - TOLERANCE or entries[0] >> rank_shift == entries[size - 1] >> rank_shift:
         return
+
+    distinct, crowding, margin = data.distinct[data.starts[place] :], data.crowding[place], TOLERANCE * total
+    known = KnownEntries(
+        entries[:size], cases.weights, known_counts, case_bits, rank_shift, distinct, crowding, least, margin
+    )
     if weighting == FRACTIONAL:
-        best = _scan_fractional(data, place, entries[:known], cases.weights, least, margin, scores)
+        at, gain, below, candidates = _scan_fractional(known, space.fractional)
     else:
-        best = _scan_whole(data, place, entries[:known], cases.weights, weighting == UNIT, least, margin, scores)
-    at, gain, below, candidates = best
+        at, gain, below, candidates = _scan_whole(known, weighting == UNIT, whole_terms, space.whole)
     if at < 0 or gain <= np.log2(candidates) + margin:
         return
-    parts = _term(data, below, weighting) + _term(data, known_weight - below, weighting)
-    parts += _term(data, total - known_weight, weighting)
+
+    branch_terms = 0.0
+    for weight in (below, known_weight - below, total - known_weight):
+        branch_terms += _quick_term(weight, weighting, whole_terms)
     scores.valid[place], scores.candidates[place] = True, candidates
-    scores.cut[place], scores.next_rank[place] = entries[at] >> data.rank_shift, entries[at + 1] >> data.rank_shift
+    scores.cut[place], scores.next_rank[place] = entries[at] >> rank_shift, entries[at + 1] >> rank_shift
     scores.gain[place] = (gain - np.log2(candidates)) / total
-    scores.split_info[place] = (_term(data, total, weighting) - parts) / total
+    scores.split_info[place] = (_quick_term(total, weighting, whole_terms) - branch_terms) / total
 
 
 @lean_kernel
 def _score_nominal(
-    data: Presorted, place: int, cases: Cases, total: float, weighting: int, settings: Settings, scores: Scores
-) -> None:
-    """Visits only the labels that the node has, which may be a few of thousands."""
-    scratch, table, classes = scores.scratch, scores.table, np.uint64(data.classes)
-    own, codes = cases.order[-1][cases.start : cases.end], data.codes[:, place]
-    for entry in own:
-        case = np.uint64(_case(data, entry))
-        table[np.uint32(codes[np.uint32(cases.rows[case])] + 1), np.uint64(_label(data, entry))] += cases.weights[case]
+    data: Presorted, place: int, cases: Cases, total: float, weighting: int, settings: MultiwaySettings,
+    scores: InputScores, space: ScoringSpace,
+) -> None:  # fmt: skip
+    case_bits, rank_shift, whole_terms, classes = data.case_bits, data.rank_shift, data.xlog2x, data.classes
+    known_counts, table = space.known, space.table
+    entries = cases.order[-1][cases.start : cases.end]
+    for entry in entries:
+        case = _case(entry, case_bits)
+        code = data.codes[np.uint32(cases.rows[case]), np.uint64(place)]
+        table[np.uint32(code + 1), _label(entry, case_bits, rank_shift)] += cases.weights[case]
     for label in range(classes):
-        scratch[0, label] = table[0, label] = 0.0  # the first sums the known cases, and the second has the nulls
-    known_weight = parts = cells = purity = 0.0
+        known_counts[label] = 0.0
+        table[0, label] = 0.0  # the nulls
+
+    # Where the input has more labels than the node has cases, go by the cases. A line is cleared as it is read.
+    known_weight = branch_terms = cell_terms = gini_gain = 0.0
     large_branches, labels = 0, data.starts[place + 1] - data.starts[place]
-    for at in range(min(labels, len(own))):
-        line = table[np.uint32(1 + (at if labels <= len(own) else codes[cases.rows[_case(data, own[at])]]))]
+    for at in range(min(labels, len(entries))):
+        branch = at if labels <= len(entries) else data.codes[cases.rows[_case(entries[at], case_bits)], place]
+        line = np.uint64(branch + 1)
         branch_weight = squares = 0.0
         for label in range(classes):
-            cell, line[label] = line[label], 0.0
+            cell = table[line, label]
+            table[line, label] = 0.0
             branch_weight += cell
-            scratch[0, label] += cell
+            known_counts[label] += cell
             squares += cell * cell
-            cells += _term(data, cell, weighting)
+            cell_terms += _quick_term(cell, weighting, whole_terms)
         known_weight += branch_weight
-        parts += _term(data, branch_weight, weighting)
-        large_branches += branch_weight > max(settings.min_leaf - TOLERANCE, 0)
-        purity += squares / max(branch_weight, TOLERANCE)
-    gain = _term(data, known_weight, weighting) - parts + cells
+        branch_terms += _quick_term(branch_weight, weighting, whole_terms)
+        large_branches += branch_weight > max(settings.min_leaf - TOLERANCE, 0.0)
+        gini_gain += squares / max(branch_weight, TOLERANCE)
+
+    entropy_gain = _quick_term(known_weight, weighting, whole_terms) - branch_terms + cell_terms
     for label in range(classes):
-        gain -= _term(data, scratch[0, label], weighting)
-        purity -= scratch[0, label] ** 2 / max(known_weight, TOLERANCE)
-    if settings.choosing == Choosing.GINI:
-        gain = purity
-    parts += _term(data, total - known_weight, weighting)
-    scores.valid[place], scores.cut[place], scores.candidates[place] = large_branches >= 2, -1, 1
+        entropy_gain -= _quick_term(known_counts[label], weighting, whole_terms)
+        gini_gain -= known_counts[label] * known_counts[label] / max(known_weight, TOLERANCE)
+    gain = gini_gain if settings.choosing == Choosing.GINI else entropy_gain
+    branch_terms += _quick_term(total - known_weight, weighting, whole_terms)
+    scores.valid[place], scores.cut[place], scores.candidates[place] = large_branches >= 2, NO_CUT, 1
     scores.gain[place] = gain / total if gain > TOLERANCE else 0.0
-    scores.split_info[place] = (_term(data, total, weighting) - parts) / total
+    scores.split_info[place] = (_quick_term(total, weighting, whole_terms) - branch_terms) / total
 
 
 @lean_kernel
-def _choose(scores: Scores, settings: Settings) -> int:
+def _choose(scores: InputScores, settings: MultiwaySettings) -> int:
     """The input to test, or LEAF."""
     least_gain = 0.0
     if settings.choosing == Choosing.C45:
@@ -218,157 +273,176 @@ def _choose(scores: Scores, settings: Settings) -> int:
 
 
 @lean_kernel
-def score_node(data: Presorted, cases: Cases, settings: Settings, counts: Floats, scores: Scores) -> int:
+def score_node(
+    data: Presorted, cases: Cases, settings: MultiwaySettings, counts: Floats, scores: InputScores, space: ScoringSpace
+) -> int:
     """Add up the node's classes, score every input unless the node must be a leaf, and return the best or LEAF."""
-    whole, unit, total, majority = True, True, 0.0, 0.0
+    all_whole, all_one, total, majority = True, True, 0.0, 0.0
     for entry in cases.order[-1][cases.start : cases.end]:
-        weight = cases.weights[_case(data, entry)]
-        counts[_label(data, entry)] += weight
-        whole &= weight == np.floor(weight)
-        unit &= weight == 1
+        weight = cases.weights[_case(entry, data.case_bits)]
+        counts[_label(entry, data.case_bits, data.rank_shift)] += weight
+        all_whole &= weight == np.floor(weight)
+        all_one &= weight == 1
     for label in range(len(counts)):
         total += counts[label]
         majority = max(majority, counts[label])
-    weighting = whole + unit if total < len(data.xlog2x) else FRACTIONAL
     is_small = total < max(2 * settings.min_leaf, settings.min_split) - TOLERANCE
     if is_small or total - majority < TOLERANCE or cases.depth >= settings.max_depth:
         return LEAF
+    weighting = FRACTIONAL
+    if all_whole and total < len(data.xlog2x):
+        weighting = UNIT if all_one else WHOLE
     for place in range(len(data.sorted_line)):
         if data.sorted_line[place] < 0:
-            _score_nominal(data, place, cases, total, weighting, settings, scores)
+            _score_nominal(data, place, cases, total, weighting, settings, scores, space)
         else:
-            _score_numeric(data, place, cases, counts, weighting, settings.min_leaf, scores)
+            _score_numeric(data, place, cases, counts, weighting, settings.min_leaf, scores, space)
     return _choose(scores, settings)
 
 
 @lean_kernel
-def _threshold(data: Presorted, place: int, low: int, high: int) -> int:
+def _threshold(distinct: Floats, low: int, high: int) -> int:
     """The rank of the largest value of the whole training set that is not above the midpoint of these two."""
-    distinct = data.distinct[data.starts[place] :]
     midpoint = distinct[low] / 2 + distinct[high] / 2
     while high - low > 1:
         middle = (low + high) // 2
-        low, high = (middle, high) if distinct[middle] <= midpoint else (low, middle)
+        if distinct[middle] <= midpoint:
+            low = middle
+        else:
+            high = middle
     return low
 
 
 @lean_kernel
-def _cut_in_place(data: Presorted, cases: Cases, tested: Ints, cut: int, scores: Scores) -> int:
+def _cut_in_place(data: Presorted, cases: Cases, place: int, cut: int, branch: Codes, right_entries: Ints) -> int:
     """For a cut without nulls: put the left side first in every line, still in order, and return where it ends."""
-    side, spare, left = scores.side, scores.spare, np.uint64(0)
-    for entry in tested:
-        side[np.uint64(_case(data, entry))] = entry >> data.rank_shift > cut
+    case_bits, rank_shift = data.case_bits, data.rank_shift
+    for entry in cases.order[data.sorted_line[place]][cases.start : cases.end]:
+        branch[_case(entry, case_bits)] = entry >> rank_shift > cut
+    left = 0
     for line in range(len(cases.order)):
         entries = cases.order[line][cases.start : cases.end]
-        left = right = np.uint64(0)
+        left = right = 0
         for entry in entries:
-            goes_right = np.uint64(side[np.uint64(_case(data, entry))])
-            entries[left] = spare[right] = entry  # no branch to mispredict
-            left += np.uint64(1) - goes_right
+            goes_right = branch[_case(entry, case_bits)]
+            # Written to both sides and counted on one, which leaves the processor nothing to guess.
+            entries[np.uint64(left)] = right_entries[np.uint64(right)] = entry
+            left += 1 - goes_right
             right += goes_right
         for at in range(right):
-            entries[left + np.uint64(at)] = spare[at]
-    return cases.start + int(left)
+            entries[np.uint64(left + at)] = right_entries[at]
+    return cases.start + left
 
 
-@kernel
-def _copy_out(data: Presorted, cases: Cases, place: int, cut: int, target: Ints) -> list[Cases]:
-    """Give each branch its own copy of its cases, still sorted. A null enters every branch that has known cases."""
-    branches = 2 if cut >= 0 else data.starts[place + 1] - data.starts[place]
-    lines, bits, own = len(cases.order), data.case_bits, cases.order[-1][cases.start : cases.end]
-    known, mass = np.zeros(branches, np.int64), np.zeros(branches)
+@lean_kernel
+def _plan_copy(data: Presorted, cases: Cases, place: int, cut: int, branches: int, space: DividingSpace) -> int:
+    """Find where each case goes, and return the number of forks. A null enters every branch that has known cases."""
+    known, share, starts = space.known, space.share, space.starts
+    for branch in range(branches):
+        known[branch], share[branch] = 0, 0.0
     nulls, known_weight = 0, 0.0
-    for entry in own:  # `target` says where each case goes, as branch << bits | case; for the nth null, -1 - n
-        case = _case(data, entry)
+    for entry in cases.order[-1][cases.start : cases.end]:
+        case = _case(entry, data.case_bits)
         code = data.codes[cases.rows[case], place]
         if code < 0:
-            target[case] = -1 - nulls
+            space.branch[case], space.position[case] = -1, nulls
             nulls += 1
         else:
-            branch = int(code > cut) if cut >= 0 else code
-            target[case] = branch << bits | known[branch]
+            branch = code if cut == NO_CUT else code > cut
+            space.branch[case], space.position[case] = branch, known[branch]
             known[branch] += 1
-            mass[branch] += cases.weights[case]
+            share[branch] += cases.weights[case]
             known_weight += cases.weights[case]
-    starts, forks, fork_count = np.zeros(branches + 1, np.int64), np.empty(branches, np.int64), 0
+    starts[0] = forks = 0
     for branch in range(branches):
-        mass[branch] /= known_weight
+        share[branch] /= known_weight
         starts[branch + 1] = starts[branch] + known[branch]
-        if mass[branch] > TOLERANCE:
+        if share[branch] > TOLERANCE:
             starts[branch + 1] += nulls
-            forks[fork_count] = branch
-            fork_count += 1
+            space.forks[forks] = branch
+            forks += 1
+    return forks
 
-    rows, weights = np.empty(starts[-1], np.int32), np.empty(starts[-1])
-    for entry in own:
-        case = _case(data, entry)
-        if target[case] >= 0:
-            at = starts[target[case] >> bits] + _case(data, target[case])
+
+@lean_kernel
+def _copy_out(
+    cases: Cases, case_bits: int, branches: int, forks: int, space: DividingSpace, rows: Codes, weights: Floats,
+    order: Ints,
+) -> None:  # fmt: skip
+    """Copy the cases as planned. In `order` the branches follow each other, each with all its lines, still sorted."""
+    branch_of, position, _, known, share, starts, cursor, fork_branches = space
+    for entry in cases.order[-1][cases.start : cases.end]:
+        case = _case(entry, case_bits)
+        if branch_of[case] >= 0:
+            at = starts[branch_of[case]] + position[case]
             rows[at], weights[at] = cases.rows[case], cases.weights[case]
         else:
-            for fork in range(fork_count):
-                at = starts[forks[fork]] + known[forks[fork]] - 1 - target[case]
-                rows[at], weights[at] = cases.rows[case], cases.weights[case] * mass[forks[fork]]
+            for fork in fork_branches[:forks]:
+                at = starts[fork] + known[fork] + position[case]
+                rows[at], weights[at] = cases.rows[case], cases.weights[case] * share[fork]
 
-    order, cursor = np.empty(starts[-1] * lines, np.int64), np.empty(branches, np.uint64)
     for branch in range(branches):
-        cursor[branch] = starts[branch] * lines
-    one = np.uint64(1)
-    for line in range(lines):
+        cursor[branch] = starts[branch] * len(cases.order)
+    for line in range(len(cases.order)):
         for entry in cases.order[line][cases.start : cases.end]:
-            goal, rest = target[np.uint64(_case(data, entry))], entry >> bits << bits
-            if goal >= 0:
-                side = np.uint64(goal >> bits)
-                order[cursor[side]] = rest | _case(data, goal)
-                cursor[side] += one
+            case = _case(entry, case_bits)
+            renumbered = (entry >> case_bits << case_bits) + position[case]
+            if branch_of[case] >= 0:
+                own = np.uint32(branch_of[case])
+                at = cursor[own]
+                order[np.uint64(at)], cursor[own] = renumbered, at + 1
             else:
-                for fork in range(fork_count):
-                    order[cursor[forks[fork]]] = rest | known[forks[fork]] - 1 - goal
-                    cursor[forks[fork]] += one
-    children = []
-    for branch in range(branches):
-        start, end = starts[branch], starts[branch + 1]
-        block = order[start * lines : end * lines].reshape((lines, end - start))
-        children.append(Cases(rows[start:end], weights[start:end], block, 0, end - start, cases.depth + 1))
-    return children
+                for fork in fork_branches[:forks]:
+                    order[cursor[fork]] = renumbered + known[fork]
+                    cursor[fork] += 1
 
 
 @kernel
 def grow_piece(
-    data: Presorted, root: Cases, settings: Settings, budget: int, scores: Scores
-) -> tuple[Ints, Floats, list[tuple[int, Cases]]]:
-    """Grow from `root`, as node 0, until about `budget` cells are scanned.
+    data: Presorted, root: Cases, settings: MultiwaySettings, budget: int, nodes: MultiwayNodes, scores: InputScores,
+    scoring: ScoringSpace, dividing: DividingSpace,
+) -> tuple[int, list[tuple[int, Cases]]]:  # fmt: skip
+    """Grow from `root`, as node 0, until about `budget` cells are scanned or `nodes` is full.
 
-    Returns by node (input, cut, first child, branches) and (gain, cuts tried, class counts…), and the nodes left.
+    Returns the number of nodes, and those still to be grown.
     """
-    waiting = [(0, root)]
-    grown = []
-    size = 1
-    while waiting and budget > 0:
+    waiting, size = [(0, root)], 1
+    lines, most_branches = len(root.order), len(dividing.share)
+    while len(waiting) and budget > 0 and size + most_branches <= len(nodes.place):
         node, cases = waiting.pop()
-        figures = np.zeros(2 + data.classes)
-        place = score_node(data, cases, settings, figures[2:], scores)
-        budget -= (cases.end - cases.start + data.classes) * (len(data.sorted_line) + 1)
-        cut, first = -1, size
-        if place != LEAF:
-            figures[0], figures[1] = scores.gain[place], scores.candidates[place]
-            if scores.cut[place] >= 0:
-                cut = _threshold(data, place, scores.cut[place], scores.next_rank[place])
-            rows, weights, order, start, end, depth = cases
-            if cut >= 0 and order[data.sorted_line[place], end - 1] < NULLS:
-                middle = _cut_in_place(data, cases, order[data.sorted_line[place]][start:end], cut, scores)
-                children = [Cases(rows, weights, order, start, middle, depth + 1)]
-                children.append(Cases(rows, weights, order, middle, end, depth + 1))
-            else:
-                children = _copy_out(data, cases, place, cut, scores.spare)
-            for child in children:
-                waiting.append((size, child))
-                size += 1
-        grown.append((node, (place, cut, first, size - first), figures))
-    tests, all_figures = np.zeros((size, 4), np.int64), np.zeros((size, 2 + data.classes))
-    for node, test, figures in grown:
-        for field in range(4):
-            tests[node, field] = test[field]
-        for field in range(len(figures)):
-            all_figures[node, field] = figures[field]
-    return tests, all_figures, waiting
+        rows, weights, order, start, end, depth = cases
+        budget -= (end - start + data.classes) * (len(data.sorted_line) + 1)
+        place = score_node(data, cases, settings, nodes.counts[node], scores, scoring)
+        if place == LEAF:
+            continue
+
+        if scores.cut[place] == NO_CUT:
+            branches = data.starts[place + 1] - data.starts[place]
+        else:
+            branches = 2
+            nodes.cut[node] = _threshold(
+                data.distinct[data.starts[place] :], scores.cut[place], scores.next_rank[place]
+            )
+        nodes.place[node], nodes.first_child[node], nodes.branches[node] = place, size, branches
+        nodes.gain[node], nodes.candidates[node] = scores.gain[place], scores.candidates[place]
+
+        cut = nodes.cut[node]
+        if cut != NO_CUT and order[data.sorted_line[place], end - 1] < NULLS:
+            middle = _cut_in_place(data, cases, place, cut, dividing.branch, dividing.right_entries)
+            waiting.append((size, Cases(rows, weights, order, start, middle, depth + 1)))
+            waiting.append((size + 1, Cases(rows, weights, order, middle, end, depth + 1)))
+        else:
+            forks = _plan_copy(data, cases, place, cut, branches, dividing)
+            copied = dividing.starts[branches]
+            new_rows, new_weights = np.empty(copied, np.int32), np.empty(copied)
+            new_order = np.empty(copied * lines, np.int64)
+            _copy_out(cases, data.case_bits, branches, forks, dividing, new_rows, new_weights, new_order)
+            for branch in range(branches):
+                low, high = dividing.starts[branch], dividing.starts[branch + 1]
+                if low == high:
+                    continue
+                block = new_order[low * lines : high * lines].reshape((lines, high - low))
+                child = Cases(new_rows[low:high], new_weights[low:high], block, 0, high - low, depth + 1)
+                waiting.append((size + branch, child))
+        size += branches
+    return size, waiting

@@ -1,4 +1,4 @@
-"""What `split_kernels` is told, and where it writes."""
+"""What `multiway_kernels` is told, and where it works and writes."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -6,10 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core import Bools, Floats, Ints
+from algorithms.core import Bools, Codes, Floats, Ints
+from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.numerics.presorted import Presorted
 
 BATCH = 256  # entries whose logarithms are taken together
+NO_CUT = -1  # a test with a branch for each label
+NODES_PER_PIECE = 16_384
 
 
 class Choosing(IntEnum):
@@ -19,7 +22,7 @@ class Choosing(IntEnum):
     GINI = 3
 
 
-class Settings(NamedTuple):
+class MultiwaySettings(NamedTuple):
     choosing: int
     min_leaf: float
     min_split: float
@@ -27,29 +30,103 @@ class Settings(NamedTuple):
     averaged: Bools  # by input: whether its gain counts towards the average that a split must reach
 
 
-class Scores(NamedTuple):
-    """By input, for one node."""
+class InputScores(NamedTuple):
+    """By input: its best test in one node."""
 
     valid: Bools
     gain: Floats
     split_info: Floats
-    cut: Ints  # the highest rank on the left; -1 for a branch per label
+    cut: Ints  # the highest rank on the left, or NO_CUT
     next_rank: Ints  # the lowest on the right
     candidates: Ints  # how many cuts were tried
-    # The rest is scratch space.
-    scratch: Floats  # three lines by class
-    tallies: NDArray[np.uint64]  # two more
-    batch: Floats  # three stretches of BATCH
-    table: Floats  # the nulls and each label by classes, zero between uses
-    side: NDArray[np.uint8]  # by case, like the next
-    spare: Ints
 
     @staticmethod
-    def blank(data: Presorted, cases: int) -> "Scores":
-        inputs, labels = len(data.sorted_line), int(np.diff(data.starts)[data.sorted_line < 0].max(initial=0))
-        (gain, split_info), (cut, next_rank, candidates) = np.zeros((2, inputs)), np.zeros((3, inputs), np.int64)
-        return Scores(
-            np.zeros(inputs, np.bool_), gain, split_info, cut, next_rank, candidates,
-            np.empty((3, data.classes)), np.empty((2, data.classes), np.uint64), np.zeros(3 * BATCH),
-            np.zeros((labels + 1, data.classes)), np.empty(cases, np.uint8), np.empty(cases, np.int64),
-        )  # fmt: skip
+    def blank(data: Presorted) -> "InputScores":
+        inputs = len(data.sorted_line)
+        gain, split_info = np.zeros((2, inputs))
+        cut, next_rank, candidates = np.zeros((3, inputs), np.int64)
+        return InputScores(np.zeros(inputs, np.bool_), gain, split_info, cut, next_rank, candidates)
+
+
+class WholeScan(NamedTuple):
+    """By class: the weight on each side of a cut, where all weights are whole."""
+
+    left: NDArray[np.uint64]
+    right: NDArray[np.uint64]
+
+
+class FractionalScan(NamedTuple):
+    # By class:
+    left: Floats
+    terms: Floats  # x·log x of its weight on the left, plus that of its weight on the right
+    # By entry of a batch, once that entry has moved to the left:
+    own_left: Floats  # the weight of the entry's class on the left
+    own_known: Floats  # and on both sides
+    below: Floats  # all the weight on the left
+    own_terms: Floats  # `terms` of the entry's class
+    side_terms: Floats  # the same for all classes taken as one
+
+
+class ScoringSpace(NamedTuple):
+    """One thread's scratch space for scoring inputs."""
+
+    known: Floats  # by class: the weight of the cases that have a value
+    table: Floats  # a line for the nulls and one for each label, by classes; zero between uses
+    whole: WholeScan
+    fractional: FractionalScan
+
+    @staticmethod
+    def blank(data: Presorted) -> "ScoringSpace":
+        return ScoringSpace(
+            np.empty(data.classes),
+            np.zeros((_most_branches(data) + 1, data.classes)),
+            WholeScan(*np.empty((2, data.classes), np.uint64)),
+            FractionalScan(*np.empty((2, data.classes)), *np.zeros((5, BATCH))),
+        )
+
+
+class DividingSpace(NamedTuple):
+    """One thread's scratch space for dividing a node's cases."""
+
+    # By case:
+    branch: Codes  # -1 for a null
+    position: Codes  # among the known cases of its branch, or among the nulls
+    right_entries: Ints  # held aside while a line is parted in place
+    # By branch:
+    known: Ints  # how many known cases it gets
+    share: Floats  # their share of all the known weight
+    starts: Ints  # where its cases start in the copy, and last where all end
+    cursor: Ints  # where its next entry goes
+    forks: Ints  # the branches that nulls enter
+
+    @staticmethod
+    def blank(data: Presorted, cases: int) -> "DividingSpace":
+        branches = _most_branches(data)
+        branch, position = np.empty((2, cases), np.int32)
+        known, starts, cursor, forks = np.empty((4, branches + 1), np.int64)
+        right_entries, share = np.empty(cases, np.int64), np.empty(branches)
+        return DividingSpace(branch, position, right_entries, known, share, starts, cursor, forks)
+
+
+class MultiwayNodes(NamedTuple):
+    """By node of the piece of tree that one call grows. Each starts as an empty leaf."""
+
+    place: Ints  # the input tested, or LEAF
+    cut: Ints
+    first_child: Ints
+    branches: Ints
+    counts: Floats
+    gain: Floats
+    candidates: Ints
+
+    @staticmethod
+    def blank(data: Presorted, cases: int) -> "MultiwayNodes":
+        size = min(4 * cases, NODES_PER_PIECE) + 8 * _most_branches(data)
+        place, cut = np.full(size, LEAF), np.full(size, NO_CUT)
+        first_child, branches, candidates = np.zeros((3, size), np.int64)
+        counts = np.zeros((size, data.classes))
+        return MultiwayNodes(place, cut, first_child, branches, counts, np.zeros(size), candidates)
+
+
+def _most_branches(data: Presorted) -> int:
+    return int(np.diff(data.starts)[data.sorted_line < 0].max(initial=2))

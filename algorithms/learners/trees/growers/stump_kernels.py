@@ -11,32 +11,31 @@ import numpy as np
 from algorithms.core.arrays import Codes, Floats
 from algorithms.core.jit import kernel, lean_kernel
 from algorithms.learners.trees.growers.sorted_column import SortedColumn
+from algorithms.numerics.log_kernels import xlog2x
 
 
 @lean_kernel
-def _xlogx(weight: float) -> float:
-    return weight * math.log(weight) if weight > 0 else 0.0
-
-
-@lean_kernel
-def _class_terms(left: Floats, total: Floats) -> float:
-    terms = 0.0
+def _cost(left: Floats, total: Floats) -> float:
+    """The entropy of both sides of a cut, times their weights."""
+    left_weight = weight = class_terms = 0.0
     for label in range(len(total)):
-        terms += _xlogx(left[label]) + _xlogx(total[label] - left[label])
-    return terms
+        left_weight += left[label]
+        weight += total[label]
+        class_terms += xlog2x(left[label]) + xlog2x(total[label] - left[label])
+    return xlog2x(left_weight) + xlog2x(weight - left_weight) - class_terms
 
 
 @lean_kernel
 def _floor(before: Floats, after: Floats, total: Floats) -> float:
     """No cut within a block costs less: the rows outside it, and the least that each row inside can add."""
     left, right = before.sum(), total.sum() - after.sum()
-    cost = _xlogx(left) + _xlogx(right)
+    cost = xlog2x(left) + xlog2x(right)
     for label in range(len(total)):
         on_left, inside, on_right = before[label], after[label] - before[label], total[label] - after[label]
-        cost -= _xlogx(on_left) + _xlogx(on_right)
+        cost -= xlog2x(on_left) + xlog2x(on_right)
         if inside > 0:
             odds = min((left - on_left) / (on_left + inside), (right - on_right) / (on_right + inside))
-            cost += inside * math.log(1 + max(odds, 0.0))
+            cost += inside * math.log2(1 + max(odds, 0.0))
     return cost
 
 
@@ -55,18 +54,17 @@ def _running_sums(cells: Codes, weights: Floats, blocks: int, classes: int) -> F
 def least_entropy_cut(
     column: SortedColumn, weights: Floats, classes: int, ceiling: float, tolerance: float
 ) -> tuple[int, float]:
-    """The last place left of the first best cut, and its entropy times weight in nats, or -1 if over `ceiling`."""
+    """The last place left of the first best cut, and its entropy times weight in bits, or -1 if over `ceiling`."""
     rows, rises, starts, cells = column.rows, column.rises, column.starts, column.cells
     blocks = len(starts) - 1
     sums = _running_sums(cells, weights, blocks, classes)
     total = sums[blocks]
-    whole, reachable = total.sum(), ceiling
+    reachable = ceiling  # a cost that some cut is known to reach
     for block in range(1, blocks, 4):
-        weight = sums[block].sum()
-        reachable = min(reachable, _xlogx(weight) + _xlogx(whole - weight) - _class_terms(sums[block], total))
+        reachable = min(reachable, _cost(sums[block], total))
     best, least = -1, ceiling
-    waiting = [(0, blocks)] * min(blocks, 1)
-    while waiting:
+    waiting = [(0, blocks)]
+    while blocks and waiting:
         block, end = waiting.pop()
         if _floor(sums[block], sums[end], total) > min(reachable, least) + 2 * tolerance:
             continue
@@ -78,8 +76,7 @@ def least_entropy_cut(
         for place in range(starts[block], starts[block + 1]):
             left[cells[rows[place]] - block * classes] += weights[rows[place]]
             if rises[place]:
-                weight = left.sum()
-                cost = _xlogx(weight) + _xlogx(whole - weight) - _class_terms(left, total)
+                cost = _cost(left, total)
                 if cost < least - tolerance:
                     best, least = place, cost
     return best, least
