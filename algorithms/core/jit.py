@@ -23,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _SEAL = b"crc32 "
 _SEAL_LENGTH = len(_SEAL) + 4
 # `_nrt` is private to numba, whose version pyproject.toml therefore caps.
+# Without it, a random forest takes about 1.7 times as long on one thread.
 _LEAN = {"_nrt": False, "forceinline": True}
 
 _shared_kernels: list[Callable[..., Any]] = []

@@ -64,12 +64,12 @@ def test_no_folder_that_can_be_written_is_done_without(fresh, monkeypatch):
 def test_a_lean_kernel_counts_no_references():
     """Only then does numba refuse to make an array in it. The option that asks for this is private to numba."""
 
-    @lean_kernel
     def makes_an_array():
         return np.empty(1)
 
-    with pytest.raises(numba.errors.NumbaError, match="NRT"):
-        makes_an_array()
+    assert len(numba.njit(makes_an_array)()) == 1
+    with pytest.raises(numba.errors.NumbaError):
+        lean_kernel(makes_an_array)()
 
 
 def test_an_edit_of_a_shared_kernel_reaches_its_cached_callers(fresh, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 
@@ -103,6 +104,7 @@ def test_each_kernel_is_compiled_once():
 
 
 def test_the_kernels_logarithm_is_the_librarys():
+    compiled = numba.njit(lambda x: xlog2x(x))
     weights = np.append(np.geomspace(2e-6, 1e300, 500), np.linspace(0.5, 2.5, 201))
-    assert [*map(xlog2x, weights)] == pytest.approx(weights * np.log2(weights), rel=1e-13, abs=1e-13)
-    assert xlog2x(0.0) == xlog2x(-1e-17) == 0
+    assert [*map(compiled, weights)] == pytest.approx(weights * np.log2(weights), rel=1e-13, abs=1e-13)
+    assert compiled(0.0) == compiled(-1e-17) == 0

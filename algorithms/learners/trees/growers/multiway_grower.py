@@ -45,8 +45,8 @@ def grow(data: Presorted, roots: list[Cases], settings: MultiwaySettings, run: R
         nodes = MultiwayNodes.blank(data, cases.end - cases.start)
         spaces = InputScores.blank(data), ScoringSpace.blank(data), DividingSpace.blank(data, len(cases.rows))
         size, unfinished = multiway_kernels.grow_piece(data, cases, settings, CELLS_PER_PIECE, nodes, *spaces)
-        nodes = MultiwayNodes(*(field[:size].copy() for field in nodes))
-        return Piece(nodes.first_child, nodes.branches, nodes, unfinished)
+        grown = MultiwayNodes._make(field[:size].copy() for field in nodes)
+        return Piece(grown.first_child, grown.branches, grown, unfinished)
 
     order, pieces = grow_in_pieces(grow_piece, roots, lambda cases: cases.end - cases.start, run)
     nodes = MultiwayNodes(*(np.concatenate(field) for field in zip(*pieces, strict=True)))

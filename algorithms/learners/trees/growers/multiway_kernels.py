@@ -115,7 +115,7 @@ def _scan_whole(known: KnownEntries, unit: bool, term_of: Floats, scan: WholeSca
         terms += (term_of[on_left + weight] - term_of[on_left]) + (term_of[on_right - weight] - term_of[on_right])
         is_gap = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
         is_candidate = is_gap & (below >= fewest) & (above >= fewest)
-        candidates += is_candidate
+        candidates += int(is_candidate)
         gain = terms - (term_of[below] + term_of[above])
         if gain > to_beat and is_candidate:
             to_beat, best_at, best_below = gain + margin, at, below
@@ -151,7 +151,7 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
             class_terms[own] = own_terms[at]
             is_gap = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
             is_candidate = is_gap & (min(below[at], total - below[at]) > least - TOLERANCE)
-            candidates += is_candidate
+            candidates += int(is_candidate)
             gain = terms - side_terms[at]
             if (gain > to_beat) & is_candidate:
                 to_beat, best_at, best_below = gain + margin, start + at, below[at]
