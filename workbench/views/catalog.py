@@ -4,11 +4,20 @@ import workbench.views.bayes.views
 import workbench.views.ensembles.views
 import workbench.views.filters.views
 import workbench.views.functions.views
+import workbench.views.losses
 import workbench.views.neighbours.views
 import workbench.views.rules.views
 import workbench.views.trees.views
 import workbench.views.wrappers.views
 from workbench.views.general import main_view, offered_views
-from workbench.views.registry import explanation_exhibits, inner_viewer, views_of, working_of
+from workbench.views.registry import exhibit_so_far, explanation_exhibits, inner_viewer, views_of, working_of
 
-__all__ = ["explanation_exhibits", "inner_viewer", "main_view", "offered_views", "views_of", "working_of"]
+__all__ = [
+    "exhibit_so_far",
+    "explanation_exhibits",
+    "inner_viewer",
+    "main_view",
+    "offered_views",
+    "views_of",
+    "working_of",
+]

@@ -32,6 +32,12 @@ def working_of(step: Filter, data: Dataset, index: int, run: Run) -> Sequence[Ex
     return ()
 
 
+@singledispatch
+def exhibit_so_far(news: object) -> Exhibit | None:
+    """What to show while a learner trains, by the type of the news that it gives to `run.publish`."""
+    return None
+
+
 def explanation_exhibits(model: Model, explanation: Explanation, run: Run) -> list[Exhibit]:
     """The table of the terms, and whatever stands beside it. The explanation is the model's own."""
     assert explanation.case is not None

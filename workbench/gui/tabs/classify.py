@@ -6,6 +6,7 @@ from algorithms.registry import first_choice
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
 from workbench.gui.results import actions
+from workbench.gui.results.live_cover import LiveCover
 from workbench.gui.results.run_pane import RunPane, stop_button
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.widgets.basic import button
@@ -18,6 +19,7 @@ class ClassifyTab(Tab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.chooser, self.pane = Chooser(context, Learner), RunPane(context)
+        self.live = LiveCover(context, self.pane.pages)
         self.start_button = button(
             "Start", self.start, icon="start", role="primary", help="Train and test (Ctrl+Enter)"
         )
@@ -33,7 +35,7 @@ class ClassifyTab(Tab):
 
     def start(self) -> None:
         try:
-            actions.start(self.context, self.chooser.require())
+            actions.start(self.context, self.chooser.require(), self.live.train)
         except KauriError as error:
             self.banner.fail(error)
 

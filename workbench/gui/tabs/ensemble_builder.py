@@ -12,6 +12,7 @@ from algorithms import (
     M5,
     AdaBoostM1,
     Bagging,
+    GradientBoosting,
     LinearRegression,
     PostBagging,
     RandomForest,
@@ -30,8 +31,8 @@ from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result, title_of
 from workbench.state.suitability import objection, starting_value
 
-KINDS: dict[str, type[Ensemble]] = {
-    kind.__name__: kind for kind in (Bagging, AdaBoostM1, RandomForest, Vote, Stacking, PostBagging)
+KINDS: dict[str, type[Learner]] = {
+    kind.__name__: kind for kind in (Bagging, AdaBoostM1, RandomForest, GradientBoosting, Vote, Stacking, PostBagging)
 }
 MEMBERS_FOR_A_NUMBER = M5(), LinearRegression(), KNN(k=3)
 MOST_CHIPS = 7
@@ -73,7 +74,7 @@ class EnsembleBuilder(QWidget):
         self.chooser.changed.connect(self._read)
         self.chooser.options_button.toggled.connect(lambda _: self._show_details())
         self.base.changed.connect(self._base_edited)
-        self.count.valueChanged.connect(lambda number: self._write(**{self._count_option: number}))
+        self.count.valueChanged.connect(lambda number: self._write(**{self._count_option: number or None}))
         for line in (self.chooser.edit, self.base.edit):
             line.returnPressed.connect(self.entered)
         context.document_changed.connect(self._suit_data)
@@ -96,7 +97,7 @@ class EnsembleBuilder(QWidget):
             self.base.choose()
 
     @property
-    def _kind(self) -> type[Ensemble]:
+    def _kind(self) -> type[Learner]:
         return KINDS[self.kinds.current]
 
     @property
@@ -109,7 +110,7 @@ class EnsembleBuilder(QWidget):
 
     @property
     def _count_option(self) -> str:
-        return "rounds" if self._kind is AdaBoostM1 else "members"
+        return "rounds" if self._kind in (AdaBoostM1, GradientBoosting) else "members"
 
     @property
     def _task(self) -> Task:
@@ -120,7 +121,7 @@ class EnsembleBuilder(QWidget):
         """Those that differ from the defaults. Until the user names members, some that suit the target stand in."""
         options = dict(self._drafts.get(self.kinds.current, {}))
         if self._has_list and "members" not in options:
-            usual = registry.parse(self._kind.example, self._kind).bases("class")
+            usual = registry.parse(self._kind.example, Ensemble).bases("class")
             options["members"] = usual if self._task == "class" else MEMBERS_FOR_A_NUMBER
         return {
             spec.name: options[spec.name]
@@ -172,12 +173,15 @@ class EnsembleBuilder(QWidget):
             self._show_members(options["members"])
             return
         usual = self._kind()
-        if self._has_base and not keep_base:
+        if isinstance(usual, Ensemble) and self._has_base and not keep_base:
             self.base.set_value(options.get("base") or usual.bases(self._task)[0])
         self._count_title.setText(self._count_option.capitalize())
         self.count.setAccessibleName(self._count_title.text())
+        usual_count = getattr(usual, self._count_option)
         self.count.blockSignals(True)
-        self.count.setValue(options.get(self._count_option, getattr(usual, self._count_option)))
+        self.count.setMinimum(0 if usual_count is None else 1)  # 0 stands for None
+        self.count.setSpecialValueText("automatic" if usual_count is None else "")
+        self.count.setValue(options.get(self._count_option, usual_count) or 0)
         self.count.blockSignals(False)
 
     def _show_members(self, members: Sequence[Learner]) -> None:

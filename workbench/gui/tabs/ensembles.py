@@ -3,12 +3,14 @@
 from algorithms.core import KauriError
 from workbench.gui.context import Context
 from workbench.gui.results import actions
+from workbench.gui.results.live_cover import LiveCover
 from workbench.gui.results.pages import PAGES
 from workbench.gui.results.run_pane import RunPane, stop_button
 from workbench.gui.tabs.ensemble_builder import EnsembleBuilder
-from workbench.gui.tabs.ensemble_pages import BiasVariancePage, LiveCurve, MembersPage, RoundsPage
+from workbench.gui.tabs.ensemble_pages import BiasVariancePage, MembersPage, RoundsPage
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.widgets.basic import button
+from workbench.views.ensembles.watcher import Watcher
 
 
 class EnsemblesTab(Tab):
@@ -22,7 +24,7 @@ class EnsemblesTab(Tab):
         self.pane.pages.set_prompt(
             "Choose a kind of ensemble and press Start (Ctrl+Enter).\nIts error by round is drawn here while it grows."
         )
-        self.live = LiveCurve(context, self.pane.pages)
+        self.live = LiveCover(context, self.pane.pages, Watcher)
         line = self.builder.chooser.line
         line.addWidget(button("Start", self.start, icon="start", role="primary", help="Train and test (Ctrl+Enter)"))
         line.addWidget(stop_button(context))

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from algorithms.core import Learner, Run
+from algorithms.core import Exhibit, Learner, Run
 from algorithms.evaluation.evaluate import FoldTrained
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.resample import unrestored
@@ -14,21 +14,24 @@ from algorithms.meta.ensembles.rounds import Joined, RoundsModel
 from algorithms.meta.ensembles.tally import Tally, ballot
 from workbench.views.base.charts import Chart
 from workbench.views.ensembles.curves import HeldOutErrors, RoundCurves
+from workbench.views.live import NewsWatcher
 from workbench.views.results.viewing import fold_viewer
 
 
-class Watcher:
+class Watcher(NewsWatcher):
     """Follows an evaluation of this ensemble, so that another thread can draw its curves meanwhile."""
 
     def __init__(self, ensemble: Learner, run: Run) -> None:
-        self.changes = 0
         self._ensemble, self._run = unrestored(unwrapped(ensemble)), run
         self._lock = threading.Lock()
         self._joined: Joined | None = None
         self._tally: Tally | None = None
         self._trials: dict[int, HeldOutErrors] = {}
         self._folds = 0
-        run.listen(self._hear)
+        super().__init__(run)
+
+    def exhibit(self) -> Exhibit | None:
+        return self.chart() or super().exhibit()
 
     def chart(self) -> Chart | None:
         """None until there is a member to score."""
@@ -58,3 +61,5 @@ class Watcher:
             trial = HeldOutErrors.of(news.model.inner, fold_viewer(news.model, news.data, news.rows, news.run)[1])
             with self._lock:
                 self._trials[news.place], self._folds, self.changes = trial, news.folds, self.changes + 1
+        else:
+            super()._hear(news)

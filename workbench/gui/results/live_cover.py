@@ -1,0 +1,77 @@
+"""What a run has found so far, drawn over the pages of the results."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+
+from algorithms.core import Exhibit, Learner, Run
+from workbench.gui.context import Context
+from workbench.gui.exhibits.base import Scope
+from workbench.gui.exhibits.panel import ExhibitSlot
+from workbench.gui.exhibits.registry import preload
+from workbench.gui.jobs import Latest
+from workbench.gui.results.pages import ResultPages
+from workbench.state import results
+from workbench.state.document import Document
+from workbench.state.results import Result, Testing
+from workbench.views.live import NewsWatcher
+
+REDRAW_MILLISECONDS = 150
+
+Watch = Callable[[Learner, Run], NewsWatcher]
+
+
+class LiveCover(ExhibitSlot):
+    """Covers the pages once a run has something to draw, until it ends or the user turns to something else."""
+
+    def __init__(self, context: Context, pages: ResultPages, watch: Watch = lambda _, run: NewsWatcher(run)) -> None:
+        super().__init__()
+        self._context, self._pages, self._watch = context, pages, watch
+        self._watcher: NewsWatcher | None = None  # set by the job's thread
+        self._drawn: tuple[NewsWatcher | None, int] = None, 0
+        self._asking = Latest(self, context.jobs, context.banner.fail)
+        self._clock = QTimer(self, interval=REDRAW_MILLISECONDS)
+        self._clock.timeout.connect(self._look)
+        context.jobs.changed.connect(self._follow_jobs)
+
+    def train(self, document: Document, learner: Learner, testing: Testing, run: Run) -> Result:
+        """Runs in the job."""
+        watcher = self._watcher = self._watch(learner, run)
+        try:
+            result = results.train(document, learner, testing, run)
+        finally:
+            if self._watcher is watcher:  # after a stop, the next run may have begun
+                self._watcher = None
+        assert result.evaluation is not None
+        watcher.hand_over(result.evaluation)
+        return result
+
+    def _follow_jobs(self) -> None:
+        if not self._context.jobs.listed:
+            self._watcher = None
+        if self._drawn[0] is not self._watcher:
+            self._drawn = None, 0
+            self._pages.cover(None)
+        if self._context.jobs.listed:
+            self._clock.start()
+        else:
+            self._clock.stop()
+
+    def _look(self) -> None:
+        watcher = self._watcher
+        if watcher is None or self._asking.running or self._drawn == (watcher, changes := watcher.changes):
+            return
+
+        def make(_: Run) -> Exhibit | None:
+            made = watcher.exhibit()
+            preload([] if made is None else [made])
+            return made
+
+        def draw(made: Exhibit | None) -> None:
+            if made is not None and watcher is self._watcher:
+                self.show_exhibit(made, Scope(self._context))
+                if self._drawn[0] is not watcher:
+                    self._pages.cover(self)
+                self._drawn = watcher, changes
+
+        self._asking.ask(make, draw)
