@@ -61,3 +61,5 @@ from algorithms.meta.ensembles.vote import Vote as Vote
 from algorithms.meta.wrappers.calibrated import Calibrated as Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive as CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered as Filtered
+from algorithms.meta.wrappers.log_target import LogTarget as LogTarget
+from algorithms.meta.wrappers.tuned import Tuned as Tuned

@@ -145,7 +145,7 @@ def write_value(value: object, *, full: bool = False, nested: bool = False) -> s
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False)
     if isinstance(value, Mapping):
-        pairs = (f"{write_value(k, nested=True)}: {write_value(v, nested=True)}" for k, v in value.items())
+        pairs = (f"{write_value(k, nested=True)}: {write_value(v, full=full)}" for k, v in value.items())
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, tuple | list):
         items = ", ".join(write_value(item, full=full, nested=True) for item in value)
@@ -189,6 +189,8 @@ def _coerce(value: Any, kind: Any, option: Option) -> Any:
         return _coerce_number(value, kind, option)
     if kind is str and type(value) in (int, float):  # a label such as 1, typed without quotes
         return write_value(value)
+    if kind is object and isinstance(value, list | tuple | Mapping):
+        return _coerce(value, Mapping[object, object] if isinstance(value, Mapping) else Sequence[object], option)
     if origin is None and isinstance(value, kind):
         return value
     raise _WrongValue
@@ -216,4 +218,5 @@ def _type_text(kind: Any) -> str:
     if origin is Mapping:
         return f"{{{_type_text(arguments[0])}: {_type_text(arguments[1])}, ...}}"
     plain = {bool: "True or False", int: "a whole number", float: "a number", str: "text in quotes"}
+    plain[object] = "a value"
     return plain.get(kind) or f"a {kind.noun}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Codes, Floats, KauriError, Model, Stored, first_highest, require, require_shape, wording
+from algorithms.core.chosen import ChosenModel
 from algorithms.core.errors import nearest
 from algorithms.core.model import WrapperModel
 from algorithms.filters.filtered import FilteredModel
@@ -111,6 +112,6 @@ class PolicyModel(WrapperModel):
 
 def policy_of(model: Model) -> Policy | None:
     """The costs or the threshold by which the model decides, behind any filters."""
-    while isinstance(model, FilteredModel):
+    while isinstance(model, FilteredModel | ChosenModel):
         model = model.base
     return model.policy if isinstance(model, PolicyModel) else None

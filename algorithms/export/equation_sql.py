@@ -42,6 +42,11 @@ def equation(written: Written, terms: Terms, schema: Schema, filled: Sources) ->
     return " ".join(syntax.chain(parts, "+"))
 
 
+def kept_within(value: str, low: float, high: float) -> str:
+    ends = [(sign, syntax.real(end)) for sign, end in (("<", low), (">", high)) if math.isfinite(end)]
+    return syntax.inline(syntax.case([(f"{value} {sign} {end}", end) for sign, end in ends], value))
+
+
 def committee(model: CubistModel, sources: Sources, run: Run) -> Lines:
     schema, lines = model.schema, list[str]()
     filled = encoded(model.members[0].equations.terms.encoding, schema, sources)
@@ -50,9 +55,8 @@ def committee(model: CubistModel, sources: Sources, run: Run) -> Lines:
         for rule, (low, high) in enumerate(member.limits.tolist()):
             run.check()
             raw = equation(member.written(rule, schema, model.deviation), member.equations.terms, schema, filled)
-            ends = [(sign, syntax.real(end)) for sign, end in (("<", low), (">", high)) if math.isfinite(end)]
             tests.append(conjunction(member.rules.antecedent(rule), schema, filled))
-            answers.append(syntax.inline(syntax.case([(f"{raw} {sign} {end}", end) for sign, end in ends], raw)))
+            answers.append(kept_within(raw, low, high))
         first, *rest = weighted_mean(tests, answers, np.ones(len(tests)), model.mean)
         lines += ["+ " * bool(lines) + first, *rest]
     return lines if len(model.members) == 1 else ["(", *syntax.indented(lines), f") / {len(model.members)}"]

@@ -11,7 +11,7 @@ from algorithms.export import syntax
 from algorithms.export.choice_sql import choice
 from algorithms.export.columns import behind, conjunction, raw_sources
 from algorithms.export.dialects import DEFAULT_DIALECT, dialect_named
-from algorithms.export.equation_sql import committee, encoded, equation
+from algorithms.export.equation_sql import committee, encoded, equation, kept_within
 from algorithms.export.fork_sql import ForkWriter
 from algorithms.export.query import Query
 from algorithms.export.regions import Region
@@ -149,7 +149,8 @@ class _Writer:
             filled = encoded(terms.encoding, schema, self._sources)
 
             def answer(leaf: int) -> str:
-                return equation(model.written(leaf), terms, schema, filled)
+                raw = equation(model.written(leaf), terms, schema, filled)
+                return raw if model.limits is None else kept_within(raw, *model.limits[leaf].tolist())
         else:
             answer = self._answers(model.answers, model.decisions if isinstance(model, TreeModel) else None).__getitem__
         writer = TreeWriter(tree, schema, self._sources, answer, self._run)

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Floats, Ints, KauriError, Learner, Model, Predictions, Run, wording
+from algorithms.core.dials import changed, dial_named, dials
 from algorithms.core.kinds import parse_number
 from algorithms.evaluation.checked import heeding
 from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_for
@@ -17,7 +18,6 @@ from algorithms.evaluation.evaluate import evaluate_by
 from algorithms.evaluation.measures import constant_answers, headline
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import spread_of
-from algorithms.inspection.dials import changed, dial_named, dials
 
 TREE_SIZE, TRAINING_SIZE = "tree size", "training size"
 STEPS = 14

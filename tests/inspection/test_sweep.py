@@ -4,8 +4,8 @@ import pytest
 
 from algorithms import AID, C45, CART, CHAID, ID3, KNN, Bagging, Filtered, Impute, NaiveBayes, ZeroR, evaluate, registry
 from algorithms.core import KauriError, Learner
+from algorithms.core.dials import dials
 from algorithms.evaluation.protocols import Protocol
-from algorithms.inspection.dials import dials
 from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Sweep, sweeps_of
 from tests.support import quiet, sample
 from workbench.views.results.sweep import best_place, sweep_exhibits

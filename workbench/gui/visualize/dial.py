@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from algorithms.core import Learner, wording
-from algorithms.inspection.dials import Dial, dials
+from algorithms.core.dials import Dial, dials
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.widgets.basic import Combo, label, named, row, tip
 

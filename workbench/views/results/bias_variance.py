@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from algorithms.core import Column, Dataset, Exhibit, KauriError, Learner, OptionError, Table, Task
+from algorithms.core.dials import changed
 from algorithms.core.errors import nearest
 from algorithms.core.options import OptionSpec, write_value
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation.decompose import REPEATS, Decomposition, decompose
-from algorithms.inspection.dials import changed
 from algorithms.meta.ensembles.adaboost import AdaBoostM1
 from algorithms.meta.ensembles.bagging import Bagging
 from algorithms.meta.ensembles.learner import Ensemble, unwrapped

@@ -5,14 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from algorithms.core import Column, Dataset, Exhibit, Explanation, Model, Note, Run, Table
+from algorithms.core.chosen import ChosenModel
 from algorithms.core.model import WrapperModel
 from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel, final_scores
 from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
+from algorithms.meta.wrappers.log_target import LogTargetModel
+from algorithms.meta.wrappers.tuned import TunedModel
 from workbench.views.base.viewer import View, Viewer, ViewKey
-from workbench.views.registry import beside_explanation, beside_part, inner_viewer, views_of
+from workbench.views.registry import beside_explanation, beside_part, explanation_exhibits, inner_viewer, views_of
 from workbench.views.wrappers.calibration import map_view, real_segments
+from workbench.views.wrappers.tuning import tuning_view
 
 _NAMING_CLASSES: tuple[ViewKey, ...] = ("tree", "rules", "segments")  # views in which a leaf or a rule gives its class
 _DECIDED: tuple[ViewKey, ...] = ("tree", "rules")  # and those which, for a tree, give the decision instead
@@ -49,6 +53,37 @@ def _cost_views(model: CostSensitiveModel) -> list[View]:
 
     own = View("Costs", lambda _: [model.cost_table()])
     return [*(noted(view) for view in views_of(model.base) if view.name != own.name), own]
+
+
+@views_of.register
+def _tuned_views(model: TunedModel) -> list[View]:
+    return [View("Settings tried", partial(tuning_view, model)), *views_of(model.base)]
+
+
+@views_of.register
+def _log_views(model: LogTargetModel) -> list[View]:
+    def of_logs(view: View, viewer: Viewer) -> Sequence[Exhibit]:
+        return view.noted(model.caveat()).build(viewer.through(model.with_logs, model.with_logs))
+
+    own = View("Logarithm", lambda _: [Note("Logarithm", model.text())], minor=True)
+    return [*(replace(view, build=partial(of_logs, view)) for view in views_of(model.base)), own]
+
+
+@inner_viewer.register
+def _log_viewer(model: LogTargetModel, viewer: Viewer) -> Viewer:
+    return inner_viewer(model.base, viewer.through(model.with_logs, model.with_logs))
+
+
+@beside_explanation.register
+def _beside_log(model: LogTargetModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    of_log = model.base.explain(model.with_logs(case), 0, run)
+    table = replace(of_log.table(), title="Parts of the logarithm", note="")
+    return [table, *explanation_exhibits(model.base, of_log, run)[1:]]
+
+
+@beside_explanation.register
+def _beside_chosen(model: ChosenModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    return beside_part(model.base, case, run)
 
 
 @inner_viewer.register

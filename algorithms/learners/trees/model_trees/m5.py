@@ -6,6 +6,7 @@ import numpy as np
 from algorithms.core import Accepts, Dataset, Floats, Option, Run
 from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.tree_learner import TreeLearner
+from algorithms.learners.trees.model_trees.answer_limits import answer_limits
 from algorithms.learners.trees.model_trees.arrays import Limits, Pruning
 from algorithms.learners.trees.model_trees.builder import Builder
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
@@ -35,6 +36,9 @@ class M5(TreeLearner):
         float | None,
         Option("How many rows a parent's answer counts for; None is 15, or 5 for means.", low=0, sweep=(0, 60)),
     ] = None
+    bounded: Annotated[bool, Option("Keep a leaf's answers near the values of its training rows.", advanced=True)] = (
+        True
+    )
 
     def _fit(self, data: Dataset, run: Run) -> ModelTree:
         data = without_own_labels(data, run)
@@ -72,4 +76,6 @@ class M5(TreeLearner):
             smoothing=float(constant * self.smoothing),
             linear=linear,
         )
+        if self.bounded and linear:
+            model = replace(model, limits=answer_limits(tree, data, float(model.deviations[0, 0]), run.part(0)))
         return model, builder.unit * fits.subtree_estimate

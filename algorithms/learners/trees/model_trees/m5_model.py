@@ -13,6 +13,7 @@ from algorithms.core import (
     Floats,
     Ints,
     Run,
+    Term,
     require,
     require_shape,
     wording,
@@ -36,6 +37,7 @@ class ModelTree(NumberTree, tag="model-tree"):
     estimates: Floats  # of that error on new rows
     smoothing: float  # the constant; 0 is none
     linear: bool  # if not, every equation is a mean
+    limits: Floats | None = None  # by node: the lowest and highest answer
 
     def check(self) -> None:
         super().check()
@@ -45,6 +47,9 @@ class ModelTree(NumberTree, tag="model-tree"):
         tests = self.tree.attribute != LEAF
         require((self.tree.branches[tests] == 2).all() and (self.tree.null_branch[tests] >= 0).all(), "a test")
         require(0 <= self.smoothing < np.inf and (self.tree.weight > 0).all(), "the smoothing")
+        if self.limits is not None:
+            require_shape(self.limits, (len(self.tree), 2), "the limits")
+            require(self.limits[:, 0] <= self.limits[:, 1], "a leaf's limits")
 
     def uses(self) -> Collection[int]:
         return sorted({*self.tree.tested, *self.equations.terms.read})
@@ -85,6 +90,8 @@ class ModelTree(NumberTree, tag="model-tree"):
         key = "In brackets: a leaf's rows, and its own RMSE against the deviation of all the rows."
         if self.smoothing:
             key += f"\nThe answers include smoothing, with the constant {wording.exact(self.smoothing)}."
+        if self.limits is not None:
+            key += "\nAn answer is kept near the range of its leaf's training values."
         sections = [super().describe(), key]
         for leaf in self.leaves[: MOST_EQUATIONS_PRINTED * self.linear].tolist():
             sections.append(
@@ -100,6 +107,7 @@ class ModelTree(NumberTree, tag="model-tree"):
             equations=self.equations.take(nodes),
             errors=self.errors[nodes],
             estimates=self.estimates[nodes],
+            limits=None if self.limits is None else self.limits[nodes],
         )
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
@@ -107,6 +115,8 @@ class ModelTree(NumberTree, tag="model-tree"):
         leaves = self.tree.leaves_of(data, run.part(0.5))
         for block in run.part(0.5).blocks(len(data), 8192):
             answers[block] = equations.answers(equations.terms.values(data.take(block)), leaves[block])
+        if self.limits is not None:
+            answers = np.clip(answers, *self.limits[leaves].T)
         return answers[:, None]
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
@@ -119,6 +129,11 @@ class ModelTree(NumberTree, tag="model-tree"):
         terms = self.written(leaf).amounts(case)
         if not self.linear:
             terms = [replace(terms[0], label="The leaf's mean" + ", smoothed" * bool(self.smoothing and leaf))]
+        if self.limits is not None:
+            raw, (low, high) = np.sum([term.amounts for term in terms], axis=0), self.limits[leaf]
+            if not low <= raw[0] <= high:
+                detail = f"from {wording.number(low)} to {wording.number(high)}"
+                terms = [*terms, Term("Kept within the leaf's limits", np.clip(raw, low, high) - raw, detail)]
         return Explanation(headline, self.outputs, terms, nodes=visits)
 
     @cached_property

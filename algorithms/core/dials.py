@@ -1,34 +1,20 @@
-"""A learner's numeric options, its bases' too, and the values that are worth trying."""
+"""A learner's numeric options, those of its bases, members and steps too, and the values that are worth trying."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from algorithms.core import Learner, OptionError, wording
-from algorithms.core.errors import nearest
-from algorithms.core.options import OptionSpec
+from algorithms.core.addresses import Address, addresses, matching, unknown_option, with_values
+from algorithms.core.errors import OptionError
+from algorithms.core.learner import Learner
 
 
 @dataclass(frozen=True)
-class Dial:
-    bases: tuple[str, ...]  # the options that lead to the learner that has it
-    spec: OptionSpec
-
-    @property
-    def name(self) -> str:
-        return ".".join([*self.bases, self.spec.name])
-
-    def value(self, learner: Learner) -> float | None:
-        owner: Any = learner
-        for name in self.bases:
-            owner = getattr(owner, name)
-        value: float | None = getattr(owner, self.spec.name)
-        return value
-
+class Dial(Address):
     def turned(self, learner: Learner, value: float) -> Learner:
-        return changed(learner, self.bases, **{self.spec.name: value})
+        return with_values(learner, {(*self.path, self.spec.name): value})
 
     def values(self, learner: Learner, most: int) -> list[float]:
         """About that many round ones over its useful range, and the learner's own."""
@@ -60,29 +46,22 @@ class Dial:
 
 def dials(learner: Learner) -> list[Dial]:
     """The main option first: those with a declared range come before the others, and a wrapper's own come last."""
-    found, waiting = [], [(tuple[str, ...](), learner)]
-    for bases, owner in waiting:
-        for spec in owner.options():
-            if spec.type in (int, float):
-                found.append((not spec.option.sweep, owner.family == "Wrappers", Dial(bases, spec)))
-            elif isinstance(inner := getattr(owner, spec.name), Learner):
-                waiting.append(((*bases, spec.name), inner))
-    ordered = (dial for *_, dial in sorted(found, key=lambda each: each[:2]))
-    return [dial for dial in ordered if dial.value(learner) is not None or dial.values(learner, 3)]
+
+    def rank(dial: Dial) -> tuple[bool, bool]:
+        return not dial.spec.option.sweep, dial.owner(learner).family in ("Wrappers", "Filters")
+
+    numeric = [Dial(each.name, each.path, each.spec) for each in addresses(learner) if each.spec.type in (int, float)]
+    return [dial for dial in sorted(numeric, key=rank) if dial.value(learner) is not None or dial.values(learner, 3)]
 
 
 def dial_named(learner: Learner, name: str, others: Sequence[str] = ()) -> Dial:
     """`others` are further names that the caller would have taken."""
-    by_name = {dial.name: dial for dial in dials(learner)}
-    if name not in by_name:
-        offer = f"Choose {wording.listing([*by_name, *others], 20).replace(' and ', ' or ')}." * bool(by_name or others)
-        hint = nearest(name, [*by_name, *others]) or f" {offer}".rstrip()
-        raise OptionError(f"{learner.name} has no numeric option {wording.quoted(name)}.{hint}", name)
-    return by_name[name]
+    by_name, address = {dial.name: dial for dial in dials(learner)}, matching(learner, name)
+    if address is None or address.name not in by_name:
+        raise unknown_option(learner, name, [*by_name, *others], "numeric option")
+    return by_name[address.name]
 
 
 def changed(learner: Learner, bases: Sequence[str], /, **options: Any) -> Learner:
     """With other options for the learner that `bases` lead to."""
-    if bases:
-        options = {bases[0]: changed(getattr(learner, bases[0]), bases[1:], **options)}
-    return replace(learner, **options)
+    return with_values(learner, {(*bases, name): value for name, value in options.items()})

@@ -1,0 +1,211 @@
+"""Learn the logarithm of a skewed amount, and answer in the amount's own units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+
+from algorithms.core import (
+    Accepts,
+    Attribute,
+    Dataset,
+    Explanation,
+    Floats,
+    KauriError,
+    Learner,
+    Model,
+    Option,
+    OptionError,
+    Run,
+    Stored,
+    Term,
+    require,
+    shares,
+    wording,
+)
+from algorithms.core.blocks import Fold
+from algorithms.core.model import WrapperModel
+from algorithms.core.schema import distinct_names
+from algorithms.meta.cross_fit import CrossFit, CrossFitter, tested_rows
+
+SMALL_SHARE = 0.1  # of the values above the lowest, this share counts as small
+REACH = 2.0  # answers lie between the lowest training value divided by this, and the highest times this
+
+
+@dataclass(frozen=True)
+class LogScale(Stored, tag="log-scale"):
+    """The way from an amount to log(amount + shift), and back."""
+
+    shift: float
+    lowest: float  # answer
+    highest: float
+    factor: float = 1.0  # corrects the way back, which would otherwise give too little on average
+
+    @staticmethod
+    def of(amounts: Floats, weights: Floats) -> "LogScale":
+        least, most = float(amounts.min()), float(amounts.max())
+        shift = 0.0 if least > 0 else _small_step(amounts - least, weights) - least
+        lowest = 0.0 if least == 0 else (least + shift) / REACH - shift
+        return LogScale(shift, lowest, min((most + shift) * REACH - shift, np.finfo(float).max))
+
+    def check(self) -> None:
+        require(np.isfinite([self.shift, self.lowest, self.highest, self.factor]).all(), "the logarithm")
+        require(self.factor > 0 and 0 < self.lowest + self.shift <= self.highest + self.shift, "the logarithm")
+
+    @property
+    def log_limits(self) -> tuple[float, float]:
+        """The logarithms that give the lowest and the highest answer."""
+        low, high = np.log(np.array([self.lowest, self.highest]) + self.shift) - np.log(self.factor)
+        return float(low), float(high)
+
+    def logs(self, amounts: Floats) -> Floats:
+        """A new amount can lie below all those of training, and have no logarithm."""
+        return np.log(np.maximum(amounts, self.lowest) + self.shift)
+
+    def amounts(self, logs: Floats) -> Floats:
+        return np.clip(self.factor * np.exp(np.clip(logs, *self.log_limits)) - self.shift, self.lowest, self.highest)
+
+    def corrected(self, logs: Floats, rows: Dataset) -> "LogScale":
+        """So that the answers for these predicted logarithms have the same mean as the rows' own amounts."""
+        weights = shares(rows.weights)
+        factor = ((rows.target + self.shift) @ weights) / (np.exp(np.clip(logs, *self.log_limits)) @ weights)
+        return replace(self, factor=float(factor))
+
+    def name_for(self, target: str) -> str:
+        return f"log({target} + {wording.number(self.shift)})" if self.shift else f"log({target})"
+
+
+def _small_step(heights: Floats, weights: Floats) -> float:
+    """A small one of the heights above 0. It is 1 for most counts, and follows the unit of any other amount."""
+    order = np.argsort(heights, kind="stable")
+    order = order[heights[order] > 0]
+    if not len(order):
+        return 1.0
+    return float(heights[order[np.searchsorted(np.cumsum(shares(weights[order])), SMALL_SHARE - 1e-9)]])
+
+
+def _with_logs(data: Dataset, scale: LogScale) -> Dataset:
+    schema, place = data.schema, data.schema.require_target()
+    name = distinct_names([*schema.names, scale.name_for(schema.target.name)])[-1]
+    target = replace(Attribute(name), settled=True)
+    return data.with_fields({place: (target, scale.logs(data.target))})
+
+
+@dataclass(frozen=True, eq=False)
+class LogTargetModel(WrapperModel, tag="log-target"):
+    base: Model  # its target is the logarithm
+    scale: LogScale
+
+    def check(self) -> None:
+        require(self.schema.task == self.base.schema.task == "number", "the model of the logarithm")
+        inputs = [[schema[index] for index in schema.inputs] for schema in (self.schema, self.base.schema)]
+        require(inputs[0] == inputs[1] and self.schema.inputs == self.base.schema.inputs, "the model of the logarithm")
+
+    def with_logs(self, data: Dataset) -> Dataset:
+        """Rows in this model's columns, as the base sees them."""
+        logs = self.scale.logs(data.target)
+        return data.with_fields({self.schema.require_target(): (self.base.schema.target, logs)})
+
+    def _predict(self, data: Dataset, run: Run) -> Floats:
+        return self.scale.amounts(self.base.score(self.with_logs(data), run))
+
+    def _explain(self, case: Dataset, run: Run) -> Explanation:
+        of_log = self.base.explain(self.with_logs(case), 0, run)
+        scale, log = self.scale, of_log.total()
+        low, high = scale.log_limits
+        if low <= log[0] <= high:
+            terms = self._in_own_units(of_log)
+            correction = (scale.factor - 1) * np.exp(log)
+            terms.append(Term("Correction of the average", correction, f"× {scale.factor:.3f}"))
+        else:
+            terms = [
+                Term("The lowest answer allowed" if log[0] < low else "The highest answer allowed", scale.amounts(log))
+            ]
+        headline = f"The model predicts {self.base.schema.target.name}. {of_log.headline}"
+        return replace(of_log, headline=headline, outputs=self.outputs, terms=terms)
+
+    def _in_own_units(self, of_log: Explanation) -> list[Term]:
+        """The change from the first term to the total is shared out in proportion, so the terms' order is no matter."""
+        (first, *others), log, shift = of_log.terms, of_log.total(), self.scale.shift
+        low, high = self.scale.log_limits
+        if not low <= first.amounts[0] <= high:  # it is no amount to start from, as with an equation's intercept
+            return [Term("Back from the logarithm", np.exp(log) - shift, f"of {wording.number(log[0])}")]
+        start, change = np.exp(first.amounts), float(log[0] - first.amounts[0])
+        per_unit = start * (np.expm1(change) / change if change else 1.0)
+        shared = [replace(term, amounts=per_unit * term.amounts) for term in others]
+        return [replace(first, amounts=start - shift), *shared]
+
+    def caveat(self) -> str:
+        """For whatever shows the base's own figures."""
+        return f"The figures here are for {self.base.schema.target.name}, not for {self.schema.target.name} itself."
+
+    def text(self) -> str:
+        scale, target = self.scale, self.schema.target.name
+        back = f"{scale.factor:.4f} × exp(prediction)" + (f" − {wording.number(scale.shift)}" if scale.shift else "")
+        return (
+            f"The model learns {self.base.schema.target.name}. The answer for {target} is {back}, "
+            f"kept between {wording.number(scale.lowest)} and {wording.number(scale.highest)}."
+        )
+
+    def describe(self) -> str:
+        return f"{self.text()}\n\n{self.base.describe()}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogTarget(Learner):
+    """Learn the logarithm of a price or another skewed amount, and answer in its own units.
+
+    The answers are scaled so that their average is right. If the target has zeros or negative values, a number is
+    added to it before the logarithm is taken.
+    """
+
+    family = "Wrappers"
+    reference = "Snowdon (1991), A ratio estimator for bias correction in logarithmic regressions"
+    accepts = Accepts("number")
+    example = "LogTarget(base=M5())"
+
+    base: Annotated[Learner, Option("The learner that predicts the logarithm.")]
+
+    def _check_options(self) -> None:
+        if "number" not in self.base.tasks():
+            raise OptionError(f"LogTarget needs a base that predicts a number, not {self.base.limited_by}.", "base")
+        if any(part.further_targets for part in self.base.walk() if isinstance(part, Learner)):
+            raise OptionError("LogTarget needs a base that predicts only one target.", "base")
+
+    def _fit(self, data: Dataset, run: Run) -> Model:
+        scale = _scale_for(data, run)
+        logged = _with_logs(data, scale)
+        base = self.base.fit(logged, run.part(0.9))
+        return LogTargetModel(data.schema, base, scale.corrected(base.score(logged, run.part(0.1))[:, 0], data))
+
+    def cross_fit(self, data: Dataset, folds: Sequence[Fold], run: Run) -> CrossFit:
+        if not isinstance(self.base, CrossFitter):
+
+            def held_out(fold: Fold, part: Run) -> Floats:
+                return self.fit(data.take(fold.training), part).score(data.take(fold.test), part)
+
+            portion = 1 / (len(folds) + 1)
+            scores = run.part(1 - portion).map(held_out, folds, quiet=True)
+            return CrossFit(self.fit(data, run.part(portion)), np.concatenate(scores))
+        scale = _scale_for(data, run)
+        logged = _with_logs(data, scale)
+        base, logs = self.base.cross_fit(logged, folds, run)
+        scale = scale.corrected(logs[:, 0], data.take(tested_rows(folds)))
+        model = LogTargetModel(data.schema, self.base.signed(base, logged, run), scale)
+        return CrossFit(model, scale.amounts(logs))
+
+
+def _scale_for(data: Dataset, run: Run) -> LogScale:
+    target = wording.quoted(data.schema.target.name)
+    if data.schema.target.kind == "date":
+        raise KauriError(f"LogTarget needs an amount as its target, but {target} is a date.")
+    scale = LogScale.of(data.target, data.weights)
+    if not scale.lowest + scale.shift > 0:
+        raise KauriError(f"The values of {target} are too close together for a logarithm. Use the base on its own.")
+    if data.target.min() < 0:
+        run.warn(
+            f"The target {target} has negative values, so {wording.number(scale.shift)} is added before the "
+            "logarithm is taken. Check that the base does not do better on its own."
+        )
+    return scale
