@@ -97,7 +97,7 @@ class BeamSearch:
         beam, width, length = [best], self._settings.width, 0
         while length != self._settings.max_length:
             goal = self._narrowed(goal, length + 1)
-            candidates = self._extensions(beam, goal, max(width, listed))
+            candidates = self._candidates(beam, goal, max(width, listed))
             if not candidates:
                 return
             if candidates[0].score > best.score:
@@ -106,6 +106,15 @@ class BeamSearch:
                 best = rivals[0] if rivals and rivals[0].score > best.score else best
             beam, length = candidates[:width], length + 1
             yield BeamStep(candidates, best)
+
+    def _candidates(self, beam: list[Candidate], goal: Goal, amount: int) -> list[Candidate]:
+        """The beam takes only significant rules, since small pure ones would fill it and lead nowhere."""
+        if not self._settings.corrected or self._settings.significance is None:
+            return self._extensions(beam, goal, amount)
+        significant = self._extensions(beam, goal._replace(must_lead=False), amount, -np.inf)
+        if not goal.must_lead:
+            return significant
+        return [each._replace(acceptable=each.counts.argmax() == goal.label) for each in significant]
 
     def _narrowed(self, goal: Goal, length: int) -> Goal:
         """The goal for rules of so many conditions, among the rows that now remain."""
