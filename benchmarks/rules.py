@@ -5,14 +5,27 @@ from functools import partial
 import numpy as np
 from common import generated, peak_gigabytes, quiet, report, seconds
 
-from algorithms import AQ, CAREN, CBA, CMAR, CN2, RBA, AprioriC, PostBagging, SequentialCovering, TreeRules
+from algorithms import (
+    AQ,
+    CAREN,
+    CBA,
+    CMAR,
+    CN2,
+    PART,
+    RBA,
+    RIPPER,
+    AprioriC,
+    PostBagging,
+    SequentialCovering,
+    TreeRules,
+)
 from algorithms.core import Attribute, Dataset, Field, Learner
 from algorithms.learners.rules.model import RuleModel
 from kauri_io import read
 from workbench.views.base.table_order import rows_with, sorted_rows
 from workbench.views.rules.table import model_table
 
-COVERING = [TreeRules(), SequentialCovering(), CN2(), CN2(ordered=False), AQ()]
+COVERING = [TreeRules(), SequentialCovering(), CN2(), CN2(ordered=False), AQ(), RIPPER(), PART()]
 ASSOCIATIVE = [CBA(), CMAR(), AprioriC(), CAREN(), PostBagging()]
 
 

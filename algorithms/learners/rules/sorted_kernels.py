@@ -84,3 +84,44 @@ def best_condition(
             hits_below += own_weights[np.uint64(entry & row_mask)]
             cover_below += weights[np.uint64(entry & row_mask)]
     return best
+
+
+@kernel
+def tally_branches(
+    data: Presorted, entries: Ints, weights: Floats, place: int, cut: int, branch_of: Codes
+) -> tuple[Floats, Floats, int]:
+    """Note each row's branch of a test, whose `cut` is -1 for a branch per label. A null takes the heaviest.
+
+    Gives the class counts and the entropy by branch, and the branch of the nulls, or -1 if there are none.
+    """
+    row_mask = (1 << data.case_bits) - 1
+    branches = 2 if cut >= 0 else data.starts[place + 1] - data.starts[place]
+    counts, sizes = np.zeros((branches + 1, data.classes)), np.zeros(branches + 1)  # the nulls come last
+    for entry in entries:
+        row = entry & row_mask
+        code = data.codes[row, place]
+        branch = branches if code < 0 else code if cut < 0 else int(code > cut)
+        branch_of[row] = branch
+        counts[branch, data.labels[row]] += weights[row]
+        sizes[branch] += weights[row]
+    null_branch = -1
+    if sizes[branches] > 0:
+        null_branch = 0
+        for branch in range(branches):
+            if sizes[branch] > sizes[null_branch]:
+                null_branch = branch
+        sizes[null_branch] += sizes[branches]
+        for label in range(data.classes):
+            counts[null_branch, label] += counts[branches, label]
+        for entry in entries:
+            if branch_of[entry & row_mask] == branches:
+                branch_of[entry & row_mask] = null_branch
+    entropies = np.full(branches, np.nan)  # stays so for a branch without rows
+    for branch in range(branches):
+        if sizes[branch] > 0:
+            entropy = 0.0
+            for count in counts[branch]:
+                if count > 0:
+                    entropy -= count / sizes[branch] * np.log2(count / sizes[branch])
+            entropies[branch] = np.rint(entropy * 1e10) / 1e10  # so that noise never settles a tie
+    return counts, entropies, null_branch

@@ -24,7 +24,8 @@ SCORE_NAMES = {
 
 def beam_view(model: CoveringModel, viewer: Viewer) -> list[Exhibit]:
     if not len(model.rules):
-        return [Note("Search", "No rule beat the default.")]
+        remedy = "" if model.search.significance is None else " With very few rows, try significance=None."
+        return [Note("Search", "No rule beat the default." + remedy)]
     data = viewer.training()
     rule = viewer.step("Rule", 1, len(model.rules), 1) - 1
     replay = model.replay(rule, data, CANDIDATES_LISTED, viewer.run)
@@ -54,7 +55,7 @@ def _step_table(model: CoveringModel, title: str, steps: list[BeamStep], note: s
         Column("Score", np.array([candidate.score for candidate in candidates]) + 0.0, "probability"),
         Column("Rows", rules.cover, "weight", "The remaining rows that it covers."),
         Column("Classes", counts, "classes", "Those rows, by class.", model.schema.classes),
-        Column("Fate", fates, help="A rule cannot be best if it is not significant, or its class is not ahead."),
+        Column("Fate", fates, help="A rule cannot be best if its class is not ahead."),
     ]
     return Table(title, columns, note, highlight=beam, pick=lambda row: partial(rules.covers, row))
 

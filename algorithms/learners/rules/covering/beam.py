@@ -30,6 +30,7 @@ class BeamSettings(Stored, tag="beam-search"):
     max_length: int | None = None
     must_lead: bool = False  # a rule's class must be the majority of what it covers
     cover_share: float = 0.0  # a rule also covers this share of the rows that remain in its class, or the commonest
+    patient: bool = False  # the first search for a rule asks for half that class's rows, then a quarter, and so on
     corrected: bool = False  # the test is against the remaining rows, and allows for the number of rules tried
 
     def check(self) -> None:
@@ -80,23 +81,34 @@ class BeamSearch:
 
     def find(self, goal: Goal) -> Candidate:
         """The best rule, which has no conditions if none beats that."""
+        if self._settings.patient and (best := self._best(goal, patient=True)).conditions:
+            return best
+        return self._best(goal, patient=False)
+
+    def steps(self, goal: Goal, listed: int) -> Iterator[BeamStep]:
+        """Those of the search that `find` ends with, each with so many candidates."""
+        patient = self._settings.patient and bool(self._best(goal, patient=True).conditions)
+        return self._steps(goal, patient, listed)
+
+    def _best(self, goal: Goal, patient: bool) -> Candidate:
         if not goal.added_to_all:  # one pure condition cannot be beaten, and is far quicker to look for
-            empty, perfect = next(self.steps(goal)).best, 0.0 if goal.by_entropy else 1.0
-            if empty.score < perfect and (pure := self._extensions([empty], self._narrowed(goal, 1), 1, perfect)):
+            empty, perfect = next(self._steps(goal, patient)).best, 0.0 if goal.by_entropy else 1.0
+            first = self._narrowed(goal, 1, patient)
+            if empty.score < perfect and (pure := self._extensions([empty], first, 1, perfect)):
                 return pure[0]
-        for step in self.steps(goal):
+        for step in self._steps(goal, patient):
             if all(member.ceiling <= step.best.score for member in step.candidates):
                 break
         return step.best
 
-    def steps(self, goal: Goal, listed: int = 0) -> Iterator[BeamStep]:
+    def _steps(self, goal: Goal, patient: bool, listed: int = 0) -> Iterator[BeamStep]:
         """From the empty rule until the beam is empty. Each step lists the beam, or more candidates if asked."""
         counts = self.rows.remaining.counts.copy()
         best = Candidate((), self._kernels.score(goal, counts), counts, np.inf, True)
         yield BeamStep([best], best)
         beam, width, length = [best], self._settings.width, 0
         while length != self._settings.max_length:
-            goal = self._narrowed(goal, length + 1)
+            goal = self._narrowed(goal, length + 1, patient)
             candidates = self._candidates(beam, goal, max(width, listed))
             if not candidates:
                 return
@@ -116,15 +128,17 @@ class BeamSearch:
             return significant
         return [each._replace(acceptable=each.counts.argmax() == goal.label) for each in significant]
 
-    def _narrowed(self, goal: Goal, length: int) -> Goal:
+    def _narrowed(self, goal: Goal, length: int, patient: bool) -> Goal:
         """The goal for rules of so many conditions, among the rows that now remain."""
         settings, counts = self._settings, self.rows.remaining.counts
         class_weight = counts.max() if goal.label == line.ANY_CLASS else counts[goal.label]
-        goal = goal._replace(least_cover=max(settings.min_cover, settings.cover_share * float(class_weight)))
+        share = max(settings.cover_share, 0.5**length if patient else 0)
+        goal = goal._replace(least_cover=max(settings.min_cover, share * float(class_weight)))
         if not settings.corrected:
             return goal
         log_tests = length * math.log(max(len(self._inputs), 1))
-        return goal._replace(shares=shares(counts), least_ratio=settings.least_ratio(counts, log_tests))
+        ratio = settings.least_ratio(counts, log_tests)
+        return goal._replace(shares=shares(counts), least_ratio=ratio, among=float(counts.sum()))
 
     def _extensions(
         self, beam: list[Candidate], goal: Goal, amount: int, to_beat: float | None = None

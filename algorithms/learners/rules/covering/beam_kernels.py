@@ -86,6 +86,9 @@ def _acceptable(goal: Goal, counts: Floats, cover: float) -> bool:
         top = label if counts[label] > counts[top] else top
         if counts[label] > 0 and goal.least_ratio >= 0:
             ratio += 2 * counts[label] * np.log(counts[label] / (cover * goal.shares[label]))
+        uncovered = goal.among * goal.shares[label] - counts[label]
+        if uncovered > 1e-9 * goal.among > 0 and goal.least_ratio >= 0:
+            ratio += 2 * uncovered * np.log(uncovered / ((goal.among - cover) * goal.shares[label]))
     return ratio > goal.least_ratio and (top == goal.label or not goal.must_lead)
 
 

@@ -51,6 +51,7 @@ class Covering(Learner):
             self.max_length,
             must_lead,
             cover_share=COVER_SHARE if self.min_cover is None else 0.0,
+            patient=must_lead and self.min_cover is None,
             corrected=True,
         )
 

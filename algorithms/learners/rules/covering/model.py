@@ -26,6 +26,11 @@ class CoveringModel(RuleModel, tag="covering-model"):
         require(self.schema.task == "class", "the target")
         super().check()
 
+    def remarks(self) -> str:
+        if len(self.rules) or self.search.significance is None:
+            return super().remarks()
+        return "No rule passed the test of significance. To see rules for a very small table, use significance=None."
+
     def replay(self, rule: int, data: Dataset, most_candidates: int, run: Run) -> BeamReplay:
         """The search for one rule, done again on the training rows."""
         label = int(self.rules.classes[rule])

@@ -75,3 +75,4 @@ class Goal(NamedTuple):
     must_lead: bool  # an acceptable rule's class is the majority
     shares: Floats  # of the classes in training
     least_ratio: float  # an acceptable rule's likelihood ratio against those shares is above this
+    among: float = 0.0  # the weight that has those shares, if the rows left uncovered count in the ratio too

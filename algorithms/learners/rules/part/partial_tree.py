@@ -1,5 +1,6 @@
 """A C4.5 tree that is grown only until one of its subtrees survives pruning."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from statistics import NormalDist
@@ -28,7 +29,7 @@ class PartialNode:
     end: int = 0
     is_leaf: bool = False
     test: tuple[int, int, int] = (LEAF, 0, 0)  # the input, and the ranks on either side of a cut
-    null_branch: int | None = None  # None if no row here lacks the tested value
+    null_branch: int = -1  # stays so if no row here lacks the tested value
     children: list["PartialNode"] = field(default_factory=list)  # the lowest entropy first; kept after pruning
     errors: tuple[float, float] | None = None  # estimated for the subtree and for a leaf, if they were compared
 
@@ -108,7 +109,7 @@ class PartialTrees:
 
     def _split(self, node: PartialNode) -> None:
         """Give it C4.5's test and its children, or make it a leaf."""
-        table, scores, weights = self._sorted.table, self._scores, self._sorted.cases.weights
+        table, scores = self._sorted.table, self._scores
         cases = self._sorted.cases._replace(order=self._sorted.working, start=node.start, end=node.end)
         place = self._score_node(table, cases, self._settings, np.zeros(table.classes), scores, self._space)
         if place == LEAF:
@@ -116,21 +117,12 @@ class PartialTrees:
             return
         cut = int(scores.cut[place])
         node.test = place, cut, int(scores.next_rank[place])
-        rows = self._sorted.rows(cases.order, node.start, node.end)
-        codes, row_weights = table.codes[rows, place], weights[rows]
-        branches, missing = codes if cut < 0 else (codes > cut).astype(np.int32), codes < 0
-        if missing.any():
-            node.null_branch = int(np.bincount(branches[~missing], row_weights[~missing]).argmax())
-            branches[missing] = node.null_branch
-        self._branch_of[rows] = branches
-        cells = branches.astype(np.int64) * table.classes + table.labels[rows]
-        counts = np.bincount(cells, row_weights, (branches.max() + 1) * table.classes).reshape(-1, table.classes)
-        present = np.flatnonzero(counts.any(axis=1))
-        entropies = stats.entropy(counts[present]).round(10).tolist()
-        node.children = [
-            PartialNode(node, branch, counts[branch], entropy)
-            for entropy, branch in sorted(zip(entropies, present.tolist(), strict=True))
-        ]
+        entries = cases.order[-1, node.start : node.end]
+        counts, entropies, node.null_branch = self._sorted.kernels.tally_branches(
+            table, entries, cases.weights, place, cut, self._branch_of
+        )
+        filled = [(entropy, branch) for branch, entropy in enumerate(entropies.tolist()) if not math.isnan(entropy)]
+        node.children = [PartialNode(node, branch, counts[branch], entropy) for entropy, branch in sorted(filled)]
 
     def _prune(self, node: PartialNode) -> bool:
         """Make it a leaf, unless its children, which are all leaves, are expected to err less."""

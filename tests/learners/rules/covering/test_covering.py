@@ -122,16 +122,18 @@ def plain_search(data, remaining, learner, label):
             "m_estimate": (counts[own] + 2 * priors[own]) / (counts.sum() + 2),
             "entropy": -stats.entropy(counts) if counts[own] == counts.max() else counts[own] / counts.sum() - 9,
         }[learner.heuristic]
-        ratio = 2 * sum(n * math.log(n / counts.sum() / p) for n, p in zip(counts, left / left.sum(), strict=True) if n)
+        sides = [side for side in (counts, left - counts) if side.any()]
+        ratio = 2 * math.log(2) * (left.sum() * stats.entropy(left) - sum(s.sum() * stats.entropy(s) for s in sides))
         corrected = chi2.sf(ratio, max(np.count_nonzero(left) - 1, 1)) * len(data.schema.inputs) ** length
         significant = learner.significance is None or corrected < learner.significance
-        return round(float(value), 10), counts.sum(), conditions, rows, significant and counts.argmax() == own
+        acceptable = significant and counts.argmax() == own
+        return round(float(value), 10), counts.sum(), conditions, rows, acceptable, significant
 
     beam = [best := entry((), remaining, 0)]
     length = 0
     while beam:
         found, length = {}, length + 1
-        for _, _, conditions, rows, _ in beam:
+        for _, _, conditions, rows, *_ in beam:
             for condition in plain_conditions(data, rows):
                 fewer, longer = (
                     rows & condition.holds(data.columns[condition.attribute]),
@@ -141,7 +143,7 @@ def plain_search(data, remaining, learner, label):
                     found.setdefault(frozenset(longer), entry(longer, fewer, length))
         ranked = sorted(found.values(), key=lambda e: (-e[0], -e[1]))
         best = next((e for e in ranked if e[4] and e[0] > best[0]), best)
-        beam = ranked[: learner.beam_width]
+        beam = [e for e in ranked if e[5]][: learner.beam_width]
     return best[2:4]
 
 
@@ -236,3 +238,26 @@ def test_a_segments_figures_are_true_of_its_words():
         assert (best["Segment"], best["Rows"], best["Response"]) == ("nappies = yes, but not (beer = yes)", 20, 1)
     assert (best["Rows alone"], best["Response alone"]) == (100, pytest.approx(0.2))
     assert list(model_table(model).columns[1].values)[:2] == ["beer = yes", "nappies = yes, and no earlier rule fits"]
+
+
+@pytest.mark.parametrize("learner", [CN2(), CN2(ordered=False), SequentialCovering()], ids=str)
+def test_the_defaults_find_the_signal_and_leave_the_noise(learner):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(6, 3000))
+    truth = (x[0] > 0) & (x[1] > -0.5)
+    y = np.where(truth ^ (random.random(3000) < 0.15), "yes", "no")
+    data = table(**{f"x{i}": column for i, column in enumerate(x)}, y=y.tolist())
+    model = learner.fit(data.take(slice(1500)), quiet())
+    decisions = model.predict(data.take(slice(1500, None)), quiet()).decisions
+    assert np.mean((decisions == data.schema.classes.index("yes")) == truth[1500:]) > 0.85
+    assert len(model.rules) < 30
+    noise = data.with_fields({6: (data.schema.target, random.permutation(data.target))})
+    assert len(learner.fit(noise, quiet()).rules) <= 3
+
+
+def test_prism_finds_faultless_rules_for_every_class():
+    data = sample("tennis")
+    model = SequentialCovering(prism=True).fit(data)
+    assert listing(model)[0] == ("outlook = overcast", "yes")
+    assert ("outlook = sunny and humidity = high", "no") in listing(model)
+    assert (model.rules.hits == model.rules.cover).all() and not model.uncovered.any()
