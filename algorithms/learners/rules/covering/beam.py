@@ -17,7 +17,7 @@ from algorithms.numerics.cut_points import decimal_midpoint
 Heuristic = Literal["laplace", "frequency", "m_estimate", "entropy"]
 
 WIDEST_BEAM = 1000
-SMALLEST_LEVEL = 1e-300
+FEW_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class BeamSettings(Stored, tag="beam-search"):
     must_lead: bool = False  # a rule's class must be the majority of what it covers
     cover_share: float = 0.0  # a rule also covers this share of the rows that remain in its class, or the commonest
     patient: bool = False  # the first search for a rule asks for half that class's rows, then a quarter, and so on
-    corrected: bool = False  # the test is against the remaining rows, and allows for the number of rules tried
+    corrected: bool = False  # each condition is tested among the rows before it, allowing for the number of inputs
 
     def check(self) -> None:
         require(1 <= self.width <= WIDEST_BEAM and 0 <= self.m < np.inf, "the search")
@@ -39,20 +39,19 @@ class BeamSettings(Stored, tag="beam-search"):
         require(0 <= self.cover_share <= 1, "the least cover")
 
     def goal(self, label: int, totals: Floats) -> Goal:
-        """Its test of significance is against the totals, until the search narrows it."""
+        """Its test of significance is against the totals; a corrected search replaces that."""
         priors = shares(totals)
         added = {"laplace": np.ones(len(totals)), "m_estimate": self.m * priors}.get(self.heuristic, 0 * priors)
         by_entropy, ratio = self.heuristic == "entropy", self.least_ratio(totals)
         return Goal(label, by_entropy, added, float(added.sum()), self.min_cover, self.must_lead, priors, ratio)
 
-    def least_ratio(self, counts: Floats, log_tests: float = 0.0) -> float:
+    def least_ratio(self, counts: Floats, tests: float = 1) -> float:
         """What a likelihood ratio against these class counts must exceed, with Bonferroni's correction."""
         if self.significance is None:
             return -np.inf
         from scipy.special import chdtri
 
-        level = max(self.significance * math.exp(-log_tests), SMALLEST_LEVEL)
-        return float(chdtri(max(int(np.count_nonzero(counts)) - 1, 1), level))
+        return float(chdtri(max(int(np.count_nonzero(counts)) - 1, 1), self.significance / tests))
 
 
 class Candidate(NamedTuple):
@@ -120,7 +119,7 @@ class BeamSearch:
             yield BeamStep(candidates, best)
 
     def _candidates(self, beam: list[Candidate], goal: Goal, amount: int) -> list[Candidate]:
-        """The beam takes only significant rules, since small pure ones would fill it and lead nowhere."""
+        """The beam takes only significant conditions, since rules that are pure by chance would fill it."""
         if not self._settings.corrected or self._settings.significance is None:
             return self._extensions(beam, goal, amount)
         significant = self._extensions(beam, goal._replace(must_lead=False), amount, -np.inf)
@@ -133,12 +132,16 @@ class BeamSearch:
         settings, counts = self._settings, self.rows.remaining.counts
         class_weight = counts.max() if goal.label == line.ANY_CLASS else counts[goal.label]
         share = max(settings.cover_share, 0.5**length if patient else 0)
-        goal = goal._replace(least_cover=max(settings.min_cover, share * float(class_weight)))
-        if not settings.corrected:
+        return goal._replace(least_cover=max(settings.min_cover, share * float(class_weight)))
+
+    def _against(self, member: Candidate, goal: Goal) -> Goal:
+        """A new condition must part the member's own rows significantly."""
+        if not self._settings.corrected or self._settings.significance is None:
             return goal
-        log_tests = length * math.log(max(len(self._inputs), 1))
-        ratio = settings.least_ratio(counts, log_tests)
-        return goal._replace(shares=shares(counts), least_ratio=ratio, among=float(counts.sum()))
+        weight = float(member.counts.sum())
+        tests_per_input = max(math.log(weight / FEW_ROWS), 1)  # more rows offer more cuts
+        ratio = self._settings.least_ratio(member.counts, max(len(self._inputs), 1) * tests_per_input)
+        return goal._replace(shares=member.counts / weight, least_ratio=ratio, among=weight)
 
     def _extensions(
         self, beam: list[Candidate], goal: Goal, amount: int, to_beat: float | None = None
@@ -155,7 +158,7 @@ class BeamSearch:
                 tally, rows = self.rows.tally(frozenset(member.conditions), member.last, member.within)
             lines = np.zeros((amount, line.COUNTS + len(member.counts)))
             lines[:, line.SCORE] = floor
-            self._kernels.extend(self.rows.space, tally, goal, to_beat is not None, lines)
+            self._kernels.extend(self.rows.space, tally, self._against(member, goal), to_beat is not None, lines)
             seen = {frozenset(candidate.conditions) for candidate in found}
             extended = [self._candidate(member, rows, figures) for figures in lines[lines[:, line.COVER] > 0]]
             found += [candidate for candidate in extended if frozenset(candidate.conditions) not in seen]

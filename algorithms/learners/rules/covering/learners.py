@@ -13,7 +13,7 @@ from algorithms.learners.rules.covering.search_space import ANY_CLASS
 from algorithms.learners.rules.model import Strategy, default_for
 from algorithms.learners.rules.rule import Rules
 
-FEWEST_ROWS, COVER_SHARE = 2.0, 0.05  # what min_cover=None asks of a rule
+FEWEST_ROWS, COVER_SHARE = 2.0, 0.02  # what min_cover=None asks of a rule
 
 HeuristicOption = Annotated[Heuristic, Option("How a candidate rule is scored.")]
 BeamWidth = Annotated[
@@ -33,7 +33,7 @@ class Covering(Learner):
     ] = 2.0
     significance: Annotated[
         float | None,
-        Option("Accept a rule only if its corrected p-value is below this; None accepts all.", above=0, below=1),
+        Option("Add a condition only if its corrected p-value is below this; None adds any.", above=0, below=1),
     ] = 0.05
     min_cover: Annotated[
         float | None,
@@ -90,7 +90,8 @@ class CN2(Covering):
     def _fit(self, data: Dataset, run: Run) -> CoveringModel:
         if self.ordered:
             return _ordered_list("CN2, ordered", data, self._settings(self.heuristic), [ANY_CLASS], run)
-        settings = self._settings("laplace" if self.heuristic == "entropy" else self.heuristic)
+        heuristic = "laplace" if self.heuristic == "entropy" else self.heuristic
+        settings = self._settings(heuristic, must_lead=self.significance is not None)
         return _rule_set("CN2, unordered", data, settings, "counts", run)
 
 

@@ -111,9 +111,8 @@ def plain_search(data, remaining, learner, label):
     """Every candidate of every step, with nothing skipped."""
     priors = data.class_counts() / data.weights.sum()
 
-    left = np.bincount(data.target[remaining], data.weights[remaining], 3)
-
-    def entry(conditions, rows, length):
+    def entry(conditions, rows, before):
+        left = np.bincount(data.target[before], data.weights[before], 3)
         counts = np.bincount(data.target[rows], data.weights[rows], 3)
         own = counts.argmax() if label is None else label
         value = {
@@ -124,15 +123,15 @@ def plain_search(data, remaining, learner, label):
         }[learner.heuristic]
         sides = [side for side in (counts, left - counts) if side.any()]
         ratio = 2 * math.log(2) * (left.sum() * stats.entropy(left) - sum(s.sum() * stats.entropy(s) for s in sides))
-        corrected = chi2.sf(ratio, max(np.count_nonzero(left) - 1, 1)) * len(data.schema.inputs) ** length
+        corrected = chi2.sf(ratio, max(np.count_nonzero(left) - 1, 1)) * len(data.schema.inputs)
+        corrected *= max(math.log(left.sum() / 20), 1)
         significant = learner.significance is None or corrected < learner.significance
         acceptable = significant and counts.argmax() == own
         return round(float(value), 10), counts.sum(), conditions, rows, acceptable, significant
 
-    beam = [best := entry((), remaining, 0)]
-    length = 0
+    beam = [best := entry((), remaining, remaining)]
     while beam:
-        found, length = {}, length + 1
+        found = {}
         for _, _, conditions, rows, *_ in beam:
             for condition in plain_conditions(data, rows):
                 fewer, longer = (
@@ -140,10 +139,12 @@ def plain_search(data, remaining, learner, label):
                     merged([*conditions, condition]),
                 )
                 if fewer.sum() < rows.sum() and data.weights[fewer].sum() >= learner.min_cover:
-                    found.setdefault(frozenset(longer), entry(longer, fewer, length))
+                    candidate = entry(longer, fewer, rows)
+                    if candidate[5]:
+                        found.setdefault(frozenset(longer), candidate)
         ranked = sorted(found.values(), key=lambda e: (-e[0], -e[1]))
         best = next((e for e in ranked if e[4] and e[0] > best[0]), best)
-        beam = [e for e in ranked if e[5]][: learner.beam_width]
+        beam = ranked[: learner.beam_width]
     return best[2:4]
 
 
