@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core import wording
 from algorithms.core.arrays import Array, Floats, first_highest
+from algorithms.core.background import background_of
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
 from algorithms.core.explanation import Explanation, Term
@@ -30,6 +31,7 @@ class Origin(Stored, tag="origin"):
     rows: int = 0
     prior: tuple[float, ...] = ()  # the baseline's scores, to stand beside later ones
     ranges: Ranges = field(default_factory=dict)  # of the numbers in training; a model inside other work has none
+    background: Dataset | None = field(default=None, compare=False)  # made-up rows; likewise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,7 +58,7 @@ class Model(Stored):
         """
         run = resolve(run)
         table = as_dataset(data, run)
-        conformed = self._conformed(table, run, allow_absent)
+        conformed = self.conformed(table, run, allow_absent)
         for far in far_rows(conformed, self.uses(), self.origin.ranges):
             run.warn(far.text, showing(far.row_numbers))
         scores, decisions = self.answer(conformed, run)
@@ -82,16 +84,17 @@ class Model(Stored):
         table = as_dataset(data, run)
         if not 0 <= row < len(table):
             raise KauriError(f"There is no row {row + 1} among {wording.count(len(table), 'row')}.")
-        case = self._conformed(table.take(slice(row, row + 1)), run, allow_absent)
+        case = self.conformed(table.take(slice(row, row + 1)), run, allow_absent)
         return replace(self._explain(case, run), case=case)
 
     def far_rows(self, data: Dataset, run: Run, allow_absent: Collection[str] = ()) -> list[FarRows]:
         """Those that `predict` warns of."""
-        return far_rows(self._conformed(data, run, allow_absent), self.uses(), self.origin.ranges)
+        return far_rows(self.conformed(data, run, allow_absent), self.uses(), self.origin.ranges)
 
     def with_ranges(self, training: Dataset) -> "Model":
-        """For a model that will meet new rows, so that it can tell when they are unlike its own."""
-        return replace(self, origin=replace(self.origin, ranges=ranges_of(training)))
+        """For a model that will meet new rows, so that it can tell how they differ from its own."""
+        origin = replace(self.origin, ranges=ranges_of(training), background=background_of(training))
+        return replace(self, origin=origin)
 
     def score(self, data: Dataset, run: Run) -> Floats:
         """Just the scores, for models that are built on this one."""
@@ -136,7 +139,7 @@ class Model(Stored):
         """Figures for the JSON's `model` and the summary, such as `leaves` or `rules`."""
         return {}
 
-    def _conformed(self, data: Dataset, run: Run, allow_absent: Collection[str]) -> Dataset:
+    def conformed(self, data: Dataset, run: Run, allow_absent: Collection[str]) -> Dataset:
         spared = [self.schema[index].name for index in self.spares()]
         return conform(data, self.schema, self.uses(), run, [*listed_names(allow_absent), *spared])
 

@@ -128,13 +128,13 @@ class FilteredModel(WrapperModel, tag="filtered"):
         return self._uses
 
     def spares(self) -> Collection[int]:
-        return {*self._uses} - {*self._sources({*self.base.uses()} - {*self.base.spares()})}
+        return {*self._uses} - {*self.sources({*self.base.uses()} - {*self.base.spares()})}
 
     @cached_property
     def _uses(self) -> tuple[int, ...]:
-        return self._sources(self.base.uses())
+        return self.sources(self.base.uses())
 
-    def _sources(self, indices: Collection[int]) -> tuple[int, ...]:
+    def sources(self, indices: Collection[int]) -> tuple[int, ...]:
         """The raw attributes that these of the base's are made from."""
         names = {self.base.schema[index].name for index in indices}
         for stage in reversed(self.stages):

@@ -88,17 +88,22 @@ class LinearForm(Stored, tag="linear-form"):
                 scores[rows] += by_label[data.columns[index][rows]]
         return scores
 
+    def moves(self, data: Dataset, index: int) -> Floats:
+        """Rows by outputs: how far one attribute's values move the scores from the average."""
+        span, values = self.spans[index], data.columns[index]
+        if self.labels[span.start] != NUMBER:
+            return np.asarray(self._effects(span)[values])
+        offsets = np.where(np.isnan(values), 0.0, values - self.means[span.start])
+        return np.outer(offsets, self.coefficients[span.start])
+
     def terms(self, case: Dataset) -> list[Term]:
         """How far each value of one row moves the scores from the average, the weightiest first."""
         terms = []
         for index, span in self.spans.items():
             attribute, value, known = case.schema[index], case.columns[index][0], case.known(index)[0]
-            if attribute.is_nominal:
-                amounts, detail = self._effects(span)[value], ""
-            else:
-                mean = self.means[span.start]
-                amounts = self.coefficients[span.start] * (value - mean if known else 0.0)
-                detail = f"the mean is {rounded(attribute, mean, self.deviations[span.start])}"
+            amounts, detail = self.moves(case, index)[0], ""
+            if not attribute.is_nominal:
+                detail = f"the mean is {rounded(attribute, self.means[span.start], self.deviations[span.start])}"
             label = wording.equals(attribute.name, attribute.text(value))
             terms.append(Term(label, amounts, detail if known else "filled in"))
         return sorted(terms, key=lambda term: -np.ptp(np.append(term.amounts, 0)))

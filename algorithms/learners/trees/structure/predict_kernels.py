@@ -105,3 +105,14 @@ def follow(tree: Routes, values: Floats, path: Ints, arriving: Floats) -> None:
             arriving[row] *= tree.share[child] if taken == FORK else tree.first_child[node] + taken == child
             if arriving[row] == 0:
                 break
+
+
+@lean_kernel
+def choose_everywhere(tree: Routes, values: Floats, taken: Floats) -> None:
+    """Nodes by rows: the share of the row that would go to the node, if the row came to its parent."""
+    for node in range(len(tree.column)):
+        for row in range(len(values) if tree.column[node] != LEAF else 0):
+            chosen = _branch(tree, node, values, row)
+            for branch in range(tree.branches[node]):
+                child = tree.first_child[node] + branch
+                taken[child, row] = tree.share[child] if chosen == FORK else branch == chosen

@@ -1,0 +1,52 @@
+"""Shapley values of any model, estimated from its answers alone (Štrumbelj and Kononenko, 2014)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.core import Dataset, Floats, Model, Run
+from algorithms.inspection.reasons.split import Split
+
+FEW_INPUTS = 12  # then each order is also walked backwards
+CELLS_PER_CALL = 1_000_000
+
+
+def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
+    """A walk starts at a background row, and takes over the explained row's values one by one, in a random order.
+
+    Each input is credited with the change at its step. All rows share the walks, so none depends on another.
+    """
+    used = sorted(model.uses())
+    starts = np.arange(len(background))
+    orders = run.random().permuted(np.tile(np.arange(len(used)), (len(starts), 1)), axis=1)  # walks by steps
+    if len(used) <= FEW_INPUTS:
+        starts, orders = np.tile(starts, 2), np.vstack([orders, orders[:, ::-1]])
+    turns = np.argsort(orders, axis=1)  # walks by inputs: the step at which the input changes
+    start_values, start_answers = background.matrix(used)[starts], model.score(background, run.part(0))[starts]
+
+    def walk(rows: Dataset, run: Run) -> Floats:
+        values = rows.matrix(used)[:, None, :]
+        is_same = (values == start_values) | (np.isnan(values) & np.isnan(start_values))
+        # Only the steps that change a value need an answer.
+        row, walk, step = np.nonzero(~np.take_along_axis(is_same, orders[None], axis=2))
+        amounts = np.zeros((len(rows), len(used), start_answers.shape[1]))
+        if not len(row):
+            return amounts
+        mixed = background.take(starts[walk])
+        columns = list(mixed.columns)
+        for place, index in enumerate(used):
+            columns[index] = np.where(turns[walk, place] <= step, rows.columns[index][row], columns[index])
+        after = model.score(replace(mixed, columns=tuple(columns)), run.part(0))
+        is_first_step = np.diff(row * len(starts) + walk, prepend=-1) != 0
+        before = np.where(is_first_step[:, None], start_answers[walk], np.roll(after, 1, axis=0))
+        np.add.at(amounts, (row, orders[walk, step]), (after - before) / len(starts))
+        return amounts
+
+    def amounts(rows: Dataset, run: Run) -> Floats:
+        found = np.zeros((len(rows), len(rows.schema), start_answers.shape[1]))
+        size = max(CELLS_PER_CALL // max(orders.size * len(rows.schema), 1), 1)
+        for block in run.part(0).blocks(len(rows), size):
+            found[block, used] = walk(rows.take(block), run)
+        return found
+
+    return Split(start_answers.mean(axis=0), amounts, frozenset(["sampling"]))
