@@ -72,6 +72,8 @@ class SequentialCovering(Covering):
             return _rule_set("Prism", data, BeamSettings("frequency", 1, max_length=self.max_length), "first", run)
         totals, settings = data.class_counts(), self._settings(self.heuristic, must_lead=True)
         labels = [label for label in np.argsort(totals, kind="stable").tolist() if label != first_highest(totals)]
+        if self.significance is not None:  # rows that a class left over may stand out once the others are gone
+            labels = [*labels, *labels]
         return _ordered_list("Sequential covering", data, settings, labels, run)
 
 
