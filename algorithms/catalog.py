@@ -25,6 +25,7 @@ from algorithms.learners.bayes.network import BayesNet as BayesNet
 from algorithms.learners.functions.fisher import FisherDiscriminant as FisherDiscriminant
 from algorithms.learners.functions.logistic import Logistic as Logistic
 from algorithms.learners.functions.regression import LinearRegression as LinearRegression
+from algorithms.learners.functions.short_equation.learner import ShortEquation as ShortEquation
 from algorithms.learners.neighbours.composite import Composite as Composite
 from algorithms.learners.neighbours.knn import KNN as KNN
 from algorithms.learners.rules.association.apriori_c import AprioriC as AprioriC
@@ -48,6 +49,7 @@ from algorithms.learners.trees.id3 import ID3 as ID3
 from algorithms.learners.trees.model_trees.m5 import M5 as M5
 from algorithms.learners.trees.random_tree import RandomTree as RandomTree
 from algorithms.learners.trees.rep_tree import REPTree as REPTree
+from algorithms.learners.trees.small_tree import SmallTree as SmallTree
 from algorithms.learners.trees.stump import DecisionStump as DecisionStump
 from algorithms.meta.auto.learner import Auto as Auto
 from algorithms.meta.boosting.additive import Additive as Additive

@@ -6,9 +6,10 @@ from algorithms.core import Dataset, Learner
 from algorithms.learners.baselines.zero_r import ZeroR
 from algorithms.learners.functions.logistic import Logistic
 from algorithms.learners.functions.regression import LinearRegression
+from algorithms.learners.functions.short_equation.learner import ShortEquation
 from algorithms.learners.neighbours.knn import KNN
 from algorithms.learners.rules.cubist.learner import Cubist
-from algorithms.learners.trees.cart import CART
+from algorithms.learners.trees.small_tree import SmallTree
 from algorithms.meta.boosting.additive import Additive
 from algorithms.meta.boosting.gradient import GradientBoosting
 from algorithms.meta.ensembles.forest import RandomForest
@@ -17,6 +18,7 @@ Effort = Literal["quick", "normal", "thorough"]
 
 # How much work one fit of a further candidate may be, in cells of the table that it passes over.
 MOST_WORK: dict[Effort, float] = {"quick": 2e7, "normal": 3e8, "thorough": 1e10}
+MOST_CLASSES_IN_EQUATION = 8  # with more, their constants leave too few terms
 
 
 def portfolio(data: Dataset, effort: Effort) -> list[Learner]:
@@ -31,7 +33,11 @@ def portfolio(data: Dataset, effort: Effort) -> list[Learner]:
 
 
 def readable_portfolio(data: Dataset) -> list[Learner]:
-    return [ZeroR(), CART(max_depth=4)]
+    """By its default options, none can have more than 20 parts."""
+    learners: list[Learner] = [ZeroR(), SmallTree()]
+    if len(data.schema.classes) <= MOST_CLASSES_IN_EQUATION:
+        learners.append(ShortEquation())
+    return learners
 
 
 def _further(data: Dataset, effort: Effort) -> list[tuple[Learner, float]]:

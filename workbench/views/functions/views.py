@@ -3,11 +3,13 @@
 from algorithms.learners.functions.fisher_model import FisherModel
 from algorithms.learners.functions.logistic import LogisticModel
 from algorithms.learners.functions.regression import RegressionModel
+from algorithms.learners.functions.short_equation.model import EquationModel
 from workbench.views.base.viewer import View
 from workbench.views.functions.coefficients import equation_table, log_odds_table
 from workbench.views.functions.fisher import fisher_views
 from workbench.views.functions.fit import fit_view
 from workbench.views.functions.selection import selection_table
+from workbench.views.functions.terms import terms_table
 from workbench.views.registry import views_of
 
 views_of.register(FisherModel, fisher_views)
@@ -24,3 +26,9 @@ def _regression_views(model: RegressionModel) -> list[View]:
 @views_of.register
 def _logistic_views(model: LogisticModel) -> list[View]:
     return [View("Coefficients", lambda viewer: [log_odds_table(model, viewer)])] if len(model.seen) > 1 else []
+
+
+@views_of.register
+def _short_equation_views(model: EquationModel) -> list[View]:
+    terms = View("Equation", lambda _: [terms_table(model)])
+    return [terms] if model.schema.classes else [terms, fit_view(model)]

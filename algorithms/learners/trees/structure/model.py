@@ -33,6 +33,7 @@ class TreeModel(AnyTree, tag="class-tree"):
     """A tree that predicts a class from the counts in its leaves."""
 
     laplace: bool = False
+    smoothing: float = field(default=0.0, kw_only=True)  # further rows in each node, with its parent's probabilities
     by_gini: bool = field(default=False, kw_only=True)  # its tests were chosen by Gini, not by entropy
     class_scale: Floats | None = field(default=None, kw_only=True)  # what priors multiply each class's weight by
     costs: Floats | None = field(default=None, kw_only=True)  # actual by predicted
@@ -41,6 +42,7 @@ class TreeModel(AnyTree, tag="class-tree"):
     def check(self) -> None:
         require(self.schema.task == "class", "the target")
         super().check()
+        require(0 <= self.smoothing < np.inf, "the smoothing")
         classes = len(self.schema.classes)
         for array, shape in ((self.class_scale, (classes,)), (self.costs, (classes, classes))):
             require(array is None or (array.shape == shape and (np.isfinite(array) & (array >= 0)).all()), "a cost")
@@ -129,7 +131,18 @@ class TreeModel(AnyTree, tag="class-tree"):
     @property
     def _deciding_counts(self) -> Floats:
         """An empty leaf answers as its parent."""
+        if self.smoothing:
+            return self._smoothed_counts
         return self.masses.take(np.where(self.tree.weight > 0, np.arange(len(self.tree)), self.tree.parent), axis=0)
+
+    @cached_property
+    def _smoothed_counts(self) -> Floats:
+        """The root has no parent, so it shares one further row evenly among the classes."""
+        counts = self.masses.copy()
+        counts[0] += 1 / counts.shape[1]
+        for level in self.tree.levels[1:]:
+            counts[level] += self.smoothing * shares(counts[self.tree.parent[level]])
+        return counts
 
 
 @dataclass(frozen=True, eq=False)
