@@ -24,9 +24,9 @@ from algorithms.learners.trees.growers.stops import (
 )
 from algorithms.learners.trees.growers.tree_learner import Ordinal, Ties, TreeLearner, settle_ties
 from algorithms.learners.trees.pruning.complexity import Nesting, choose, prune_to, unseen_losses
-from algorithms.learners.trees.pruning.held_back import inner_folds, row_mask, set_aside
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.learners.trees.structure.split_statistics import SplitStatistics
+from algorithms.numerics.held_back import inner_folds, row_mask, set_aside
 from algorithms.numerics.own_labels import without_own_labels
 
 

@@ -14,10 +14,10 @@ from algorithms.learners.trees.growers.multiway_tables import Choosing, InputSco
 from algorithms.learners.trees.growers.stops import Stops
 from algorithms.learners.trees.pruning import bottom_up as prune
 from algorithms.learners.trees.pruning import pessimistic
-from algorithms.learners.trees.pruning.held_back import set_aside
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.learners.trees.structure.reshape import Split
 from algorithms.learners.trees.structure.tree import LEAF
+from algorithms.numerics.held_back import set_aside
 from algorithms.numerics.presorted import presort
 
 Method = Literal["pessimistic", "none", "reduced_error", "backed_up", "significance", "mdl"]

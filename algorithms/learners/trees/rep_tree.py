@@ -11,9 +11,9 @@ from algorithms.learners.trees.growers.stops import OptionalMaxDepth, Stops
 from algorithms.learners.trees.growers.tree_learner import TreeLearner
 from algorithms.learners.trees.multiway import Multiway
 from algorithms.learners.trees.pruning.bottom_up import reduced_error
-from algorithms.learners.trees.pruning.held_back import set_aside
 from algorithms.learners.trees.pruning.target_sums import TargetSums
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree
+from algorithms.numerics.held_back import set_aside
 from algorithms.numerics.own_labels import without_own_labels
 
 NAME = "REPTree"

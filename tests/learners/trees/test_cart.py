@@ -5,7 +5,7 @@ from algorithms import AID, CART, KauriError
 from algorithms.core import Attribute, Dataset, stats
 from algorithms.learners.trees.growers import binary
 from algorithms.learners.trees.pruning.complexity import Nesting, risks
-from algorithms.learners.trees.pruning.held_back import inner_folds
+from algorithms.numerics.held_back import inner_folds
 from tests.learners.trees.plain import best_binary_gain, by, column, impurity, random_data, view, viewer, working
 from tests.support import quiet, sample, table, worked
 from workbench.views.trees.retrace import retrace

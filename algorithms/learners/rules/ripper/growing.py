@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Bools, Dataset, Floats, Run, Stored, first_highest, require, require_shape
 from algorithms.core.conditions import Condition
 from algorithms.learners.rules.sorted_rows import SortedRows
-from algorithms.learners.trees.pruning.held_back import set_aside
+from algorithms.numerics.held_back import set_aside
 
 RuleOrigin = Literal["built", "replaced", "revised"]
 
