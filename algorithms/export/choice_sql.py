@@ -25,8 +25,8 @@ def choice(
     """With a `default`, the scores are votes: their shares count, and a row with no vote gets the default."""
     codes = range(len(labels))
     names = [f"score_{code}" for code in codes]
-    for place, calibration in enumerate(calibrations, 1):
-        scores = _calibrated(query, scores, calibration, f"calibration_{place}")
+    for calibration in calibrations:
+        scores = calibrated(query, scores, calibration)
     query.add_stage(dict(zip(names, scores, strict=True)))
     derived, branches, tie = {}, [], TIE
     if default is not None:
@@ -49,19 +49,17 @@ def choice(
     return syntax.case(branches, labels[rivals[-1]])
 
 
-def _calibrated(query: Query, scores: Sequence[Lines], calibration: Calibration, prefix: str) -> list[Lines]:
+def calibrated(query: Query, scores: Sequence[Lines], calibration: Calibration) -> list[Lines]:
     """As `Calibration.apply` on the scores' shares. Scores that are all 0 stay so."""
-    before, after = ([f"{prefix}_{side}_{code}" for code in range(len(scores))] for side in ("in", "out"))
-    total, new_total = f"{prefix}_in", f"{prefix}_out"
     floor, power = syntax.real(calibration.floor), syntax.real(calibration.power)
-    query.add_stage(dict(zip(before, scores, strict=True)))
-    query.add_stage({total: syntax.total(before)})
+    before = query.named("uncalibrated", scores)
+    (total,) = query.named("all_uncalibrated", [syntax.total(before)])
     raised = [
         [f"{syntax.real(factor)} * POWER({name} / NULLIF({total}, 0) + {floor}, {power})"]
         for name, factor in zip(before, calibration.factors.tolist(), strict=True)
     ]
-    query.add_stage(dict(zip(after, raised, strict=True)))
-    query.add_stage({new_total: syntax.total(after)})
+    after = query.named("calibrated", raised)
+    (new_total,) = query.named("all_calibrated", [syntax.total(after)])
     return [[syntax.either(f"{total} > 0", f"{name} / {new_total}")] for name in after]
 
 

@@ -12,6 +12,7 @@ from algorithms.export.dialects import SqlDialect, Stage, Value
 from algorithms.export.syntax import Lines
 
 MOST_VALUES = 1600  # PostgreSQL takes 1,664 columns, and SQLite 2,000
+MOST_STAGES = 60  # MariaDB joins 61 tables
 MISSING = "'', '?', 'na', 'n/a', 'null', 'nan', '-nan', 'inf', '-inf', 'infinity', '-infinity'"
 TRUTHS = (("true", "1", "t", "yes", "y"), ("false", "0", "f", "no", "n"))  # databases print the first two
 FULL_DATE = "0000-00-00 00:00:00.000"
@@ -23,6 +24,7 @@ class Query:
         self.expectations: list[str] = []
         self._spellings = Counter(name.lower() for name in schema.names)
         self._names: dict[str, str] = {}
+        self._counts: Counter[str] = Counter()
         self._cells: list[Value] = []
         self._inputs: list[Value] = []
         self._checked: list[Value] = []
@@ -37,6 +39,14 @@ class Query:
     def add_stage(self, numbers: dict[str, Lines]) -> None:
         self._stages.append([Value(name, lines) for name, lines in numbers.items()])
 
+    def named(self, stem: str, numbers: Sequence[Lines]) -> list[str]:
+        """Work these out once for a row. Their names are new, however many models use the same stem."""
+        first = self._counts[stem] + 1
+        self._counts[stem] += len(numbers)
+        names = [f"{stem}_no{number}" for number in range(first, first + len(numbers))]
+        self.add_stage(dict(zip(names, numbers, strict=True)))
+        return names
+
     def giving(self, answer: Lines) -> Lines:
         inputs = [*self._inputs, Value(syntax.ZERO, [self.dialect.zero])]
         stages = [stage for stage in (self._cells, inputs, self._checked, *self._stages) if stage]
@@ -44,6 +54,11 @@ class Query:
             raise KauriError(
                 "This model has too many columns and classes for SQL. "
                 f"The limit is about {round(MOST_VALUES // 3, -2)} together. Score a file instead."
+            )
+        if len(stages) > MOST_STAGES:
+            raise KauriError(
+                f"The SQL for this model would pass the limit of {MOST_STAGES} steps. "
+                "Use fewer members, or score a file instead."
             )
         return self.dialect.with_values(stages, answer)
 

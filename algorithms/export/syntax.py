@@ -24,8 +24,11 @@ class Budget:
         self._left = MOST_CHARACTERS
 
     def spend(self, text: str) -> None:
+        self.foresee(len(text))
         self._left -= len(text)
-        if self._left < 0:
+
+    def foresee(self, characters: int) -> None:
+        if characters > self._left:
             raise KauriError(
                 f"The SQL for this model would pass the limit of {MOST_CHARACTERS:,} characters. "
                 "Train a smaller model, or score a file instead."

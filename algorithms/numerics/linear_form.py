@@ -78,7 +78,7 @@ class LinearForm(Stored, tag="linear-form"):
     def scores(self, data: Dataset, run: Run) -> Floats:
         numeric = self.labels == NUMBER
         indices, slopes = self.attributes[numeric].tolist(), self.coefficients[numeric]
-        effects = {i: self._effects(span) for i, span in self.spans.items() if not numeric[span.start]}
+        effects = {i: self.effects(span) for i, span in self.spans.items() if not numeric[span.start]}
         scores = np.empty((len(data), len(self.average)))
         for rows in run.blocks(len(data), max(2**21 // max(len(self.spans), len(self.average)), 256)):
             offsets = data.matrix(indices, rows) - self.means[numeric]
@@ -92,7 +92,7 @@ class LinearForm(Stored, tag="linear-form"):
         """Rows by outputs: how far one attribute's values move the scores from the average."""
         span, values = self.spans[index], data.columns[index]
         if self.labels[span.start] != NUMBER:
-            return np.asarray(self._effects(span)[values])
+            return np.asarray(self.effects(span)[values])
         offsets = np.where(np.isnan(values), 0.0, values - self.means[span.start])
         return np.outer(offsets, self.coefficients[span.start])
 
@@ -129,7 +129,7 @@ class LinearForm(Stored, tag="linear-form"):
         intercepts = self.average + self.origins(schema) @ self.coefficients
         return [variable.name for variable in variables], self.coefficients * units[:, None], intercepts
 
-    def _effects(self, span: slice) -> Floats:
+    def effects(self, span: slice) -> Floats:
         """By label, and last for a null, which the code -1 therefore finds."""
         coefficients = self.coefficients[span]
         return np.vstack([coefficients, self.fills[span] @ coefficients]) - self.means[span] @ coefficients

@@ -21,6 +21,10 @@ EXPORTING = {
     *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
     *("PART", "REPTree", "RIPPER"),
 }
+SUMMING = {  # test_sql_scores.py runs these
+    *("Additive", "Auto", "FisherDiscriminant", "GradientBoosting", "LinearRegression", "Logistic", "NaiveBayes"),
+    *("Bagging", "LogTarget", "RandomForest", "Tuned", "Vote"),
+}
 NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? `:x"]
 
 
@@ -87,7 +91,7 @@ def test_so_does_every_choice_of_its_options():
 def test_every_other_learner_is_refused():
     """By its stored model, which spares training it."""
     for learner, task in DEFAULTS:
-        if learner.name not in EXPORTING:
+        if learner.name not in EXPORTING | SUMMING:
             with pytest.raises(KauriError, match="cannot be written as SQL"):
                 to_sql(load_model(DATA / "models" / "v1" / f"{learner.name}-{task}.kauri"))
 
@@ -196,7 +200,9 @@ def test_a_forked_null_is_answered_by_all_the_leaves(database):
     ("notation", "message"),
     [
         ("KNN()", "KNN cannot be written as SQL, since it consults its training rows"),
-        ("NaiveBayes()", "NaiveBayes cannot be written as SQL"),
+        ('NaiveBayes(numeric="kernel")', "NaiveBayes cannot be written as SQL"),
+        ("Vote(members=[C45(), KNN()])", "KNN cannot be written as SQL"),
+        ('Vote(members=[C45()], combine="uniform")', "Vote cannot be written as SQL, since it counts"),
         ('Filtered(filters=[Impute(method="model")], base=C45())', r'Impute\(method="model"\) cannot be written'),
     ],
 )

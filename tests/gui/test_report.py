@@ -83,10 +83,10 @@ def test_sql_and_graphviz_from_the_menu(user):
         with user.naming(file):
             user.menu("File", f"Export as {entry}")
         assert (user.folder / file).read_text("utf-8") == text
-    user.choose("NaiveBayes")
+    user.choose("KNN")
     user.click("Start")
     user.menu("File", "Export as SQL")
-    assert user.sees("NaiveBayes cannot be written as SQL")
+    assert user.sees("KNN cannot be written as SQL")
 
 
 def test_markup_stays_text_in_html(qapp, kauri, marked_up, tmp_path):

@@ -67,7 +67,12 @@ class Additive(Learner):
             else:
                 bags[:] = before
 
-        grow([Grid.single(problem.bins, column) for column in range(len(problem.bins))], run.part(0.5))
+        singles = [Grid.single(problem.bins, column) for column in range(len(problem.bins))]
+        grow(singles, run.part(0.5))
+        if singles and not stages:  # inputs that tell nothing alone may still act together, so their curves stay, flat
+            stages.append((singles, 0))
+            for bag in bags:
+                bag.add_terms(singles)
         if self.pairs:
             start, curves = _averaged(problem, bags)
             scores = start + sum(

@@ -1,4 +1,4 @@
-"""Write a saved tree or set of rules as SQL, or a tree as Graphviz text."""
+"""Write a saved model as SQL, or a tree as Graphviz text."""
 
 import argparse
 
