@@ -11,6 +11,7 @@ from algorithms.core.options import Configurable
 
 ENTRIES = notation.CATALOG
 ENTRIES.update((name, entry) for name, entry in sorted(vars(catalog).items()) if isinstance(entry, type))
+RECOMMENDED = ("Auto", "GradientBoosting", "Additive", "C45", "M5")  # for whoever does not know which to choose
 
 
 def entries(kind: type[Wanted]) -> list[type[Wanted]]:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from algorithms import weka_grids
 from algorithms.core import OptionError, wording
 from algorithms.core.errors import nearest
 from algorithms.core.kinds import parse_number
@@ -25,6 +26,10 @@ class Counterpart:
     nested: Mapping[str, str] = field(default_factory=dict)  # flags that hold a scheme; "members" and "filters" repeat
     start: Options = field(default_factory=dict)  # where Weka's defaults are not Kauri's
     implied: Mapping[str, str] = field(default_factory=dict)  # the schemes that Weka takes for absent nested flags
+    searched: tuple[str, ...] = ()  # flags that together say which values of the base's options are tried
+
+    def takes_value(self, flag: str) -> bool:
+        return flag in (*self.values, *self.only, *self.nested, *self.searched, *_PRINTING)
 
 
 def _unless_zero(option: str) -> Setter:
@@ -33,6 +38,10 @@ def _unless_zero(option: str) -> Setter:
 
 def _unless_negative(option: str) -> Setter:
     return lambda value: {} if float(value) < 0 else {option: value}
+
+
+def _ignored(value: str) -> Options:
+    return {}
 
 
 def _one_of(option: str, meanings: Mapping[str, str]) -> Setter:
@@ -156,6 +165,24 @@ COUNTERPARTS = {
         nested={"-F": "filters", "-W": "base"},
         implied={"-F": "supervised.attribute.Discretize", "-W": "J48"},
     ),
+    "CVParameterSelection": Counterpart(
+        "Tuned",
+        {"-X": "folds"},
+        only=_SEED,
+        nested={"-W": "base"},
+        start={"folds": "10"},
+        implied={"-W": "ZeroR"},
+        searched=("-P",),
+    ),
+    "GridSearch": Counterpart(
+        "Tuned",
+        {"-E": _one_of("measure", weka_grids.MEASURES), "-max-grid-extensions": _ignored, "-traversal": _ignored},
+        only=_SEED | {"-sample-size": "100", "-filter": "weka.filters.AllFilter"},
+        nested={"-W": "base"},
+        start={"folds": "10"},
+        implied={"-W": "LinearRegression"},
+        searched=(*weka_grids.AXIS_FLAGS, "-log-file"),
+    ),
     "MultiFilter": Counterpart("*filters", only=_SEED, nested={"-F": "filters"}),
     "ReplaceMissingValues": Counterpart("Impute"),
     "supervised.attribute.Discretize": Counterpart("Discretize", only={"-R": "first-last"}),
@@ -213,18 +240,22 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
         raise OptionError(f"The scheme is nested deeper than the limit of {MOST_DEPTH} levels.")
     name, counterpart = words[0].rpartition(".")[2], _counterpart(words[0])
     options, rest, refused = dict(counterpart.start), words[1:], []
+    searches: list[tuple[str, str]] = []
+    base = _counterpart(counterpart.implied["-W"]) if counterpart.searched else counterpart
     while rest:
         flag = rest.pop(0)
         if flag in counterpart.switches:
             options |= counterpart.switches[flag]
             continue
-        takes_value = flag in (*counterpart.values, *counterpart.only, *counterpart.nested, *_PRINTING)
+        takes_value = counterpart.takes_value(flag)
         if takes_value and not rest:
             raise OptionError(f"{name}'s {flag} needs a value.")
         value = rest.pop(0) if takes_value or (rest and not re.match("-[A-Za-z-]", rest[0])) else ""
-        if flag in counterpart.nested:
+        if flag in counterpart.searched:
+            searches.append((flag, value))
+        elif flag in counterpart.nested:
             inner, inner_options = _read(_words(value) + _passed_on(flag, rest), depth + 1)
-            option = counterpart.nested[flag]
+            option, base = counterpart.nested[flag], inner
             earlier = [options[option]] if option in ("members", "filters") and option in options else []
             options |= {option: ", ".join([*earlier, _call(inner, inner_options)])} if option else inner_options
         elif flag not in _PRINTING and (found := _options_of(counterpart, flag, value)) is None:
@@ -242,7 +273,26 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
                 options[counterpart.nested[flag]] = translate(scheme)
             except OptionError as error:
                 raise OptionError(f"Without {flag}, Weka's {name} uses {scheme}. {error}") from None
+    if counterpart.searched:
+        options["grid"] = _grid(name, base, searches)
     return counterpart, options
+
+
+def _grid(tuner: str, base: Counterpart, searches: list[tuple[str, str]]) -> str:
+    axes = [weka_grids.parameter_values(value) for flag, value in searches if flag == "-P"]
+    flags = dict(searches)
+    axes += [weka_grids.axis_values(axis, flags, base.name) for axis in "xy" if f"-{axis}-property" in flags]
+    if not axes:
+        raise OptionError(f"This {tuner} names no option to try. Tuned(base={base.name}()) tries the usual ranges.")
+    grid: dict[str, list[str]] = {}
+    for flag, values in axes:
+        settings = [_options_of(base, flag, value) if flag in base.values else None for value in values]
+        names = {name for setting in settings for name in setting or ()}
+        if None in settings or len(names) != 1:
+            raise OptionError(f"Kauri's {base.name} has no counterpart of the {flag} that {tuner} is to try.")
+        (name,) = names
+        grid[name] = [(setting or {}).get(name, "None") for setting in settings]
+    return "{" + ", ".join(f'"{name}": [{", ".join(values)}]' for name, values in grid.items()) + "}"
 
 
 def _passed_on(flag: str, rest: list[str]) -> list[str]:

@@ -26,6 +26,7 @@ EXEMPT = {
     "RIPPER(": INNER_FOLDS,
     "Stacking(": INNER_FOLDS,
     "Calibrated(": INNER_FOLDS,
+    "Tuned(": INNER_FOLDS,
     "Bagging(": SAMPLES,
     "RandomForest(": SAMPLES,
     "RandomTree(": "It takes its random numbers in batches whose size follows the number of rows.",

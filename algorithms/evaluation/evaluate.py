@@ -134,7 +134,7 @@ def evaluate_model(model: Model, test: Dataset, run: Run, allow_absent: Collecti
     if not labelled.all():
         run.warn(f"Left out: {wording.count(int((~labelled).sum()), 'row')} without a value for the target {target}.")
     predictions = predictions.take(labelled)
-    evaluation = _summarise(model, predictions, np.array([model.origin.prior]), test, run)
+    evaluation = summarise(model, predictions, np.array([model.origin.prior]), test, run)
     far = model.far_rows(test, run.part(0, quiet=True), allow_absent)
     findings = tuple(Finding("far", each.column, each.text, rows=each.row_numbers) for each in far)
     return replace(evaluation, seed=model.origin.seed, warnings=tuple(warnings), findings=findings)
@@ -165,7 +165,7 @@ def _evaluate_folds(
     predictions = Predictions.pooled(parts)
     if not predictions.weights.any():
         raise KauriError(f"The {protocol.text()} leaves no row with a target to test on.")
-    evaluation = _summarise(model, predictions, np.array(priors), data, run)
+    evaluation = summarise(model, predictions, np.array(priors), data, run)
     estimate = estimate_632(model, data, predictions, run) if protocol.mode == "bootstrap" else None
     return replace(evaluation, fold_models=models if keep else (), estimate_632=estimate)
 
@@ -175,7 +175,7 @@ def estimate_632(model: Model, data: Dataset, left_out: Predictions, run: Run) -
     return 0.632 * headline(left_out) + 0.368 * headline(seen)
 
 
-def _summarise(model: Model, predictions: Predictions, priors: Floats, tested: Dataset, run: Run) -> Evaluation:
+def summarise(model: Model, predictions: Predictions, priors: Floats, tested: Dataset, run: Run) -> Evaluation:
     """`priors` has the baseline's scores for each fold."""
     overall = np.array(model.origin.prior)
     return Evaluation(

@@ -54,6 +54,7 @@ class Evaluation(Stored, tag="evaluation"):
     estimate_632: float | None = None  # for the bootstrap: accuracy or RMSE mixed with that in training
     fold_models: tuple[Model, ...] = ()
     measure: str = ""  # the headline measure that the user chose, if any
+    chose_model: bool = False  # these predictions are those by which the model was chosen
 
     def check(self) -> None:
         classes, folds, confusion = self.predictions.classes, self.predictions.folds, self.measures.confusion
@@ -140,6 +141,8 @@ class Evaluation(Stored, tag="evaluation"):
         return any(finding.casts_doubt for finding in self.findings)
 
     def test_text(self, short: bool = False) -> str:
+        if self.chose_model:
+            return "inner folds (optimistic)"
         text = self.protocol.short_text() if short else self.protocol.text()
         return f"{text} (optimistic)" if self.is_flattered and "(optimistic)" not in text else text
 

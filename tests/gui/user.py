@@ -159,7 +159,7 @@ class User:
         """Open the list of learners or filters, and click one."""
         self.click(opener)
         picker = next(each for each in self.window.findChildren(Picker) if each.isVisible())
-        (item,) = picker.list.findItems(name, Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive)
+        item, *_ = picker.list.findItems(name, Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive)
         self.click_item(picker.list, picker.list.row(item))
 
     @contextmanager

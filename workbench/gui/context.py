@@ -36,6 +36,7 @@ class Context(QObject):
     measures_changed = Signal()
     experiment_changed = Signal()
     learner_offered = Signal(object)  # for the chooser of Classify/Regress
+    start_wanted = Signal(object)  # a learner to run there, whatever the chooser holds
     place_wanted = Signal(str, str)  # the title of a tab, and of a page in it
     presenting_changed = Signal()
     file_wanted = Signal(str)  # data, a model or a workspace

@@ -85,6 +85,7 @@ class Jobs(QObject):
     changed = Signal()
     busy_changed = Signal(bool)
     failed = Signal(str, object)  # the queue and the error
+    stopped = Signal(object)  # a job that the user has stopped, of which something may be worth keeping
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -138,9 +139,17 @@ class Jobs(QObject):
             self._jobs.remove(job)
         self._advance(job)
 
-    def stop(self) -> None:
+    def cancel_all(self) -> None:
         for job in reversed(self.listed):
             self.cancel(job)
+
+    def stop_one(self, job: Job) -> None:
+        self.cancel(job)
+        self.stopped.emit(job)
+
+    def stop(self) -> None:
+        for job in reversed(self.listed):
+            self.stop_one(job)
 
     def close(self) -> None:
         self._closed = True

@@ -70,7 +70,7 @@ class Leaving(QObject):
             return answer == Answer.Discard
         if not self._save():
             return False
-        context.jobs.stop()
+        context.jobs.cancel_all()
         return not context.unsaved or self._save()  # again if a result came in meanwhile
 
     def _save(self) -> bool:

@@ -33,6 +33,7 @@ class Commands(Protocol):
     def open_tab(self, title: str) -> Tab: ...
     def current_tab(self) -> Tab: ...
     def paste(self) -> None: ...
+    def find_best(self) -> None: ...
 
 
 class Menus(QObject):
@@ -135,6 +136,7 @@ class Menus(QObject):
         context, window, tab = self._context, self._window, self._commands.current_tab
         self._add(menu, "&Choose…", lambda: tab().choose(), "Ctrl+K")
         self._add(menu, "&Start", lambda: tab().start(), "Ctrl+Return", "Ctrl+Enter")
+        self._add(menu, "Find the &best", self._commands.find_best, "Ctrl+Shift+Return", "Ctrl+Shift+Enter")
         self._add(menu, "S&top", context.jobs.stop, "Ctrl+.", when=lambda: context.jobs.listed)
         menu.addSeparator()
         self._add_entries(menu, result.SCORE, result.RE_EVALUATE)

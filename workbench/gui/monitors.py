@@ -69,5 +69,5 @@ class JobsView(QWidget):
 
     def _stop_chosen(self) -> None:
         if self.list.currentRow() >= 0:
-            self._jobs.cancel(self._listed[self.list.currentRow()])
+            self._jobs.stop_one(self._listed[self.list.currentRow()])
             self._refresh()

@@ -8,7 +8,6 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
-from algorithms.core import Learner
 from kauri_io import model_file
 from workbench.gui.appearance import Appearance
 from workbench.gui.context import Context
@@ -69,7 +68,8 @@ class Window(QMainWindow):
         context.document_changed.connect(self._show_title)
         context.document_changed.connect(self._show_doubts)
         context.place_wanted.connect(self._go)
-        context.learner_offered.connect(self._offer)
+        context.learner_offered.connect(lambda learner: self._classify_tab().chooser.set_value(learner))
+        context.start_wanted.connect(lambda learner: self._classify_tab().run(learner))
         context.said.connect(lambda text: LOG.info("%s", text))
         context.file_wanted.connect(self.open_file)
         self._show_title()
@@ -167,10 +167,13 @@ class Window(QMainWindow):
         here = self.current_tab()
         (self.open_tab(title or CLASSIFY) if title or not here.has_results else here).open_page(page)
 
-    def _offer(self, learner: Learner) -> None:
+    def find_best(self) -> None:
+        self._classify_tab().find_best()
+
+    def _classify_tab(self) -> ClassifyTab:
         tab = self.open_tab(CLASSIFY)
         assert isinstance(tab, ClassifyTab)
-        tab.chooser.set_value(learner)
+        return tab
 
 
 def _file_in(offered: QMimeData) -> str:

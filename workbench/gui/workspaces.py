@@ -62,7 +62,7 @@ class Workspaces(QObject):
         context, file = self._context, str(Path(file).absolute())
         if not context.may_leave("recover the earlier work" if recovered else "open the other workspace"):
             return
-        context.jobs.stop()
+        context.jobs.cancel_all()
         given_up = context.work
 
         def load(run: Run) -> tuple[Workspace, list[Document], object]:

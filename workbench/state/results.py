@@ -129,7 +129,7 @@ class Result(Stored, tag="result"):
     def details(self) -> str:
         """The data and the way of testing."""
         if self.tested is None:
-            return f"loaded from {Path(self.model_file).name}"
+            return f"loaded from {Path(self.model_file).name}" if self.model_file else "not tested"
         data = self.tested.name.removeprefix("sample:")
         if self.evaluation is None:
             return f"scored {data}"

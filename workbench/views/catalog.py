@@ -8,6 +8,7 @@ import workbench.views.losses
 import workbench.views.neighbours.views
 import workbench.views.rules.views
 import workbench.views.trees.views
+import workbench.views.wrappers.leaderboard
 import workbench.views.wrappers.views
 from workbench.views.general import main_view, offered_views
 from workbench.views.registry import exhibit_so_far, explanation_exhibits, inner_viewer, views_of, working_of

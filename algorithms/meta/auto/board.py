@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from algorithms.core import Array, Dataset, Explanation, Floats, Model, Run, Stored, require, wording
-from algorithms.core.matching import conform
-from algorithms.core.model import WrapperModel
+from algorithms.core import Model, Stored, require, wording
+from algorithms.core.chosen import ChosenModel
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.meta.ensembles.model import EnsembleModel
 
@@ -63,21 +62,9 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
 
 
 @dataclass(frozen=True, eq=False)
-class AutoModel(WrapperModel, tag="auto"):
+class AutoModel(ChosenModel, tag="auto"):
     base: Model  # the winner, or a vote of the best
     board: Leaderboard
-
-    def check(self) -> None:
-        require(self.schema == self.base.schema, "the chosen model")
-
-    def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
-        return self.base.answer(conform(data, self.base.schema, self.uses(), run), run)
-
-    def _predict(self, data: Dataset, run: Run) -> Floats:
-        return self.base.score(data, run)
-
-    def _explain(self, case: Dataset, run: Run) -> Explanation:
-        return self.base.explain(case, 0, run)
 
     def describe(self) -> str:
         return f"{self.board.text()}\n\n{self.base.describe()}"

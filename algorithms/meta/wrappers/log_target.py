@@ -119,9 +119,8 @@ class LogTargetModel(WrapperModel, tag="log-target"):
             correction = (scale.factor - 1) * np.exp(log)
             terms.append(Term("Correction of the average", correction, f"× {scale.factor:.3f}"))
         else:
-            terms = [
-                Term("The lowest answer allowed" if log[0] < low else "The highest answer allowed", scale.amounts(log))
-            ]
+            end = "lowest" if log[0] < low else "highest"
+            terms = [Term(f"The {end} answer allowed", scale.amounts(log))]
         headline = f"The model predicts {self.base.schema.target.name}. {of_log.headline}"
         return replace(of_log, headline=headline, outputs=self.outputs, terms=terms)
 

@@ -24,10 +24,16 @@ from algorithms.core import (
 from algorithms.core.blocks import Fold
 from algorithms.core.chosen import ChosenModel
 from algorithms.core.options import write_value
+from algorithms.evaluation.costing import Bill
 from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_for
 from algorithms.evaluation.evaluate import score_fold
+from algorithms.evaluation.policy import Policy, policy_of
 from algorithms.evaluation.protocols import inner_cross_validation
+from algorithms.filters.filtered import Filtering
+from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.grid import Setting, given_settings, usual_settings
+
+COST = Criterion("cost", "cost", "The total cost of the decisions.", frozenset(["class"]), False, "number")
 
 
 @dataclass(frozen=True)
@@ -48,12 +54,12 @@ class TunedModel(ChosenModel, tag="tuned"):
 
     def check(self) -> None:
         super().check()
-        require(self.measure in CRITERIA and 0 <= self.chosen < len(self.tried), "the tuning")
+        require(self.measure in (*CRITERIA, COST.key) and 0 <= self.chosen < len(self.tried), "the tuning")
         require(all(len(each.values) == len(self.options) for each in self.tried), "the tuning")
 
     @property
     def criterion(self) -> Criterion:
-        return CRITERIA[self.measure]
+        return CRITERIA.get(self.measure, COST)
 
     def setting_text(self, place: int) -> str:
         return ", ".join(map("=".join, zip(self.options, self.tried[place].values, strict=True)))
@@ -114,11 +120,18 @@ class Tuned(Learner):
     def settle(self, data: Dataset, run: Run) -> Dataset:
         return self.base.settle(data, run)
 
+    def _has_fixed_costs(self) -> bool:
+        """Settings with different costs cannot be compared by them."""
+        costs = [_costs_of(setting.learner) for setting in self._settings[1]]
+        return bool(costs[0]) and all(each == costs[0] for each in costs)
+
     def _fit(self, data: Dataset, run: Run) -> Model:
         rows = data.take(data.usable())
         if len(rows) < 2:
             raise KauriError("Tuned needs at least 2 rows, because it tests on rows that it did not learn from.")
         (options, settings), criterion = self._settings, criterion_for(rows, self.measure)
+        if self.measure is None and self._has_fixed_costs():
+            criterion = COST
         folds = inner_cross_validation(rows, self.folds, run.part(0))
         last_share = 1 / (len(settings) * len(folds) + 1)
 
@@ -137,10 +150,22 @@ class Tuned(Learner):
         return TunedModel(model.schema, model, tuple(options), tuple(tried), chosen, criterion.key, len(folds))
 
 
+def _costs_of(learner: Learner) -> object:
+    while isinstance(learner, Filtering):
+        learner = learner.base
+    return learner.costs if isinstance(learner, CostSensitive) else None
+
+
 def _attempt(setting: Setting, rows: Dataset, folds: Sequence[Fold], criterion: Criterion, run: Run) -> TriedSetting:
     values = tuple(map(write_value, setting.values))
+
+    def test(fold: Fold, part: Run) -> tuple[Predictions, Policy | None]:
+        model, predictions, _ = score_fold(setting.learner, rows, fold, part)
+        return predictions, policy_of(model)
+
     try:
-        parts = run.map(lambda fold, part: score_fold(setting.learner, rows, fold, part)[1], folds)
+        parts = run.map(test, folds)
     except KauriError as error:
         return TriedSetting(values, math.nan, str(error))
-    return TriedSetting(values, criterion.of(Predictions.pooled(parts)))
+    pooled, policy = Predictions.pooled([predictions for predictions, _ in parts]), parts[0][1]
+    return TriedSetting(values, Bill.of(pooled, policy).total if policy and criterion is COST else criterion.of(pooled))

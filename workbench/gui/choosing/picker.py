@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.core.options import Configurable
+from algorithms.registry import RECOMMENDED
 from workbench.gui.exhibits.cells import Index
 from workbench.gui.theme import colours, theme
 from workbench.gui.widgets.basic import column, named, tip
@@ -50,7 +51,7 @@ class Picker(QFrame):
         self.search.installEventFilter(self)
         self.setLayout(column(self.search, self.list, margin=6, gap=6))
         self._fill("")
-        for item in self.list.findItems(current, Qt.MatchFlag.MatchExactly):
+        for item in self.list.findItems(current, Qt.MatchFlag.MatchExactly)[:1]:
             self.list.setCurrentItem(item)
 
     def open_under(self, anchor: QWidget) -> None:
@@ -71,12 +72,13 @@ class Picker(QFrame):
         self.list.clear()
         words, family = text.casefold().split(), None
         best: tuple[int, QListWidgetItem] | None = None
-        for name, entry in self._entries.items():
+        for heading, name in self._listing(with_recommended=not words):
+            entry = self._entries[name]
             names = [each.casefold() for each in (name, *entry.aliases)]
             if not all(word in f"{' '.join(names)} {entry.summary()} {entry.family}".casefold() for word in words):
                 continue
-            if entry.family != family:
-                family = entry.family
+            if heading != family:
+                family = heading
                 QListWidgetItem(family, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
             item = QListWidgetItem(name, self.list)
             item.setData(_HELP, self._objections[name] or entry.summary())
@@ -89,6 +91,14 @@ class Picker(QFrame):
                 best = closeness, item
         if best:
             self.list.setCurrentItem(best[1])
+
+    def _listing(self, with_recommended: bool) -> list[tuple[str, str]]:
+        """Each name with its heading. A recommended learner is listed in its family too."""
+        listed = [(entry.family, name) for name, entry in self._entries.items()]
+        if not with_recommended:
+            return listed
+        suited = [name for name in RECOMMENDED if name in self._entries and not self._objections[name]]
+        return [*(("Recommended", name) for name in suited), *listed]
 
     def _pick(self, item: QListWidgetItem | None) -> None:
         if item is not None and item.flags() & Qt.ItemFlag.ItemIsEnabled:

@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 from algorithms.core import Exhibit
 from workbench.gui.exhibits.base import ExhibitWidget, Scope
+from workbench.views.base.charts import Stack
 
 # By the name of the exhibit's class. Any other exhibit is shown as its table.
 WIDGETS = {
@@ -12,6 +13,7 @@ WIDGETS = {
     "Note": "workbench.gui.exhibits.note:NoteWidget",
     "Chart": "workbench.gui.charts.chart:ChartWidget",
     "Stack": "workbench.gui.exhibits.stack:StackWidget",
+    "BoardPicture": "workbench.gui.exhibits.leaderboard:BoardWidget",
     "Confusion": "workbench.gui.exhibits.confusion:ConfusionWidget",
     "Graph": "workbench.gui.network.widget:NetworkWidget",
     "TreePicture": "workbench.gui.tree.widget:TreeWidget",
@@ -28,6 +30,8 @@ def preload(exhibits: Iterable[Exhibit]) -> None:
     """Call this in the job that makes the exhibits: importing pyqtgraph would hold up the window."""
     for exhibit in exhibits:
         widget_type(exhibit)
+        if isinstance(exhibit, Stack):
+            preload(exhibit.parts)
 
 
 def widget_for(exhibit: Exhibit, scope: Scope) -> ExhibitWidget:

@@ -20,7 +20,7 @@ from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
 
 PAGES: list[type[Page]] = [SummaryPage, ModelPage, PredictionsPage, CurvesPage, DecidePage, TextPage]
-NOTHING_YET = "Choose a learner and press Start (Ctrl+Enter).\nIts result will appear here."
+NOTHING_YET = "Choose a learner and press Start (Ctrl+Enter), or press Find the best.\nThe result will appear here."
 WORKING = "Working…\nA learner's first run after installing also compiles it, which can take 20 s."
 
 

@@ -19,6 +19,7 @@ from workbench.gui.widgets.basic import boxed, button, column, row
 from workbench.state import headline
 from workbench.state.comparing import Group
 from workbench.state.results import Result
+from workbench.views.catalog import views_of
 from workbench.views.results.comparison import comparison
 from workbench.views.results.summary import model_inputs, summary_exhibits
 
@@ -42,7 +43,9 @@ class SummaryPage(Page):
         test = button("Re-evaluate", lambda: self._act(actions.re_evaluate), help="Test it on a file")
         self._untested = boxed(row(test, button("Score a file", lambda: self._act(actions.score_file), role="primary")))
         self._untested.hide()
-        self.tiles = Tiles(self._untested)
+        self._to_board = button("Leaderboard", lambda: context.place_wanted.emit("", "Model"), help="What Auto tried")
+        self._to_board.hide()
+        self.tiles = Tiles(self._untested, self._to_board)
         self.setLayout(column(self.warnings, self.tiles, (self.panel, 1)))
 
     def show_results(self, results: Sequence[Result]) -> None:
@@ -67,6 +70,7 @@ class SummaryPage(Page):
         )
         self.tiles.show_figures(summary.figures)
         self._untested.setVisible(result.evaluation is None)
+        self._to_board.setVisible(any(view.key == "leaderboard" for view in views_of(result.model)[:1]))
         self.panel.show_exhibits(summary.exhibits, Scope.of_predictions(self.context, result))
 
 

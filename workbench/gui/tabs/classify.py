@@ -1,6 +1,6 @@
 """Choose a learner, test it, and read the results."""
 
-from algorithms import C45
+from algorithms import C45, Auto
 from algorithms.core import KauriError, Learner
 from algorithms.registry import first_choice
 from workbench.gui.choosing.chooser import Chooser
@@ -25,6 +25,11 @@ class ClassifyTab(Tab):
         )
         self.stop_button = stop_button(context)
         self.chooser.line.addWidget(self.start_button)
+        self.chooser.line.addWidget(
+            button(
+                "Find the best", self.find_best, help="Try several good learners, and keep the best (Ctrl+Shift+Enter)"
+            )
+        )
         self.chooser.line.addWidget(self.stop_button)
         self.chooser.edit.returnPressed.connect(self.start)
         self.fill(self.chooser, (self.pane, 1))
@@ -35,9 +40,16 @@ class ClassifyTab(Tab):
 
     def start(self) -> None:
         try:
-            actions.start(self.context, self.chooser.require(), self.live.train)
+            self.run(self.chooser.require())
         except KauriError as error:
             self.banner.fail(error)
+
+    def find_best(self) -> None:
+        """With the options of the chooser, if that holds Auto."""
+        self.run(self.chooser.value if isinstance(self.chooser.value, Auto) else Auto())
+
+    def run(self, learner: Learner) -> None:
+        actions.start(self.context, learner, self.live.train)
 
     def choose(self) -> None:
         self.chooser.choose()

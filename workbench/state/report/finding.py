@@ -103,7 +103,9 @@ def testing_text(evaluation: Evaluation) -> str:
         sentences.append("A row and its copies were never both learnt from and tested.")
     elif protocol.mode == "test" and protocol.duplicates:
         sentences.append("Rows that it had also learnt from were left out.")
-    if evaluation.is_flattered:
+    if evaluation.chose_model:
+        sentences.append("The figures are a little optimistic, because this same test was used to choose the model.")
+    elif evaluation.is_flattered:
         sentences.append(
             "The figures are optimistic, because this test does not allow for what the check of the data found. "
             "Expect the model to do worse on new rows."

@@ -13,8 +13,11 @@ from algorithms.learners.rules.one_r import OneRModel
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.tree import LEAF
-from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.meta.auto.board import AutoModel
+from algorithms.meta.wrappers.calibrated_model import calibrated_part, layers
 from algorithms.meta.wrappers.cost_sensitive import overruling
+from algorithms.meta.wrappers.log_target import LogTargetModel
+from algorithms.meta.wrappers.tuned import TunedModel
 from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, ReportTable
 from workbench.state.report.finding import value_text
 from workbench.state.results import Result
@@ -24,7 +27,9 @@ from workbench.views.results.importance import NO_HELD_OUT_ROWS, caution_text, h
 from workbench.views.results.importance_chart import clear_first, importance_chart, method_text, verdict_text
 from workbench.views.trees.missing import missing_remark
 from workbench.views.trees.picture import TreePicture
+from workbench.views.wrappers.leaderboard import FLATTERS, board_picture, tried_text
 from workbench.views.wrappers.real_rows import in_inner_columns, is_balanced, recounted
+from workbench.views.wrappers.tuning import tried_table
 
 MOST_RULES = MOST_COLUMNS = 10
 MOST_NAMES = 20
@@ -32,10 +37,32 @@ LONGEST_RULE = 600  # characters
 
 
 def workings(result: Result, run: Run, level: int) -> list[Block]:
-    blocks = _decisions(result, run.part(0.1), level)
+    blocks = [*_choosing(result.model, level), *_decisions(result, run.part(0.1), level)]
     if result.model.uses():
         blocks += [Heading("Which columns matter", level), *_importance(result, run.part(0.9))]
     return blocks
+
+
+def _choosing(model: Model, level: int) -> list[Block]:
+    blocks: list[Block] = []
+    for layer in layers(model):
+        if isinstance(layer, AutoModel):
+            chart, table = board_picture(layer, "").parts
+            blocks += [Paragraph(f"{tried_text(layer.board)} {FLATTERS}"), _as_listed(table.table())]
+            blocks.append(Picture(chart, "Each point is a learner. Lower is better, and further left is smaller."))
+        elif isinstance(layer, TunedModel) and layer.options:
+            blocks += [Paragraph(f"{layer.text()} {FLATTERS}"), _as_listed(tried_table(layer), MOST_RULES)]
+    return [Heading("How it was chosen", level), *blocks] if blocks else []
+
+
+def _as_listed(table: Table, most: int | None = None) -> ReportTable:
+    rows = [[column.cell(row) for column in table.columns] for row in range(len(table))[:most]]
+    texts = tuple(place for place, column in enumerate(table.columns) if column.style == "text")
+    return ReportTable([column.title for column in table.columns], rows, texts)
+
+
+def _log_part(model: Model) -> LogTargetModel | None:
+    return next((layer for layer in layers(model) if isinstance(layer, LogTargetModel)), None)
 
 
 def _decisions(result: Result, run: Run, level: int) -> list[Block]:
@@ -44,6 +71,8 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
     if isinstance(model, FilteredModel) and model.steps:
         steps = "; ".join(f"{stage.notation.partition('(')[0]} ({stage.fitted.summary()})" for stage in model.steps)
         blocks.append(Paragraph(f"The data is first prepared: {steps}. Values below are as these steps leave them."))
+    if logged := _log_part(model):
+        blocks.append(Paragraph(f"{logged.text()} Any tree below shows the logarithm."))
     tree, real, viewer = deciding_tree(model), None, result.viewer(run, {})
     if is_balanced(model) and viewer.has_training:
         real = in_inner_columns(model, viewer.training(), run)
@@ -104,6 +133,8 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
     else:
         then = columns["then"]
         means = np.asarray(then.values if then.sort_keys is None else then.sort_keys)[chosen]
+        if logged := _log_part(model):
+            means = logged.scale.amounts(means)
         outcomes, more = [f"about {value_text(mean, target)}" for mean in means], [[] for _ in chosen]
         if has_formulas(inner):
             how += " Each rule has a formula that refines the average shown here."

@@ -13,7 +13,17 @@ from algorithms.core.tables import Exhibit
 
 Kept = TypeVar("Kept")
 ViewKey = Literal[
-    "tree", "rules", "segments", "importance", "fit", "rounds", "members", "shared_errors", "meta_model", "one_member"
+    "tree",
+    "rules",
+    "segments",
+    "importance",
+    "fit",
+    "rounds",
+    "members",
+    "shared_errors",
+    "meta_model",
+    "one_member",
+    "leaderboard",
 ]
 FoldOpener = Callable[[Run], tuple[Model, "Viewer"]]  # a fold's inner model, with that fold's rows
 

@@ -26,6 +26,6 @@ FOR_A_NUMBER = {"Residuals": residuals_view, "Predicted against actual": fit_vie
 def curve_views(results: Results) -> list[View]:
     first = next(iter(results.values()))
     builders = FOR_A_CLASS if first.predictions.classes else FOR_A_NUMBER
-    if first.protocol.time and first.protocol.resamples:
+    if first.protocol.time and len(first.folds):
         builders = {TITLE: timeline_view, **builders}
     return [View(name, partial(build, results)) for name, build in builders.items()]

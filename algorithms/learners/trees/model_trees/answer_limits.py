@@ -9,7 +9,7 @@ from algorithms.learners.trees.structure.tree import Tree
 def answer_limits(tree: Tree, data: Dataset, margin: float, run: Run) -> Floats:
     """By node, the lowest and highest answer: the range of its rows' targets, widened by the margin at each end.
 
-    If the target never crosses 0, no answer comes closer to 0 than half of the nearest training value.
+    If the target never crosses 0, no answer comes closer to 0 than half of the node's nearest value.
     """
     leaves, target = tree.leaves_of(data, run), data.target
     lowest, highest = np.full(len(tree), np.inf), np.full(len(tree), -np.inf)
@@ -21,5 +21,6 @@ def answer_limits(tree: Tree, data: Dataset, margin: float, run: Run) -> Floats:
     least, most = target.min(), target.max()
     is_empty = lowest > highest
     lowest[is_empty], highest[is_empty] = least, most
-    floor, ceiling = least / 2 if least >= 0 else -np.inf, most / 2 if most <= 0 else np.inf
-    return np.clip(np.column_stack([lowest - margin, highest + margin]), floor, ceiling)
+    floor = lowest / 2 if least >= 0 else -np.inf
+    ceiling = highest / 2 if most <= 0 else np.inf
+    return np.column_stack([np.maximum(lowest - margin, floor), np.minimum(highest + margin, ceiling)])
