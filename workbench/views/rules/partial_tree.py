@@ -32,7 +32,7 @@ def partial_tree_view(model: PartModel, viewer: Viewer) -> list[Exhibit]:
     step = viewer.step("Step", 1, last, last)
     states = _states(opened, step)
     if step == last:
-        states[chosen] += ", the rule"
+        states[chosen] = "the rule"
     nodes = list(states)
     paths = [trees.conditions(node) for node in nodes]
     names = ["|   " * (len(path) - 1) + path[-1].text(model.schema, alone=True) for path in paths[1:]]
@@ -69,7 +69,7 @@ def _states(opened: list[PartialNode], step: int) -> dict[PartialNode, str]:
         elif not node.children:
             states[node] = "leaf"
         elif node.is_leaf and node not in unfinished:
-            states[node] = "pruned to a leaf"
+            states[node] = "pruned"
         else:
             states[node] = "open" if node in unfinished else "split"
             stack += reversed(node.children)
