@@ -1,6 +1,7 @@
 """The views of every model and step. One import here registers a family's."""
 
 import workbench.views.bayes.views
+import workbench.views.boosting.views
 import workbench.views.ensembles.views
 import workbench.views.filters.views
 import workbench.views.functions.views

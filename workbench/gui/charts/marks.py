@@ -70,6 +70,8 @@ def extent(chart: Chart, marks: list[Marks]) -> tuple[Span, Span]:
     for each in marks:
         xs += [each.x] if each.half_width is None else [each.x - each.half_width, each.x + each.half_width]
         ys += [each.y] if each.base is None else [each.y, each.base]
+        if each.series.band is not None:
+            ys += [each.y - each.series.band, each.y + each.series.band]
     if chart.regions:
         return chart.x.limits or chart.regions.x_range, chart.y.limits or chart.regions.y_range
     if chart.patches and chart.x.limits and chart.y.limits:

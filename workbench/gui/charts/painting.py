@@ -118,6 +118,15 @@ def paint_line(painter: QPainter, frame: Frame, marks: Marks, ink: Ink) -> None:
     painter.strokePath(path, ink.line(marks.series))
 
 
+def paint_band(painter: QPainter, frame: Frame, marks: Marks, ink: Ink) -> None:
+    band = marks.series.band
+    assert band is not None
+    outline = frame.pixels(np.append(marks.x, marks.x[::-1]), np.append(marks.y - band, (marks.y + band)[::-1]))
+    tint = ink.colours.of_class(marks.series.colour)
+    tint.setAlphaF(REGION_STRENGTH)
+    painter.fillPath(pg.arrayToQPath(*outline), tint)
+
+
 def thinned(marks: Marks) -> Marks:
     """A long line by some of its points, with its ends and gaps."""
     if len(marks.x) <= MOST_LINE_POINTS:
@@ -175,7 +184,7 @@ def region_cells(regions: Regions, scale: Span | None, colours: Colours) -> Arra
         codes = np.ceil(np.nan_to_num(cells) * 255).astype(np.intp).clip(0, 255)
     elif cells.dtype.kind == "f":
         known = cells[np.isfinite(cells)] if scale is None else np.array(scale)
-        tints = [mixed(colours.ground, QColor(*tint), 0.5) for tint in viridis(steps).tolist()]
+        tints = [mixed(colours.ground, QColor(*tint), 0.5 if regions.pale else 1) for tint in viridis(steps).tolist()]
         codes = (shares_of(cells, (known.min(), known.max()) if len(known) else None) * 255).astype(np.intp)
     else:
         classes = [*range(int(cells.max(initial=0)) + 1), -1]

@@ -200,6 +200,8 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for each in self.marks:
             if each.series.mark == "bars":
                 painting.paint_bars(painter, frame, each, self.ink)
+            elif each.series.band is not None:
+                painting.paint_band(painter, frame, each, self.ink)
         if self.density:
             painting.paint_cells(painter, frame, *self.density, for_paper)
         for dots in self._dots if for_paper else ():

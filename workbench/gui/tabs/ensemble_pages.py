@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
+from algorithms.meta.boosting.summed import SummedModel
 from algorithms.meta.ensembles.adaboost import BoostedModel
 from algorithms.meta.ensembles.model import EnsembleModel
 from algorithms.meta.ensembles.rounds import RoundsModel
@@ -45,7 +46,7 @@ class RoundsPage(_ViewsPage):
 
     @staticmethod
     def suits(result: Result) -> bool:
-        return isinstance(result.model.inner, RoundsModel)
+        return isinstance(result.model.inner, RoundsModel | SummedModel)
 
 
 class MembersPage(_ViewsPage):

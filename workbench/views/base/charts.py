@@ -48,6 +48,7 @@ class Series:
     thin: bool = False  # a line of reference
     shades: Array | None = None  # of points, the numbers that colour them by the chart's `scale`
     floor: float = 0.0  # of bars, where the lowest starts
+    band: Array | None = None  # of a line, how far a pale band reaches above and below each point
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class Regions:
     y_range: tuple[float, float]
     _: KW_ONLY
     shaded: bool = False  # the cells are shares, in shades of grey
+    pale: bool = True  # numbers get the full colours of the scale only where nothing is drawn over them
     tip: Callable[[int, int], str] | None = None  # for hovering, by a cell's row and column
 
 

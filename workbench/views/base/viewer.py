@@ -19,6 +19,7 @@ ViewKey = Literal[
     "importance",
     "fit",
     "rounds",
+    "term",
     "members",
     "shared_errors",
     "meta_model",
