@@ -34,7 +34,7 @@ class SmallTree(TreeLearner):
     split_price: Annotated[
         float,
         Option("A split must lower the loss by this much.", low=0, high=1e12, sweep=(0, 20)),
-    ] = 7.0
+    ] = 6.0
 
     def growth(self, data: Dataset, run: Run) -> Growth:
         data = without_own_labels(data, run)
@@ -50,8 +50,14 @@ class SmallTree(TreeLearner):
         grown, _ = BinaryGrower(method, data, run.part(0.1)).grow("Small tree", run.part(0.8))
         if isinstance(grown, TreeModel):
             grown = replace(grown, smoothing=self.smoothing)
-        budget = LeafBudget(grown.tree, self._risk(grown, run), self._prices(grown), self.max_leaves, run)
-        model, nodes = grown.cut_back(budget.ends(1 + int(np.argmin(budget.costs))))
+        risk, prices = self._risk(grown, run), self._prices(grown)
+        budget = LeafBudget(grown.tree, risk, prices, self.max_leaves, run)
+        leaves = 1 + int(np.argmin(budget.costs))
+        if isinstance(grown, TreeModel):
+            # Errors fall by luck more easily than the log loss does, so they help to choose the shape but not the size.
+            errors = grown.tree.weight - grown.tree.counts[np.arange(len(grown.tree)), grown.majorities]
+            budget = LeafBudget(grown.tree, risk + errors, prices, leaves, run)
+        model, nodes = grown.cut_back(budget.ends(leaves))
 
         def why_leaf(node: int) -> str:
             return f"No split earns a place here, with max_leaves={self.max_leaves} and split_price={self.split_price}."
@@ -59,12 +65,10 @@ class SmallTree(TreeLearner):
         return Growth(model, grown, data, method.contest, why_leaf, nodes, nodes)
 
     def _risk(self, model: AnyTree, run: Run) -> Floats:
-        """By node: minus the log likelihood of its rows, and 1 for each row whose class it gets wrong."""
+        """By node: minus the log likelihood of its rows."""
         tree = model.tree
         if isinstance(model, TreeModel):
-            log_loss = -np.sum(tree.counts * np.log(np.maximum(model.probabilities, 1e-300)), axis=1)
-            right = tree.counts[np.arange(len(tree)), model.majorities]
-            return np.asarray(log_loss + tree.weight - right)
+            return np.asarray(-np.sum(tree.counts * np.log(np.maximum(model.probabilities, 1e-300)), axis=1))
         deviance = model.impurity()
         least = LeafBudget(tree, deviance, np.zeros(len(tree)), self.max_leaves, run).costs.min()
         noise = max(least, LEAST_NOISE * deviance[0], 1e-300) / tree.weight[0]

@@ -96,7 +96,7 @@ class Fit:
         self._answers = self._scores()
         for _ in range(3):
             run.check()
-            self.coefficients = np.linalg.solve(*self.quadratic(self.design))
+            self.coefficients = np.asarray(np.linalg.solve(*self.quadratic(self.design)), np.float64)
             self._answers = self._scores()
             freedom = max(float(weights.sum()) - len(self.coefficients), 1.0)
             self._noise = max(float(np.square(self._target - self._answers)[0] @ weights) / freedom, LEAST_NOISE)

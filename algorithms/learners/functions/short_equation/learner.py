@@ -69,5 +69,8 @@ def _terms(fit: Fit, fixed: int, classes: int) -> tuple[EquationTerm, ...]:
     if classes:
         shifts -= shifts[0]
     coefficients[:fixed] += shifts[design.outputs[:fixed]]
-    order = [*range(fixed), *(fixed + np.argsort(-effects[fixed:], kind="stable")).tolist()]
-    return tuple(EquationTerm(*design.slots[each], float(coefficients[each]), float(effects[each])) for each in order)
+    terms = [
+        EquationTerm(slot.product, slot.output, coefficient, effect)
+        for slot, coefficient, effect in zip(design.slots, coefficients.tolist(), effects.tolist(), strict=True)
+    ]
+    return (*terms[:fixed], *sorted(terms[fixed:], key=lambda term: -term.effect))

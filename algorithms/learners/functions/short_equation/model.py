@@ -101,7 +101,7 @@ class EquationModel(Model, tag="short-equation"):
 
     def _limited(self, sums: Floats) -> Floats:
         if self.schema.classes:
-            return np.maximum(sums, sums.max(axis=1, keepdims=True) + self.low)
+            return np.asarray(np.maximum(sums, sums.max(axis=1, keepdims=True) + self.low))
         return sums.clip(self.low, self.high)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:

@@ -8,7 +8,7 @@ from algorithms.core import Dataset, Floats, shares, stats, wording
 from algorithms.core.conditions import Condition
 from algorithms.learners.functions.short_equation.factors import Factor, Ramp
 
-KNOT_SHARES = np.array([0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95])  # of the rows, below each knot
+KNOT_SHARES = np.array([0.08, 0.28, 0.5, 0.72, 0.92])  # of the rows, below each knot
 KNOT_LEEWAY = 0.02  # a knot may pass over this share of the rows to become a round number
 FAR_FROM_ZERO = 10  # deviations; such a number is measured from its middle
 MOST_SINGLE_LABELS = 25
@@ -75,7 +75,7 @@ def _numbers(data: Dataset, index: int) -> list[Factor]:
     factors: list[Factor] = [Ramp(index, "both", middle if is_far else 0.0, middle)]
     for knot in sorted({near(share) for share in KNOT_SHARES.tolist()}):
         if knot < highest:
-            factors += [Condition(index, low=knot), Condition(index, high=knot)]
+            factors.append(Condition(index, low=knot))
         if lowest < knot < highest:
             factors += [Ramp(index, "above", knot, middle), Ramp(index, "below", knot, middle)]
     return factors

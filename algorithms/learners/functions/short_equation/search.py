@@ -12,8 +12,8 @@ from algorithms.learners.functions.short_equation.fitting import Design, Fit, Sl
 from algorithms.learners.functions.short_equation.offers import label_groups, plain_factors
 from algorithms.learners.functions.short_equation.stepwise import stepwise
 
-ROUNDS = 6
-TERMS_PER_ROUND = 5
+ROUNDS = 5
+TERMS_PER_ROUND = 6
 SINGLES_PER_ROUND = 24
 PRODUCTS_PER_ROUND = 24
 PER_INPUT = 3  # of the singles in a round; the factors of one input are much alike
@@ -25,6 +25,8 @@ PLAIN_PRICE = 2.5
 KNOT_PRICE = 3.5
 LABEL_PRICE = 1.5  # for each further label of a group
 PRODUCT_PRICE = 6.0
+CROWD_PRICE = 2.0  # times the logarithm of the number of inputs over FEW_INPUTS
+FEW_INPUTS = 10
 
 
 class Stock(NamedTuple):
@@ -93,7 +95,7 @@ class TermSearch:
             chosen = stepwise(hessian, pull, self._prices(pool, fit), len(slots), fixed, room)
             if chosen == list(range(len(slots))):
                 break
-            start = np.linalg.solve(hessian[np.ix_(chosen, chosen)], pull[chosen])
+            start = np.asarray(np.linalg.solve(hessian[np.ix_(chosen, chosen)], pull[chosen]), np.float64)
             fit = Fit([pool.slots[place] for place in chosen], data, run, start)
         return fit.design.slots
 
@@ -139,7 +141,8 @@ class TermSearch:
         return sorted([*_best(singles, SINGLES_PER_ROUND), *_best(products, PRODUCTS_PER_ROUND)], key=repr)
 
     def _prices(self, pool: Design, fit: Fit) -> Floats:
-        prices = np.array([_price(slot.product) for slot in pool.slots])
+        crowding = CROWD_PRICE * max(np.log(len(self._data.schema.inputs) / FEW_INPUTS), 0)
+        prices = np.array([_price(slot.product) + crowding for slot in pool.slots])
         if not self._data.schema.classes:
             # Where the errors are larger than elsewhere, a term can earn more by luck.
             squares = np.square(pool.values)
