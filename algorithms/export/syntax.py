@@ -137,5 +137,11 @@ def case(branches: Iterable[tuple[str, str]], otherwise: str) -> Lines:
     return ["CASE", *indented([*whens, f"ELSE {otherwise}"]), "END"] if whens else [otherwise]
 
 
+def highest(names: Sequence[str]) -> Lines:
+    """Not every database has GREATEST."""
+    leads = [all_of(f"{name} >= {other}" for other in names[place:]) for place, name in enumerate(names[:-1], 1)]
+    return case(zip(leads, names[:-1], strict=True), names[-1])
+
+
 def indented(lines: Iterable[str]) -> Lines:
     return [INDENT + line for line in lines]

@@ -73,10 +73,7 @@ def plain_scores(scores: SqlScores, query: Query) -> list[Lines]:
     if not scores.are_logs:
         return scores.outputs
     logs = query.named("log", scores.outputs)
-    leads = [
-        (syntax.all_of(f"{log} >= {other}" for other in logs[place:]), log) for place, log in enumerate(logs[:-1], 1)
-    ]
-    (peak,) = query.named("peak", [syntax.case(leads, logs[-1])])
+    (peak,) = query.named("peak", [syntax.highest(logs)])
     powers = [[syntax.either(f"{log} - {peak} > {NEGLIGIBLE}", f"EXP({log} - {peak})")] for log in logs]
     odds = query.named("odds", powers)
     (total,) = query.named("all_odds", [syntax.total(odds)])

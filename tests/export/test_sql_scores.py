@@ -24,11 +24,15 @@ EVERYWHERE = [
     (BOOSTING, "number"),
     ("Additive()", "number"),
     ("LinearRegression()", "number"),
+    ("ShortEquation()", "number"),
     (f"CostSensitive(base=Vote(members=[NaiveBayes(), Calibrated(base=Logistic()), C45()]), costs={COSTS})", "class"),
 ]
 IN_SQLITE = [
     ("Additive()", "class"),
     ("FisherDiscriminant()", "class"),
+    ("ShortEquation()", "class"),
+    ("Filtered(filters=[Standardize()], base=ShortEquation())", "number"),
+    ("SmallTree()", "class"),
     ('NaiveBayes(numeric="histogram", prior_count=0, bins=30)', "class"),
     (f'CostSensitive(base=Calibrated(base={BOOSTING}), positive="middle", threshold=0.15)', "class"),
     (f"Filtered(filters=[Impute(), Indicators(), Standardize()], base={BOOSTING})", "number"),
