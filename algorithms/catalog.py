@@ -9,6 +9,8 @@ from algorithms.filters.edits.columns import Rename as Rename
 from algorithms.filters.edits.columns import Retype as Retype
 from algorithms.filters.edits.rows import DropRows as DropRows
 from algorithms.filters.edits.rows import KeepRows as KeepRows
+from algorithms.filters.formulas.steps import DateParts as DateParts
+from algorithms.filters.formulas.steps import Formula as Formula
 from algorithms.filters.impute import Impute as Impute
 from algorithms.filters.relabel import Indicators as Indicators
 from algorithms.filters.relabel import MergeRare as MergeRare
@@ -65,3 +67,4 @@ from algorithms.meta.wrappers.cost_sensitive import CostSensitive as CostSensiti
 from algorithms.meta.wrappers.filtered import Filtered as Filtered
 from algorithms.meta.wrappers.log_target import LogTarget as LogTarget
 from algorithms.meta.wrappers.tuned import Tuned as Tuned
+from algorithms.meta.wrappers.with_range import WithRange as WithRange

@@ -210,7 +210,7 @@ def _changed(holder: Any, changes: Mapping[str, Any]) -> Any:
     for path, value in changes.items():
         name, _, rest = path.partition("__")
         if name not in parts:
-            owner = holder.name if isinstance(holder, Configurable) else "The list"
+            owner = holder.type_name if isinstance(holder, Configurable) else "The list"
             raise OptionError(f"{owner} has no option {wording.quoted(name)}.{nearest(name, parts)}", name)
         if rest:
             inner.setdefault(name, {})[rest] = value

@@ -10,6 +10,7 @@ from algorithms.core import OptionError, wording
 from algorithms.core.errors import nearest
 from algorithms.core.kinds import parse_number
 from algorithms.core.notation import MOST_DEPTH
+from algorithms.core.options import write_value
 
 Options = dict[str, str]  # Kauri's options, each value in the notation
 Setter = Callable[[str], Options]
@@ -27,9 +28,10 @@ class Counterpart:
     start: Options = field(default_factory=dict)  # where Weka's defaults are not Kauri's
     implied: Mapping[str, str] = field(default_factory=dict)  # the schemes that Weka takes for absent nested flags
     searched: tuple[str, ...] = ()  # flags that together say which values of the base's options are tried
+    texts: Mapping[str, Setter] = field(default_factory=dict)  # flags that hold free text
 
     def takes_value(self, flag: str) -> bool:
-        return flag in (*self.values, *self.only, *self.nested, *self.searched, *_PRINTING)
+        return flag in (*self.values, *self.only, *self.nested, *self.searched, *self.texts, *_PRINTING)
 
 
 def _unless_zero(option: str) -> Setter:
@@ -46,6 +48,14 @@ def _ignored(value: str) -> Options:
 
 def _one_of(option: str, meanings: Mapping[str, str]) -> Setter:
     return lambda value: {option: f'"{meanings[value]}"'}
+
+
+def _formula(expression: str) -> Options:
+    """Weka calls the first attribute a1."""
+    text = re.sub(r"\b[aA]([0-9]+)\b", r"#\1", expression)
+    for theirs, ours in (("&", " and "), ("|", " or "), ("!", " not ")):
+        text = text.replace(theirs, ours)
+    return {"expression": write_value(text)}
 
 
 _SEED = {"-S": "1"}
@@ -194,6 +204,11 @@ COUNTERPARTS = {
         start={"method": '"width"'},
     ),
     "Normalize": Counterpart("Normalize", only={"-S": "1", "-T": "0"}),
+    "AddExpression": Counterpart(
+        "Formula",
+        start={"name": '"expression"', "expression": '"#1^2"'},
+        texts={"-E": _formula, "-N": lambda name: {"name": write_value(name)}},
+    ),
     "Standardize": Counterpart("Standardize"),
     "NumericToNominal": Counterpart("NumericToNominal", only={"-R": "first-last"}),
     "unsupervised.attribute.NominalToBinary": Counterpart("Indicators", only={"-R": "first-last"}),
@@ -310,6 +325,8 @@ def _options_of(counterpart: Counterpart, flag: str, value: str) -> Options | No
     if flag in counterpart.only:
         usual = counterpart.only[flag]
         return {} if value == usual or parse_number(value) == parse_number(usual) else None
+    if flag in counterpart.texts:
+        return counterpart.texts[flag](value)
     setter = counterpart.values.get(flag)
     if setter is None or not re.fullmatch(r"[\w.+-]+", value):
         return None

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.checks.finding import Finding
 from algorithms.core import Bools, Dataset, Ints, Run, wording
 from algorithms.core.blocking import row_hashes
-from algorithms.core.matching import actual_values, conform, match_names
+from algorithms.core.matching import actual_values, conform, places_in
 from algorithms.core.ranges import kept_numbers
 
 DEVIATIONS = 3  # more matches than chance would give
@@ -17,13 +17,14 @@ def seen_in_training(training: Dataset, test: Dataset, run: Run) -> Bools:
     """The test rows that are copies. There are none where rows agree no more often than they would by chance."""
     schema, none = training.schema.for_model, np.zeros(len(test), np.bool_)
     training = training.take(training.labelled())
-    places = match_names([schema[index].name for index in schema.inputs], test.schema.names)
+    found = places_in(test, schema.attributes)
+    places = [found[index] for index in schema.inputs]
     shared = tuple(index for index, place in zip(schema.inputs, places, strict=True) if place is not None)
     if not shared or not len(test):
         return none
     quiet = run.part(0, quiet=True)
     matched = conform(test, schema, shared, quiet, allow_absent=schema.names)
-    matched = matched.with_fields({schema.require_target(): actual_values(test, schema.target, quiet)})
+    matched = matched.with_fields({schema.require_target(): actual_values(test, schema, quiet)})
     compared = (*shared, schema.require_target())
     known, new = row_hashes(training, compared), row_hashes(matched, compared)
     seen: Bools = np.isin(new, known)

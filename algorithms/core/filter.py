@@ -108,6 +108,9 @@ class Filter(Change):
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_learnable
 
+    def after_renaming(self, old: str, new: str) -> "Filter":
+        return replace(self, attributes=[new if name == old else name for name in self.attributes])
+
     def chosen(self, schema: Schema) -> tuple[int, ...]:
         if not self.attributes:
             return tuple(index for index in schema.inputs if self.suits(schema[index]))
@@ -115,10 +118,10 @@ class Filter(Change):
         for index in indices:
             name = wording.quoted(schema[index].name)
             if index == schema.target_index:
-                raise KauriError(f"{self.name} cannot work on {name}, which is the target.")
+                raise KauriError(f"{self.type_name} cannot work on {name}, which is the target.")
             if not self.suits(schema[index]):
                 kind = "an identifier" if schema[index].identifier else schema[index].kind
-                raise KauriError(f"{self.name} works on {self.works_on}, but {name} is {kind}.")
+                raise KauriError(f"{self.type_name} works on {self.works_on}, but {name} is {kind}.")
         return indices
 
     def fit(self, data: Dataset, run: Run) -> FittedFilter:
@@ -133,7 +136,7 @@ class Filter(Change):
         fitted = self.fit(data, run.part(0.8))
         result = fitted.apply_to_training(data, run.part(0.2))
         if not result.columns:
-            raise KauriError(f"{self.name} would leave no attribute.")
+            raise KauriError(f"{self.type_name} would leave no attribute.")
         return fitted, result
 
     def fit_whole(self, data: Dataset, run: Run) -> tuple[FittedFilter, Dataset]:

@@ -22,17 +22,20 @@ def conform(
 ) -> Dataset:
     """The data in the model's own columns and codes. All but the `needed` columns are blank."""
     if data.schema.for_model == schema:
-        columns = {index: data.columns[index] for index in needed}
+        fields = {index: (data.schema[index], data.columns[index]) for index in needed}
     else:
-        columns = _matched_columns(data, schema, needed, run, allow_absent)
+        fields = _matched_fields(data, schema, needed, run, allow_absent)
     blanks = {kind: blank_column(Attribute("", kind), len(data)) for kind in {a.kind for a in schema.attributes}}
-    ordered = tuple(columns.get(i, blanks[attribute.kind]) for i, attribute in enumerate(schema.attributes))
+    ordered = tuple(fields[i][1] if i in fields else blanks[a.kind] for i, a in enumerate(schema.attributes))
+    # A model keeps no free text, so a formula that reads some needs the data's own.
+    if texts := {i: replace(schema[i], values=fields[i][0].values) for i in fields if schema[i].kind == "string"}:
+        schema = replace(schema, attributes=tuple(texts.get(i, a) for i, a in enumerate(schema.attributes)))
     return replace(data, schema=schema, columns=ordered)
 
 
-def actual_values(data: Dataset, target: Attribute, run: Run) -> Field:
+def actual_values(data: Dataset, schema: Schema, run: Run) -> Field:
     """The data's own answers. Classes that the model never saw follow those that it knows."""
-    (found,) = match_names([target.name], data.schema.names)
+    target, found = schema.target, places_in(data, schema.attributes)[schema.require_target()]
     if found is None:
         return target, blank_column(target, len(data))
     if not target.is_coded:
@@ -56,7 +59,8 @@ def actual_values(data: Dataset, target: Attribute, run: Run) -> Field:
 
 def identifier_fields(data: Dataset, schema: Schema) -> list[Field]:
     """The columns that are identifiers to the model or in the data itself."""
-    wanted = match_names([schema[i].name for i in schema.identifiers], data.schema.names)
+    places = places_in(data, schema.attributes)
+    wanted = [places[index] for index in schema.identifiers]
     own = [i for i, attribute in enumerate(data.schema.attributes) if attribute.identifier]
     return [(data.schema[i], data.columns[i]) for i in sorted({*own, *(i for i in wanted if i is not None)})]
 
@@ -66,33 +70,59 @@ def match_names(wanted: Sequence[str], offered: Sequence[str]) -> list[int | Non
     return _match(wanted, offered, [str, _folded])
 
 
-def _matched_columns(
+def places_in(data: Dataset, wanted: Sequence[Attribute]) -> list[int | None]:
+    is_edited = any(attribute.renamed_from for attribute in data.schema.attributes)
+    return match_attributes(wanted, data.schema.names, is_edited)
+
+
+def match_attributes(wanted: Sequence[Attribute], offered: Sequence[str], is_edited: bool = False) -> list[int | None]:
+    """Where each attribute is, under its name or under the one that it had before it was renamed."""
+    names, originals = [each.name for each in wanted], [each.original_name for each in wanted]
+    first = _own_places(names, offered)
+    if originals == names:
+        return first
+    second = _own_places(originals, offered)
+    # Where a name has passed from one attribute to another, the naming that finds more of them decides.
+    has_passed = any(each.renamed_from in names for each in wanted if each.renamed_from)
+    if has_passed and not is_edited and second.count(None) <= first.count(None):
+        first, second = second, first
+    taken = set(first)
+    return [
+        other if place is None and other not in taken else place for place, other in zip(first, second, strict=True)
+    ]
+
+
+def _own_places(names: Sequence[str], offered: Sequence[str]) -> list[int | None]:
+    """A column that is exactly one attribute's cannot stand in for another that differs only in case."""
+    exact, places = set(names), match_names(names, offered)
+    return [
+        place if place is not None and (offered[place] == name or offered[place] not in exact) else None
+        for name, place in zip(names, places, strict=True)
+    ]
+
+
+def _matched_fields(
     data: Dataset, schema: Schema, needed: Collection[int], run: Run, allow_absent: Collection[str]
-) -> dict[int, Array]:
+) -> dict[int, Field]:
     allowed = {schema.index(name) for name in allow_absent}
-    places = match_names(schema.names, data.schema.names)
-    # A column that is exactly one attribute's cannot stand in for another that differs only in case.
-    exact = set(schema.names)
-    found = {
-        index: place
-        for index, place in enumerate(places)
-        if place is not None and (data.schema[place].name == schema[index].name or data.schema[place].name not in exact)
-    }
+    found = {index: place for index, place in enumerate(places_in(data, schema.attributes)) if place is not None}
     source = data.name or "The data"
     absent = [schema[i].name for i in sorted(needed) if i not in found and i not in allowed]
     if absent:
         noun = "column" if len(absent) == 1 else "columns"
         message = f"{source} lacks the {noun} {wording.listing(absent, 10)}, which the model uses."
         raise MismatchError(message, tuple(absent))
-    columns = {}
+    fields: dict[int, Field] = {}
     for index in sorted(needed):
         if index not in found:
             run.warn(f"{wording.quoted(schema[index].name)} is absent, so it counts as missing in every row.")
         elif schema[index].is_nominal:
-            columns[index] = read_only(_labels(data, found[index], schema[index], run))
+            fields[index] = schema[index], read_only(_labels(data, found[index], schema[index], run))
+        elif schema[index].kind == "string":
+            fields[index] = _as_labels(data, found[index], schema[index], run)
         else:
-            columns[index] = read_only(_numbers(data, found[index], schema[index], index in allowed, run))
-    return columns
+            fields[index] = schema[index], read_only(_numbers(data, found[index], schema[index], index in allowed, run))
+    return fields
 
 
 def _as_labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Field:

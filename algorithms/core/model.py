@@ -62,9 +62,10 @@ class Model(Stored):
         for far in far_rows(conformed, self.uses(), self.origin.ranges):
             run.warn(far.text, showing(far.row_numbers))
         scores, decisions = self.answer(conformed, run)
-        target, actual = actual_values(table, self.schema.target, run)
+        target, actual = actual_values(table, self.schema, run)
         if len(target.values) > len(self.schema.classes):
             scores = np.pad(scores, ((0, 0), (0, len(target.values) - scores.shape[1])))
+        low, high = self.bounds(conformed, decisions, run.part(0)) or (None, None)
         return Predictions(
             target=target,
             outputs=target.values or self.outputs,
@@ -74,6 +75,8 @@ class Model(Stored):
             weights=table.weights,
             row_numbers=table.row_numbers,
             identifiers=tuple(identifier_fields(table, self.schema)),
+            low=low,
+            high=high,
         )
 
     def explain(
@@ -108,6 +111,10 @@ class Model(Stored):
         """Scores and decisions for conformed rows. Override it where the highest score does not decide."""
         scores = self._predict(data, run)
         return scores, first_highest(scores) if self.schema.task == "class" else scores[:, 0]
+
+    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+        """The low and the high end of each conformed row's range, if the model gives ranges."""
+        return None
 
     @property
     def outputs(self) -> tuple[str, ...]:

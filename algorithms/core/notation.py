@@ -32,7 +32,7 @@ def parse_as(text: str, kind: type[Wanted], longest: int = MOST_CHARACTERS) -> W
     """A learner, filter or edit of the catalog."""
     made = parse(text, CATALOG, longest)
     if not isinstance(made, kind):
-        raise OptionError(f"{made.name} is a {made.noun}, but a {kind.noun} is needed here.", span=(0, len(text)))
+        raise OptionError(f"{made.type_name} is a {made.noun}, but a {kind.noun} is needed here.", span=(0, len(text)))
     return made
 
 

@@ -8,7 +8,7 @@ import types
 import typing
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, ClassVar, Literal, cast, get_args, get_origin
 
 import numpy as np
@@ -103,7 +103,7 @@ class Configurable:
             except _WrongValue:
                 hint = nearest(value, spec.choices) if isinstance(value, str) else ""
                 got = wording.shorten(write_value(value))
-                message = f"{self.name}: {spec.name} must be {spec.allowed_text()}, not {got}.{hint}"
+                message = f"{self.type_name}: {spec.name} must be {spec.allowed_text()}, not {got}.{hint}"
                 raise OptionError(message, spec.name) from None
         self._check_options()
 
@@ -111,8 +111,13 @@ class Configurable:
         """Raise OptionError for options that contradict each other."""
 
     @property
-    def name(self) -> str:
+    def type_name(self) -> str:
         return type(self).__name__
+
+    @cached_property
+    def name(self) -> str:
+        """The same, unless an option has this name, as in Formula. So ask a filter for its `type_name`."""
+        return self.type_name
 
     @classmethod
     def summary(cls) -> str:
@@ -126,7 +131,7 @@ class Configurable:
         """The call that makes this object. With `full` it lists the defaults too."""
         values = [(spec, getattr(self, spec.name)) for spec in self.options()]
         shown = [f"{s.name}={write_value(v, full=full)}" for s, v in values if full or v != s.default]
-        return f"{self.name}({', '.join(shown)})"
+        return f"{self.type_name}({', '.join(shown)})"
 
     def walk(self) -> Iterator["Configurable"]:
         """This object and all those nested in its options."""

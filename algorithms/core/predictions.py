@@ -27,6 +27,8 @@ class Predictions(Stored, tag="predictions"):
     row_numbers: Ints
     identifiers: tuple[Field, ...] = ()
     folds: Codes | None = None  # from 0: which model scored the row
+    low: Floats | None = None  # the ends of each number's range; NaN where a row has none
+    high: Floats | None = None
 
     def check(self) -> None:
         rows = self.weights.shape
@@ -37,6 +39,8 @@ class Predictions(Stored, tag="predictions"):
         )
         require(self.folds is None or (self.folds.shape == rows and (self.folds >= 0).all()), "a list of folds")
         require_amounts(self.weights, "a weight")
+        ends = [end.shape for end in (self.low, self.high) if end is not None]
+        require(not ends or (ends == [rows, rows] and not self.classes), "a list of ranges")
         require(not self.classes or (np.abs(self.scores - 0.5) < 0.501).all(), "a probability")
         for attribute, column in [(self.target, self.decisions), (self.target, self.actual), *self.identifiers]:
             is_sound = column.dtype.kind == "i" and (column >= -1).all() and (column < len(attribute.values)).all()
@@ -58,6 +62,15 @@ class Predictions(Stored, tag="predictions"):
         decisions: list[Any] = self.decisions.tolist()
         return [self.classes[code] if code >= 0 else None for code in decisions] if self.classes else decisions
 
+    @property
+    def coverage(self) -> float | None:
+        """The share of the true values that lie in their range. None without ranges or true values."""
+        if self.low is None or self.high is None:
+            return None
+        weights = np.where(self.labelled() & ~np.isnan(self.low), self.weights, 0)
+        is_inside = (self.low <= self.actual) & (self.actual <= self.high)
+        return float(np.average(is_inside, weights=weights)) if weights.any() else None
+
     def answer_text(self, place: int) -> str:
         decision = self.decisions[place]
         if self.classes:
@@ -73,6 +86,8 @@ class Predictions(Stored, tag="predictions"):
             (replace(self.target, name="actual"), self.actual),
             (replace(self.target, name="predicted"), self.decisions),
         ]
+        if self.low is not None and self.high is not None:
+            answers += [(replace(self.target, name="low"), self.low), (replace(self.target, name="high"), self.high)]
         if self.classes:
             answers += [(Attribute(f"p({name})"), self.scores[:, i]) for i, name in enumerate(self.classes)]
         else:
@@ -100,6 +115,8 @@ class Predictions(Stored, tag="predictions"):
             row_numbers=self.row_numbers[rows],
             identifiers=tuple((attribute, column[rows]) for attribute, column in self.identifiers),
             folds=None if self.folds is None else self.folds[rows],
+            low=None if self.low is None else self.low[rows],
+            high=None if self.high is None else self.high[rows],
         )
 
     @staticmethod
@@ -118,5 +135,12 @@ class Predictions(Stored, tag="predictions"):
                 for i, (attribute, _) in enumerate(first.identifiers)
             ),
             folds=np.repeat(np.arange(len(parts), dtype=np.int32), [len(part) for part in parts]),
+            low=_joined([part.low for part in parts]),
+            high=_joined([part.high for part in parts]),
         )
         return whole.take(np.argsort(whole.row_numbers, kind="stable"))
+
+
+def _joined(ends: Sequence[Floats | None]) -> Floats | None:
+    given = [end for end in ends if end is not None]
+    return np.concatenate(given) if given else None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -32,6 +32,11 @@ class Attribute(Stored, tag="attribute"):
     day_first: bool | None = None  # how the source wrote 03/04/2024, for reading more of it
     style: Style = PLAIN
     aside: Aside = ""
+    renamed_from: str = field(default="", compare=False)  # its name in the source, which new files will have too
+
+    @property
+    def original_name(self) -> str:
+        return self.renamed_from or self.name
 
     @property
     def is_aside(self) -> bool:

@@ -8,6 +8,7 @@ import struct
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -15,8 +16,11 @@ from algorithms.core import Attribute, Floats, KauriError, Schema, wording
 from algorithms.core.conditions import Condition
 from algorithms.core.filter import FittedFilter
 from algorithms.export import syntax
+from algorithms.export.formula_sql import formula_value
 from algorithms.export.query import Query
 from algorithms.export.regions import Region
+from algorithms.filters.formulas.calculation import Calculation
+from algorithms.filters.formulas.steps import Deriving
 from algorithms.filters.relabel import Indicating, Labelling, Merging
 from algorithms.filters.remove import Removal
 from algorithms.filters.resample import FittedResample
@@ -43,10 +47,14 @@ class Raw(Source):
     attribute: Attribute
     query: Query
 
+    @property
+    def column(self) -> str:
+        return self.query.column(self.attribute)
+
     def test(self, region: Region) -> str:
         if not region.intervals and not region.null:
             return syntax.NEVER
-        column = self.query.column(self.attribute)
+        column = self.column
         known = self._labels(column, region) if self.attribute.is_coded else self._numbers(column, region)
         return syntax.any_of([known, f"{column} IS NULL"]) if region.null else known
 
@@ -56,7 +64,7 @@ class Raw(Source):
                 f"An equation uses the date {wording.quoted(self.attribute.name)}, and databases share no way to "
                 "calculate with dates. Put Discretize or Remove before the learner, or give the date as a number."
             )
-        return self.query.column(self.attribute)
+        return self.column
 
     def _labels(self, column: str, region: Region) -> str:
         labels = self.attribute.values
@@ -86,6 +94,39 @@ class Raw(Source):
         own, following = syntax.bound(bound), syntax.bound(math.nextafter(bound, sys.float_info.max))
         # < 2.45 is the same test as <= 2.4499999999999997.
         return f"{column} {sign_of_next} {following}" if len(following) + 5 < len(own) else f"{column} {sign} {own}"
+
+
+@dataclass(frozen=True)
+class Derived(Raw):
+    """By a formula. It is written only if the model needs it, and is then tested like a column of the table."""
+
+    calculation: Calculation
+    schema: Schema  # that the formula reads
+    sources: Sources
+
+    @cached_property
+    def column(self) -> str:
+        value = formula_value(self.calculation, self.query, self._read)
+        if not self.attribute.is_nominal:
+            return value
+        is_seen = syntax.among(value, [*map(self.query.dialect.text, self.attribute.values)])
+        return self.query.derive(f"CASE WHEN {is_seen} THEN {value} END", is_text=True)
+
+    def _read(self, index: int) -> str:
+        attribute = self.schema[index]
+        return self._operand(attribute, self.sources[attribute.name])
+
+    def _operand(self, attribute: Attribute, source: Source) -> str:
+        if isinstance(source, Raw):
+            return source.column
+        if attribute.is_nominal:
+            codes, dialect = np.arange(len(attribute.values)), self.query.dialect
+            tests = (source.test(Region.of_labels(codes == code)) for code in codes)
+            label = syntax.case(zip(tests, map(dialect.text, attribute.values), strict=True), dialect.as_text("NULL"))
+            return self.query.derive(syntax.inline(label), is_text=True)
+        if attribute.kind == "date" and isinstance(source, Filled):
+            return f"COALESCE({self._operand(attribute, source.source)}, {syntax.moment(source.fill)})"
+        return self.query.derive(f"{syntax.ZERO} + {source.value()}", is_text=False)
 
 
 @dataclass(frozen=True)
@@ -182,6 +223,10 @@ def behind(fitted: FittedFilter, notation: str, sources: Sources) -> Sources:
     if isinstance(fitted, Indicating):
         for name, (index, code) in fitted.made.items():
             made[name] = Recoded(sources[schema[index].name], 1.0 * (np.arange(len(schema[index].values)) == code))
+    elif isinstance(fitted, Deriving):
+        query = next(source.query for source in sources.values() if isinstance(source, Raw))  # the target is one
+        for attribute, calculation in zip(fitted.added, fitted.calculations, strict=True):
+            made[attribute.name] = Derived(attribute, query, calculation, schema, sources)
     elif isinstance(fitted, Binning | Labelling | Merging | Rescaling | Filling):
         for place, index in enumerate(fitted.indices):
             made[schema[index].name] = _changed(fitted, notation, place, sources[schema[index].name])

@@ -59,6 +59,9 @@ class SqlDialect:
     def as_text(self, value: str) -> str:
         return f"CAST({value} AS TEXT)"
 
+    def letters(self, text: str) -> str:
+        return f"LENGTH({text})"
+
     def holds_only(self, text: str, letters: str) -> str:
         return f"LTRIM({text}, '{letters}') = ''"
 
@@ -219,6 +222,9 @@ class MariaDB(SqlDialect):
 
     def as_text(self, value: str) -> str:
         return f"CONVERT({value} USING utf8mb4)"
+
+    def letters(self, text: str) -> str:
+        return f"CHAR_LENGTH({text})"
 
     def holds_only(self, text: str, letters: str) -> str:
         return f"{text} REGEXP '^[{letters}]*$'"

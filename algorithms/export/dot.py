@@ -8,13 +8,12 @@ from algorithms.core import KauriError, Model, Run, wording
 from algorithms.core.run import resolve
 from algorithms.evaluation.policy import policy_of
 from algorithms.export.syntax import printable
-from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.rules.tree_rules import PlainTreeRules
 from algorithms.learners.trees.structure.conditions import edge_text
 from algorithms.learners.trees.structure.model import AnyTree, TreeModel
 from algorithms.learners.trees.structure.node_text import node_figures, node_heading
 from algorithms.learners.trees.structure.tree import LEAF
-from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.meta.wrappers.calibrated_model import calibrated_part, steps_of
 from algorithms.meta.wrappers.cost_sensitive import overruling
 
 TINTS = ("#B3D5E8", "#F8E2B3", "#B3E2D5", "#F0D7E5", "#CCE8F8", "#F2CFB3", "#FAF7C6", "#D9D9D9")  # the window's, paler
@@ -42,8 +41,7 @@ def to_dot(model: Model, run: Run | None = None) -> str:
         raise KauriError(f"Graphviz text is for a single tree, which {learner} is not.")
     tree, classes = inner.tree, inner.schema.classes
     title = [f"{inner.title}: {model.schema.target.name}"]
-    if isinstance(model, FilteredModel):
-        title += [f"after {stage.notation}" for stage in model.steps]
+    title += [f"after {stage.notation}" for stage in steps_of(model)]
     if policy := policy_of(model):
         title += [policy.text(model.schema.classes)]
     if (calibrated := calibrated_part(model)) and calibrated.balanced:

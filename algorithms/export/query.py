@@ -22,12 +22,15 @@ class Query:
     def __init__(self, schema: Schema, dialect: SqlDialect, run: Run) -> None:
         self.dialect, self._run = dialect, run
         self.expectations: list[str] = []
-        self._spellings = Counter(name.lower() for name in schema.names)
+        self._spellings = Counter(attribute.original_name.lower() for attribute in schema.attributes)
         self._names: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
         self._cells: list[Value] = []
         self._inputs: list[Value] = []
         self._checked: list[Value] = []
+        self._derived: list[list[Value]] = []  # the stages of formulas
+        self._derived_names: dict[str, str] = {}  # by expression
+        self._derived_stages: dict[str, int] = {}  # by name
         self._stages: list[Stage] = []
 
     def column(self, attribute: Attribute) -> str:
@@ -35,6 +38,18 @@ class Query:
         if attribute.name not in self._names:
             self._names[attribute.name] = self._read(attribute)
         return self._names[attribute.name]
+
+    def derive(self, expression: str, is_text: bool) -> str:
+        """The name of a value that is worked out from columns and other such values, as early as it can be."""
+        if expression not in self._derived_names:
+            needed = re.findall("formula_[0-9]+", expression)
+            stage = 1 + max((self._derived_stages.get(name, -1) for name in needed), default=-1)
+            name = self._derived_names[expression] = f"formula_{len(self._derived_names) + 1}"
+            self._derived_stages[name] = stage
+            if stage == len(self._derived):
+                self._derived.append([])
+            self._derived[stage].append(Value(name, [expression], is_text))
+        return self._derived_names[expression]
 
     def add_stage(self, numbers: dict[str, Lines]) -> None:
         self._stages.append([Value(name, lines) for name, lines in numbers.items()])
@@ -49,7 +64,7 @@ class Query:
 
     def giving(self, answer: Lines) -> Lines:
         inputs = [*self._inputs, Value(syntax.ZERO, [self.dialect.zero])]
-        stages = [stage for stage in (self._cells, inputs, self._checked, *self._stages) if stage]
+        stages = [stage for stage in (self._cells, inputs, self._checked, *self._derived, *self._stages) if stage]
         if sum(map(len, stages)) > MOST_VALUES:
             raise KauriError(
                 "This model has too many columns and classes for SQL. "
@@ -63,7 +78,7 @@ class Query:
         return self.dialect.with_values(stages, answer)
 
     def _read(self, attribute: Attribute) -> str:
-        if self._spellings[attribute.name.lower()] > 1 and not self.dialect.names_have_case:
+        if self._spellings[attribute.original_name.lower()] > 1 and not self.dialect.names_have_case:
             raise KauriError(
                 f"The name of the column {wording.quoted(attribute.name)} differs from another only in letter case, "
                 "and only PostgreSQL can tell them apart. Rename one of them, and train the model again."
@@ -73,15 +88,18 @@ class Query:
         # A value must not hide a column of the same name.
         while any(name + ending in self._spellings for ending in ("", "_text", "_text_key", "_plain")):
             name += "_"
-        column, cell = self.dialect.name(attribute.name), f"{name}_text"
+        column, cell = self.dialect.name(attribute.original_name), f"{name}_text"
         self._cells.append(Value(cell, [self.dialect.cell(column)], is_text=True))
-        read = {"numeric": self._number, "date": self._date}.get(attribute.kind, self._label)
+        read = {"numeric": self._number, "date": self._date, "string": self._text}.get(attribute.kind, self._label)
         lines, is_text, plain = read(attribute, column, cell), attribute.kind != "numeric", f"{name}_plain"
         if checks := self._checks(attribute, cell, plain):
             self._inputs.append(Value(plain, lines, is_text))
             self._checked.append(Value(name, syntax.case(checks, plain), is_text))
         else:
             self._inputs.append(Value(name, lines, is_text))
+        if attribute.renamed_from:
+            old, new = wording.quoted(attribute.renamed_from), wording.quoted(attribute.name)
+            self.expectations.append(f"It reads the column {old}, which was renamed to {new} for training.")
         if expectation := styles.expectation(attribute):
             self.expectations.append(expectation)
         return name
@@ -119,6 +137,17 @@ class Query:
         failure = self._failure(attribute, "should hold dates such as 2024-03-31 14:30:00", cell)
         return syntax.case([*branches, *dialect.zoned_date(cell)], failure)
 
+    def _text(self, attribute: Attribute, column: str, cell: str) -> Lines:
+        """Free text, for a formula."""
+        branches = [(self._is_missing(attribute, cell), "NULL"), *self._absence(attribute, column, cell)]
+        return syntax.case(branches, f"TRIM({self.dialect.whole_text(column)})")
+
+    def _absence(self, attribute: Attribute, column: str, cell: str) -> list[tuple[str, str]]:
+        if not self.dialect.absent_column_is_text:
+            return []
+        failure = self._failure(attribute, "should hold labels", cell)
+        return [(self.dialect.is_exactly(column, attribute.original_name), failure)]
+
     def _label(self, attribute: Attribute, column: str, cell: str) -> Lines:
         """In the order of `label_places`: exactly, without case and outer spaces, by spelling, and as a number."""
         dialect, labels = self.dialect, attribute.values
@@ -141,10 +170,7 @@ class Query:
                 folded.append((syntax.among(cell, self._cases(label.strip())), dialect.text(label)))
         marked = [(dialect.is_exactly(column, mark), "NULL") for mark in attribute.style.missing]
         branches = [*marked, *exact, *folded, *spelt, *self._by_number(labels, cell)]
-        if dialect.absent_column_is_text:
-            failure = self._failure(attribute, "should hold labels", cell)
-            branches.append((dialect.is_exactly(column, attribute.name), failure))
-        return syntax.case(branches, dialect.as_text("NULL"))
+        return syntax.case([*branches, *self._absence(attribute, column, cell)], dialect.as_text("NULL"))
 
     def _spelling_key(self, cell: str) -> str:
         """With single spaces, and without a final point. The pieces in braces only mark places."""
@@ -181,7 +207,7 @@ class Query:
         return [(self.dialect.is_number(cell), syntax.inline(syntax.case(branches, "NULL")))] if branches else []
 
     def _failure(self, attribute: Attribute, wanted: str, cell: str) -> str:
-        message = self.dialect.text(syntax.printable(f"The column {attribute.name} {wanted}, but has: "))
+        message = self.dialect.text(syntax.printable(f"The column {attribute.original_name} {wanted}, but has: "))
         failure = self.dialect.failure(self.dialect.joined(message, cell))
         return failure if attribute.kind == "numeric" else self.dialect.as_text(failure)
 

@@ -23,8 +23,8 @@ def guards(attribute: Attribute, dialect: SqlDialect, cell: str, plain: str) -> 
     if attribute.kind == "date":
         if re.match("[yY]+-d", style.pattern):
             raise KauriError(
-                f"The model reads {wording.quoted(attribute.name)} as year, day, month, and a database would swap "
-                "the day and the month. Score a file instead."
+                f"The model reads {wording.quoted(attribute.original_name)} as year, day, month, and a database "
+                "would swap the day and the month. Score a file instead."
             )
         if century_of(attribute) == "past":
             is_ahead = f"SUBSTR({plain}, 1, 10) > {dialect.whole_text('CURRENT_DATE')}"
@@ -32,10 +32,10 @@ def guards(attribute: Attribute, dialect: SqlDialect, cell: str, plain: str) -> 
         return found
     if style.decimal == ",":
         may_be_grouped = f"({cell} LIKE '%_.___' OR {cell} LIKE '%_.___e%') AND {plain} IS NOT NULL"
-        test = f"{may_be_grouped} AND {dialect.is_text(dialect.name(attribute.name))}"
+        test = f"{may_be_grouped} AND {dialect.is_text(dialect.name(attribute.original_name))}"
         found.append(Guard(test, "should have a type of number (in training, the text 1.234 meant 1234)"))
     if style.clock == "h:mm":
-        test = f"{plain} > 0 AND {plain} <= 24 AND {dialect.is_text(dialect.name(attribute.name))}"
+        test = f"{plain} > 0 AND {plain} <= 24 AND {dialect.is_text(dialect.name(attribute.original_name))}"
         found.append(Guard(test, "should have a type of number (among times, the text 8 means 08:00)"))
     if math.isfinite(style.largest_fraction):
         test = f"ABS({plain}) > {syntax.bound(style.largest_fraction)}"
@@ -68,4 +68,4 @@ def expectation(attribute: Attribute) -> str | None:
         wanted = "plain numbers, such as 1234.5 for 1.234,5"
     else:
         return None
-    return f"The column {wording.quoted(attribute.name)} must hold {wanted}."
+    return f"The column {wording.quoted(attribute.original_name)} must hold {wanted}."

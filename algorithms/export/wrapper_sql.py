@@ -17,6 +17,7 @@ from algorithms.meta.ensembles.model import VotingModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
 from algorithms.meta.wrappers.log_target import LogTargetModel
+from algorithms.meta.wrappers.with_range import RangedModel
 
 
 @answer_sql.register
@@ -68,8 +69,14 @@ def _winners_answer(model: ChosenModel | AutoModel, writing: Writing) -> Lines:
     return answer_sql(model.base, writing)
 
 
+@answer_sql.register
+def _answer_without_range(model: RangedModel, writing: Writing) -> Lines:
+    writing.notes.append("It gives the predicted number, but not its range.")
+    return answer_sql(model.base, writing)
+
+
 @scores_sql.register
-def _scores_of_base(model: ChosenModel | AutoModel | CostSensitiveModel, writing: Writing) -> SqlScores:
+def _scores_of_base(model: ChosenModel | AutoModel | CostSensitiveModel | RangedModel, writing: Writing) -> SqlScores:
     return scores_sql(model.base, writing)
 
 

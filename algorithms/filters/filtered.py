@@ -83,7 +83,7 @@ class Stage(Stored, tag="filter-stage"):
             step = parse_as(self.notation, Filter)
         except OptionError:
             return ""
-        return f"the step {step.name} {step.leak}" if step.leak else ""
+        return f"the step {step.type_name} {step.leak}" if step.leak else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,7 @@ class FilteredModel(WrapperModel, tag="filtered"):
         names = {self.base.schema[index].name for index in indices}
         for stage in reversed(self.stages):
             names = stage.fitted.sources(names)
-        return tuple(index for index in self.schema.inputs if self.schema[index].name in names)
+        return tuple(index for index, name in enumerate(self.schema.names) if name in names)
 
     def filtered(self, data: Dataset, run: Run) -> Dataset:
         for stage in self.stages:
@@ -150,6 +150,12 @@ class FilteredModel(WrapperModel, tag="filtered"):
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         rows = self.filtered(data, run)
         return self.base.answer(conform(rows, self.base.schema, self.base.uses(), run), run)
+
+    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+        if not isinstance(self.base, WrapperModel):  # which spares most models a second filtering
+            return None
+        rows = conform(self.filtered(data, run), self.base.schema, self.base.uses(), run)
+        return self.base.bounds(rows, predicted, run)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.base.score(self.filtered(data, run), run)

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from algorithms.core import Dataset, FileError, Remedy, Run, wording
 from algorithms.core.identifiers import put_aside
-from algorithms.core.matching import match_names
+from algorithms.core.matching import match_attributes
 from algorithms.core.schema import distinct_names
 from kauri_io.cell_types import clean_text
 from kauri_io.columns import TextTable, read_columns
@@ -109,7 +109,7 @@ def _has_no_header(grid: Grid, titles: Row, sheet: Sheet, options: ReadOptions, 
     """Numbers in their order can be names, so such a row stays the header, with a warning."""
     if options.like is not None:
         known = options.like.schema.names
-        if any(place is not None for place in match_names(known, titles)):
+        if any(place is not None for place in match_attributes(options.like.schema.attributes, titles)):
             return False
         if all(map(_GIVEN_NAME.fullmatch, known)):
             return True

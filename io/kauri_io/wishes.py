@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from algorithms.core import Attribute, Remedy, wording
-from algorithms.core.matching import match_names
+from algorithms.core.matching import match_attributes, match_names
 from kauri_io.reading import ReadOptions
 from kauri_io.type_names import combined
 
@@ -24,7 +24,7 @@ def known_to_model(names: Sequence[str], options: ReadOptions) -> dict[int, Attr
         return {}
     schema = options.like.schema
     known: dict[int, Attribute] = {}
-    for attribute, place in zip(schema.attributes, match_names(schema.names, names), strict=True):
+    for attribute, place in zip(schema.attributes, match_attributes(schema.attributes, names), strict=True):
         if place is not None and (names[place] == attribute.name or place not in known):
             known[place] = attribute
     renamed = by_place(options.renames, names)

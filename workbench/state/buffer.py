@@ -113,6 +113,8 @@ def _summary(evaluation: Evaluation) -> str:
     figure("Root mean squared error", "rmse")
     share("Relative absolute error", evaluation.relative_absolute_error, 1 if base.mae else None)
     share("Root relative squared error", evaluation.root_relative_squared_error, 1 if base.rmse else None)
+    if (coverage := evaluation.predictions.coverage) is not None:
+        rows.append(["Coverage of the ranges", "", _percent(coverage), ""])
     if (estimate := evaluation.estimate_632) is not None:
         text = f"{100 * estimate:.4f} %" if is_class else wording.number(estimate, 6)
         rows.append([f".632 estimate of the {'accuracy' if is_class else 'RMSE'}", "", text, ""])

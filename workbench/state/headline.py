@@ -10,6 +10,7 @@ from algorithms.evaluation.criteria import CRITERIA, Criterion
 from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.meta.ensembles.adaboost import BoostedModel
+from algorithms.meta.wrappers.adding_ranges import ranged_part
 from algorithms.meta.wrappers.calibrated_model import FAVOURS_RARE
 from workbench.state.results import Result
 from workbench.views.curves.entrants import Results
@@ -42,6 +43,9 @@ def figures(result: Result) -> list[Figure]:
         scored = [] if result.predictions is None else [Figure(f"{len(result.predictions):,}", "rows scored")]
         return [*scored, Figure(f"{result.model.origin.rows:,}", "training rows"), *sizes[:1]]
     shown = _scores(evaluation)
+    if (ranged := ranged_part(result.model)) and (coverage := evaluation.predictions.coverage) is not None:
+        meaning = "Coverage: the share of the tested rows whose true value lies between Low and High."
+        shown.insert(2, Figure(wording.percent(coverage), f"inside the {ranged.range_name}", meaning))
     if evaluation.measures.unanswered:
         shown.append(Figure(wording.percent(evaluation.measures.unanswered), "unanswered"))
     if (estimate := evaluation.estimate_632) is not None:

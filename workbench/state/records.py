@@ -70,6 +70,8 @@ def evaluation_record(evaluation: Evaluation) -> Record:
             "mean": bill.mean,
             "baseline": {"answer": bill.constant_answer, "total": bill.constant},
         }
+    if evaluation.predictions.low is not None:
+        more["coverage"] = evaluation.predictions.coverage
     if evaluation.estimate_632 is not None:
         more["estimate_632"] = evaluation.estimate_632
     return record | more

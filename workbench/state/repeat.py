@@ -28,7 +28,7 @@ def as_python(result: Result) -> str:
         lines.append(f"model = load_model({write_value(_model_file(result))})")
     else:
         file, options, edits, learner = _training(result)
-        names |= {part.name for made in (learner, *edits) for part in made.walk()}
+        names |= {part.type_name for made in (learner, *edits) for part in made.walk()}
         readers.add("read")
         lines.append(f"data = read({_arguments([write_value(file)], _reading(options))})")
         lines += [*(f"data = {edit}.apply(data)" for edit in edits), f"learner = {learner}"]
@@ -105,7 +105,7 @@ def _command(result: Result) -> str:
 
 def _model_file(result: Result) -> str:
     if not result.model_file:
-        raise KauriError("No file holds this model with its new costs or threshold. Save it, and load that file.")
+        raise KauriError("No file holds this model with its new costs or ranges. Save it, and load that file.")
     return result.model_file
 
 

@@ -28,10 +28,12 @@ from algorithms.evaluation.evaluate import evaluate_beside, evaluate_model
 from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
+from algorithms.meta.wrappers.adding_ranges import with_ranges_added
 from algorithms.meta.wrappers.calibrated import Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered
 from algorithms.meta.wrappers.redeciding import PICKED, redecided
+from algorithms.meta.wrappers.with_range import WithRange
 from kauri_io import load_model
 from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
@@ -188,6 +190,8 @@ def title_of(learner: Learner, brief: bool = False) -> str:
         return f"{title_of(learner.base, brief)} {way}"
     if brief and isinstance(learner, Calibrated):
         return f"{title_of(learner.base, brief)}, calibrated"
+    if isinstance(learner, WithRange):
+        return f"{title_of(learner.base, brief)}, {100 * learner.coverage:.6g}% range"
     if brief and isinstance(learner, Vote | Stacking):
         return f"{learner.name} of {len(learner.members)}"
     if isinstance(learner, Filtered) and learner.filters:
@@ -237,6 +241,15 @@ def redecide(result: Result, policy: Policy, run: Run) -> Result:
     """The result as CostSensitive, without training again."""
     assert result.evaluation is not None
     evaluation = redecided(result.evaluation, policy, run)
+    parts = {name: getattr(evaluation, name) for name in ("model", "predictions", "warnings")}
+    return replace(result, evaluation=evaluation, given_name="", number=0, model_file="", **parts)
+
+
+def add_ranges(result: Result, run: Run) -> Result:
+    """The result as WithRange, without training again."""
+    assert result.evaluation is not None
+    allow_absent = result.new_file.allow_absent if result.new_file else ()
+    evaluation = with_ranges_added(result.evaluation, WithRange.coverage, run, allow_absent)
     parts = {name: getattr(evaluation, name) for name in ("model", "predictions", "warnings")}
     return replace(result, evaluation=evaluation, given_name="", number=0, model_file="", **parts)
 

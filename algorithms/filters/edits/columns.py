@@ -12,6 +12,8 @@ from algorithms.core.filter import Edit, Filter, Names
 from algorithms.core.kinds import convert, require_few_labels, spelling_key
 from algorithms.core.schema import Kind
 
+MOST_MARKS = 100
+
 Name = Annotated[str, Option("The attribute to change.", names_attributes=True)]
 
 
@@ -30,13 +32,15 @@ class Rename(Edit):
             raise OptionError("Rename: the new name is empty.", "to")
 
     def follow(self, step: Filter) -> Filter:
-        return replace(step, attributes=[self.to if name == self.attribute else name for name in step.attributes])
+        return step.after_renaming(self.attribute, self.to)
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         index = data.schema.index(self.attribute)
         if self.to in data.schema.names and data.schema[index].name != self.to:
             raise KauriError(f"There is already an attribute {wording.quoted(self.to)}.")
-        return data.with_fields({index: (replace(data.schema[index], name=self.to), data.columns[index])})
+        original = data.schema[index].original_name
+        renamed = replace(data.schema[index], name=self.to, renamed_from="" if original == self.to else original)
+        return data.with_fields({index: (renamed, data.columns[index])})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +56,10 @@ class Retype(Edit):
     def _change(self, data: Dataset, run: Run) -> Dataset:
         index = data.schema.index(self.attribute)
         (attribute, column), unreadable = convert(data.schema[index], data.columns[index], self.type)
-        changed = data.with_fields({index: (replace(attribute, settled=True), column)})
+        # So a model reads "unknown" as missing in new files too. A mark with digits would also hide that number.
+        marks = [label for label in unreadable if not any(map(str.isdigit, label))][:MOST_MARKS]
+        style = replace(attribute.style, missing=(*attribute.style.missing, *marks))
+        changed = data.with_fields({index: (replace(attribute, settled=True, style=style), column)})
         if unreadable:
             held = f"{wording.quoted(attribute.name)} holds {wording.listing(unreadable)}"
             if not changed.known(index).any():

@@ -19,6 +19,7 @@ from algorithms.core import (
 )
 from algorithms.core.matching import conform
 from algorithms.core.model import WrapperModel
+from algorithms.filters.filtered import FilteredModel, Stage
 from algorithms.meta.wrappers.calibration import Calibration
 
 REAL_SHARES = "The probabilities are brought back to the real class shares."
@@ -94,6 +95,11 @@ def layers(model: Model) -> Iterator[Model]:
     yield model
     while isinstance(model, WrapperModel):
         yield (model := model.base)
+
+
+def steps_of(model: Model) -> list[Stage]:
+    """The user's steps, wherever they lie among the wrappers."""
+    return [stage for layer in layers(model) if isinstance(layer, FilteredModel) for stage in layer.steps]
 
 
 def calibrated_part(model: Model) -> CalibratedModel | None:

@@ -1,9 +1,10 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from algorithms.core import Accepts, Dataset, Model, Run
 from algorithms.filters.filtered import FilteredModel, Filtering
 from algorithms.filters.resample import restores_shares
 from algorithms.meta.wrappers.calibrated import asks_for_calibration, fit_calibrated
+from algorithms.meta.wrappers.with_range import WithRange
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,5 +23,7 @@ class Filtered(Filtering):
     def _fit(self, data: Dataset, run: Run) -> Model:
         if asks_for_calibration(self) or any(map(restores_shares, self.filters)):
             return fit_calibrated(self, data, run)  # which fits the filters again in its inner folds
+        if isinstance(self.base, WithRange):  # likewise, or a step could hide some of the errors
+            return replace(self.base, base=replace(self, base=self.base.base)).fit(data, run.part(1))
         stages, filtered = self.fit_filters(data, run.part(0.2))
         return FilteredModel(data.schema, stages, self.base.fit(filtered, run.part(0.8)))

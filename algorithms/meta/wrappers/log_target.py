@@ -30,6 +30,7 @@ from algorithms.core.schema import distinct_names
 from algorithms.meta.cross_fit import CrossFit, CrossFitter, tested_rows
 
 SMALL_SHARE = 0.1  # of the values above the lowest, this share counts as small
+LARGEST_LOG = 709  # of a float
 REACH = 2.0  # answers lie between the lowest training value divided by this, and the highest times this
 
 
@@ -109,6 +110,17 @@ class LogTargetModel(WrapperModel, tag="log-target"):
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.scale.amounts(self.base.score(self.with_logs(data), run))
+
+    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+        """The ends of a range need no correction of the average."""
+        if not isinstance(self.base, WrapperModel):
+            return None
+        rows = self.with_logs(data)
+        logs = self.base.bounds(rows, self.base.score(rows, run)[:, 0], run)
+        if logs is None:
+            return None
+        low, high = np.exp(np.minimum(logs, LARGEST_LOG)) - self.scale.shift
+        return np.minimum(low, predicted), np.maximum(high, predicted)
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         of_log = self.base.explain(self.with_logs(case), 0, run)

@@ -76,7 +76,7 @@ class Chooser(QWidget):
         def why_not(entry: Entry) -> str:
             return "" if self._nested else objection(entry, self._context.document)
 
-        picker = Picker(self, registry.entries(self._kind), why_not, self.value.name if self.value else "")
+        picker = Picker(self, registry.entries(self._kind), why_not, self.value.type_name if self.value else "")
         picker.picked.connect(self.pick)
         picker.open_under(self.choose_button)
 

@@ -13,10 +13,12 @@ from workbench.gui.widgets.basic import restyle
 from workbench.state.completion import completions
 
 
-class NotationEdit(QLineEdit):
-    def __init__(self, attribute_names: Callable[[], Sequence[str]], top: type) -> None:
+class CompletingEdit(QLineEdit):
+    """`suggest` gets the text before the cursor. It gives where the last word starts, and what that could become."""
+
+    def __init__(self, suggest: Callable[[str], tuple[int, list[str]]]) -> None:
         super().__init__(maxLength=MOST_CHARACTERS)
-        self._attribute_names, self._top = attribute_names, top
+        self._suggest = suggest
         self._fault: tuple[int, int] | None = None
         self._word_start = 0
         self._offers = QStringListModel(self)
@@ -65,7 +67,7 @@ class NotationEdit(QLineEdit):
 
     def _offer(self) -> None:
         before = self.text()[: self.cursorPosition()]
-        self._word_start, offers = completions(before, self._attribute_names(), self._top)
+        self._word_start, offers = self._suggest(before)
         self._offers.setStringList(offers)
         popup = self._completer.popup()
         if popup and offers:
@@ -82,3 +84,8 @@ class NotationEdit(QLineEdit):
         self.setText(text[:start] + offer + rest)
         self.setCursorPosition(start + len(offer) - offer.endswith("()"))
         self.textEdited.emit(self.text())
+
+
+class NotationEdit(CompletingEdit):
+    def __init__(self, attribute_names: Callable[[], Sequence[str]], top: type) -> None:
+        super().__init__(lambda before: completions(before, attribute_names(), top))

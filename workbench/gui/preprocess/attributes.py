@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from algorithms.core import Dataset, Exhibit, Run, Schema, Table
 from algorithms.core.summaries import summarise
 from algorithms.filters.discretize import Discretize
+from algorithms.filters.formulas.steps import Formula
 from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import ExhibitPanel, ExhibitSlot
 from workbench.gui.exhibits.registry import preload
@@ -108,6 +109,8 @@ class AttributesPage(DataPage):
         if document is None:
             return
         self._name = name = document.shown.schema[index].name
+        if step and isinstance(step.filter, Formula):
+            name = step.filter.name
         selection = self.context.selection_in(document.source)
         cutting = step is not None and isinstance(step.filter, Discretize)
         data = document.shown if step is None else step.before if cutting else step.after
@@ -126,7 +129,7 @@ class AttributesPage(DataPage):
             preload(made)
             return summary_text(summary, len(data)), made
 
-        title = f"{name}, after {step.filter.name}" if step and previewed and not cutting else name
+        title = f"{name}, after {step.filter.type_name}" if step and previewed and not cutting else name
         self._detailing.ask(detail, lambda answer: self._show_exhibits(document, data, title, *answer))
 
     def _show_exhibits(

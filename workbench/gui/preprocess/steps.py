@@ -63,7 +63,9 @@ class StepBar(QScrollArea):
             restyle(opener, "wrong", step.failed)
             self.openers.append(opener)
             self.removers.append(
-                icon_button("close", f"Remove the step {step.filter.name}", partial(self._remove, step.filter, place))
+                icon_button(
+                    "close", f"Remove the step {step.filter.type_name}", partial(self._remove, step.filter, place)
+                )
             )
             self._row.addWidget(label("›", "muted"))
             self._row.addWidget(boxed(row(opener, self.removers[-1], gap=0), "card"))
@@ -78,4 +80,4 @@ class StepBar(QScrollArea):
             kept = [each for at, each in enumerate(document.filters) if (at, each) != (place, step)]
             return document.with_filters(kept, run)
 
-        self._context.change(f"Remove the step {step.name}", without)
+        self._context.change(f"Remove the step {step.type_name}", without)

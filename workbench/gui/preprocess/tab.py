@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from algorithms import Discretize, Impute, Order, Remove, Rename
-from algorithms.core import KauriError, Run
+from algorithms import Discretize, Formula, Impute, Order, Remove, Rename
+from algorithms.core import Dataset, KauriError, Run
 from algorithms.core.filter import Change, Edit, Filter
 from algorithms.core.options import Configurable
 from workbench.gui import opening
@@ -17,6 +17,7 @@ from workbench.gui.jobs import Latest, message_of
 from workbench.gui.preprocess.attributes import AttributesPage
 from workbench.gui.preprocess.data_banner import DataBanner
 from workbench.gui.preprocess.editing import edit
+from workbench.gui.preprocess.formula import FormulaEditor
 from workbench.gui.preprocess.grid import RowsPage
 from workbench.gui.preprocess.missing import MissingPage
 from workbench.gui.preprocess.steps import StepBar
@@ -38,13 +39,17 @@ class PreprocessTab(Tab):
         self._previewing = Latest(self, context.jobs, lambda error: self._say(message_of(error), wrong=True))
         for page in (self.attributes, self.rows, self.missing):
             self._pages.addWidget(page)
+        self.formula = FormulaEditor(context, self._rows_before)
         self._add_buttons()
         views = row(self.names, (self.outcome, 1), export_button(self._pages), gap=14)
-        self._work = boxed(column(self.reading, self.chooser, self.steps, views, (self._pages, 1), gap=6))
+        self._work = boxed(column(self.reading, self.chooser, self.formula, self.steps, views, (self._pages, 1), gap=6))
         self.welcome = Welcome(context)
         self.fill((self.welcome, 1), (self._work, 1))
         self.chooser.adapt = self._on_selected
-        self.chooser.changed.connect(self._preview)
+        self.chooser.changed.connect(self._follow_line)
+        self.formula.edited.connect(self._follow_formula)
+        self.formula.previewed.connect(self.attributes.show_preview)
+        self.formula.entered.connect(self.apply_button.click)
         self.chooser.edit.returnPressed.connect(self.start)
         self.names.chosen.connect(self.open_page)
         self.steps.opened.connect(self._open_step)
@@ -58,6 +63,7 @@ class PreprocessTab(Tab):
             kind.__name__: button(kind.__name__, partial(self._begin, kind), help=kind.summary())
             for kind in (Impute, Discretize, Remove)
         }
+        self.quick["Formula"] = button("Formula", self._begin_formula, help=Formula.summary())
         undo = icon_button("undo", "Undo (Ctrl+Z)", context.step_back, role="")
         undo.setEnabled(context.undo.canUndo())
         context.undo.canUndoChanged.connect(undo.setEnabled)
@@ -106,12 +112,35 @@ class PreprocessTab(Tab):
             filters, at = document.filters, len(document.steps) if place is None else min(place, len(document.steps))
             return document.with_filters([*filters[:at], change, *filters[at + 1 :]], run, strict=at)
 
-        self.context.change(change.name if place is None else f"Change {change.name}", with_step, self._reset)
+        self.context.change(change.type_name if place is None else f"Change {change.type_name}", with_step, self._reset)
 
     def _begin(self, kind: type[Filter]) -> None:
         self._editing = None
         self.chooser.options_button.setChecked(True)
         self.chooser.pick(kind)
+
+    def _begin_formula(self) -> None:
+        self._reset()
+        self.formula.begin()
+
+    def _follow_formula(self) -> None:
+        self.chooser.set_value(self.formula.value)
+        self._preview()
+
+    def _follow_line(self) -> None:
+        """A formula that was chosen from the list gets its editor. One that is typed in the line stays there."""
+        change = self.chooser.value
+        if isinstance(change, Formula) and change.notation() == Formula.example:
+            self._begin_formula()
+        else:
+            self.formula.end()
+            self._preview()
+
+    def _rows_before(self) -> Dataset:
+        """Those that the step in the line gets."""
+        document = self.context.document
+        assert document is not None
+        return document.shown if self._editing is None else document.steps[self._editing].before
 
     def _on_selected(self, picked: Configurable) -> Configurable:
         """A new step starts on the selected attributes that suit it, and on a method that suits the target."""
@@ -141,12 +170,17 @@ class PreprocessTab(Tab):
     def _open_step(self, place: int) -> None:
         if self.context.document:
             self._editing = place
-            self.chooser.set_value(self.context.document.filters[place])
-            self.chooser.options_button.setChecked(True)
-            self._preview()
+            step = self.context.document.filters[place]
+            self.chooser.options_button.setChecked(not isinstance(step, Formula))
+            if isinstance(step, Formula):
+                self.formula.begin(step)
+            else:
+                self.chooser.set_value(step)
+                self._follow_line()
 
     def _reset(self) -> None:
         self._editing = None
+        self.formula.end()
         self.chooser.set_value(None)
         self.chooser.options_button.setChecked(False)
         self._preview()
@@ -155,21 +189,21 @@ class PreprocessTab(Tab):
         document, change = self.context.document, self.chooser.value
         self.apply_button.setEnabled(change is not None)
         self.apply_button.setText("Apply" if self._editing is None else "Update")
-        self._cancel.setEnabled(bool(self.chooser.edit.text()))
+        self._cancel.setEnabled(bool(self.chooser.edit.text()) or not self.formula.isHidden())
         self.steps.mark(self._editing)
         self._previewing.cancel()
-        if document is None or change is None:
+        if document and not self.formula.isHidden():
+            self._say("")
+            self.formula.preview()
+        elif document is None or change is None:
             self.attributes.show_preview(None)
             last = document.steps[-1] if document and document.steps else None
             if last and last.failed:
                 self._say(f"{last.summary} Change or remove the step.", wrong=True)
             else:
-                self._say(f"{last.filter.name}: {last.summary}" if last else "")
+                self._say(f"{last.filter.type_name}: {last.summary}" if last else "")
         elif isinstance(change, Filter):
-            before, seed = (
-                document.shown if self._editing is None else document.steps[self._editing].before,
-                self.context.testing.seed,
-            )
+            before, seed = self._rows_before(), self.context.testing.seed
             self._say("Preview…")
             self._previewing.ask(
                 lambda run: fit_step(change, before, run.part(seed=seed), strict=False), self._show_preview

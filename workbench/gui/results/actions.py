@@ -95,6 +95,11 @@ def mend_result(context: Context, result: Result, remedy: Remedy) -> None:
         heed(context, remedy, evaluation.protocol, then=partial(start, context, document.unwrap(learner)))
 
 
+def add_ranges(context: Context, parent: QWidget, result: Result) -> None:
+    seed = result.evaluation.seed if result.evaluation else 1
+    context.produce(f"Adding ranges to {result.name}", partial(results.add_ranges, result), seed=seed)
+
+
 def save_buffer(context: Context, parent: QWidget, result: Result) -> None:
     if file := ask_save(parent, context.settings, "Save the result buffer", result.stem, {"Text": [".txt"]}):
         judged = context.judged(result)

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Exhibit, Run, wording
+from algorithms.meta.wrappers.adding_ranges import objection_to_ranges
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitPanel
@@ -45,7 +46,10 @@ class SummaryPage(Page):
         self._untested.hide()
         self._to_board = button("Leaderboard", lambda: context.place_wanted.emit("", "Model"), help="What Auto tried")
         self._to_board.hide()
-        self.tiles = Tiles(self._untested, self._to_board)
+        about = "Add a result that gives each prediction a 90% range, without training again"
+        self._ranges = button("Add ranges", lambda: self._act(actions.add_ranges), help=about)
+        self._ranges.hide()
+        self.tiles = Tiles(self._untested, self._to_board, self._ranges)
         self.setLayout(column(self.warnings, self.tiles, (self.panel, 1)))
 
     def show_results(self, results: Sequence[Result]) -> None:
@@ -71,6 +75,10 @@ class SummaryPage(Page):
         self.tiles.show_figures(summary.figures)
         self._untested.setVisible(result.evaluation is None)
         self._to_board.setVisible(any(view.key == "leaderboard" for view in views_of(result.model)[:1]))
+        is_alone = len(self.context.chosen) == 1
+        self._ranges.setVisible(
+            is_alone and result.evaluation is not None and not objection_to_ranges(result.evaluation)
+        )
         self.panel.show_exhibits(summary.exhibits, Scope.of_predictions(self.context, result))
 
 

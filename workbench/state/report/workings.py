@@ -6,7 +6,6 @@ from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Tabl
 from algorithms.evaluation.costing import amount
 from algorithms.evaluation.policy import policy_of
 from algorithms.export.dot import deciding_tree
-from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.one_r import OneRModel
@@ -14,7 +13,7 @@ from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.meta.auto.board import AutoModel
-from algorithms.meta.wrappers.calibrated_model import calibrated_part, layers
+from algorithms.meta.wrappers.calibrated_model import calibrated_part, layers, steps_of
 from algorithms.meta.wrappers.cost_sensitive import overruling
 from algorithms.meta.wrappers.log_target import LogTargetModel
 from algorithms.meta.wrappers.tuned import TunedModel
@@ -68,8 +67,8 @@ def _log_part(model: Model) -> LogTargetModel | None:
 def _decisions(result: Result, run: Run, level: int) -> list[Block]:
     model, inner = result.model, result.model.inner
     blocks: list[Block] = [Heading("How it decides", level)]
-    if isinstance(model, FilteredModel) and model.steps:
-        steps = "; ".join(f"{stage.notation.partition('(')[0]} ({stage.fitted.summary()})" for stage in model.steps)
+    if stages := steps_of(model):
+        steps = "; ".join(f"{stage.notation.partition('(')[0]} ({stage.fitted.summary()})" for stage in stages)
         blocks.append(Paragraph(f"The data is first prepared: {steps}. Values below are as these steps leave them."))
     if logged := _log_part(model):
         blocks.append(Paragraph(f"{logged.text()} Any tree below shows the logarithm."))

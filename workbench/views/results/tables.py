@@ -78,6 +78,9 @@ def prediction_table(predictions: Predictions) -> Table:
         columns.append(
             Column.of(target, decisions, "Predicted") if is_date else Column("Predicted", decisions, "number")
         )
+        for title, end in (("Low", predictions.low), ("High", predictions.high)):
+            if end is not None:
+                columns.append(Column.of(target, end, title) if is_date else Column(title, end, "number"))
         if has_actual:
             columns.append(Column("Error", decisions - predictions.actual, "number", "Predicted minus actual."))
         further = enumerate(predictions.outputs[1:], 1)

@@ -24,9 +24,9 @@ def in_model_columns(model: Model, data: Dataset, run: Run, allow_absent: Collec
     """The rows whose target the model knows, with every input that they have."""
     schema, quiet = model.schema, run.part(0, quiet=True)
     optional = [schema[index].name for index in schema.inputs if index not in model.uses()]
-    inputs = conform(data, schema, schema.inputs, quiet, [*optional, *allow_absent])
-    _, actual = actual_values(data, schema.target, quiet)
-    whole = replace(inputs.with_fields({schema.require_target(): (schema.target, actual)}), schema=schema)
+    inputs = conform(data, schema, {*schema.inputs, *model.uses()}, quiet, [*optional, *allow_absent])
+    _, actual = actual_values(data, schema, quiet)
+    whole = replace(inputs.with_fields({schema.require_target(): (schema.target, actual)}), schema=inputs.schema)
     familiar = actual < len(schema.classes) if schema.classes else True
     return whole.take(whole.usable() & familiar)
 

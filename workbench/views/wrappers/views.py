@@ -13,6 +13,7 @@ from algorithms.meta.wrappers.calibrated_model import CalibratedModel, final_sco
 from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
 from algorithms.meta.wrappers.log_target import LogTargetModel
 from algorithms.meta.wrappers.tuned import TunedModel
+from algorithms.meta.wrappers.with_range import RangedModel
 from workbench.views.base.viewer import View, Viewer, ViewKey
 from workbench.views.registry import beside_explanation, beside_part, explanation_exhibits, inner_viewer, views_of
 from workbench.views.wrappers.calibration import map_view, real_segments
@@ -37,6 +38,16 @@ def _filtered_views(model: FilteredModel) -> list[View]:
 def _calibrated_views(model: CalibratedModel) -> list[View]:
     own = View("Calibration map", partial(map_view, model))
     return [*(view.noted(model.caveat()) for view in views_of(model.base)), own]
+
+
+@views_of.register
+def _ranged_views(model: RangedModel) -> list[View]:
+    return views_of(model.base)
+
+
+@beside_explanation.register
+def _beside_ranged(model: RangedModel, explanation: Explanation, case: Dataset, run: Run) -> Sequence[Exhibit]:
+    return beside_part(model.base, case, run)
 
 
 @views_of.register

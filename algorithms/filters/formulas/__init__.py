@@ -1,0 +1,1 @@
+"""Attributes that are worked out from others, row by row."""
