@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core import wording
 from algorithms.core.arrays import Array, Floats, first_highest
 from algorithms.core.background import background_of
+from algorithms.core.budget import Budget
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
 from algorithms.core.explanation import Explanation, Term
@@ -32,6 +33,7 @@ class Origin(Stored, tag="origin"):
     prior: tuple[float, ...] = ()  # the baseline's scores, to stand beside later ones
     ranges: Ranges = field(default_factory=dict)  # of the numbers in training; a model inside other work has none
     background: Dataset | None = field(default=None, compare=False)  # made-up rows; likewise
+    budget: Budget | None = None  # chosen after training, for the lists that the model scores
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,6 +100,11 @@ class Model(Stored):
         """For a model that will meet new rows, so that it can tell how they differ from its own."""
         origin = replace(self.origin, ranges=ranges_of(training), background=background_of(training))
         return replace(self, origin=origin)
+
+    def with_budget(self, budget: Budget | None) -> "Model":
+        """The same model, whose scored lists are ranked and have their best rows marked."""
+        settled = budget.settled(self.schema, self.origin.prior) if budget else None
+        return replace(self, origin=replace(self.origin, budget=settled))
 
     def score(self, data: Dataset, run: Run) -> Floats:
         """Just the scores, for models that are built on this one."""

@@ -40,6 +40,7 @@ class Column:
     labels: Sequence[str] | None = None  # if given, the values are codes into these
     sort_keys: Array | None = None
     key: str = ""  # only if code looks for this column, so that its title is free to change
+    are_dates: bool = False  # then `sort_keys` holds the moments
 
     @staticmethod
     def of(attribute: Attribute, values: Array, title: str = "") -> "Column":
@@ -48,7 +49,8 @@ class Column:
         if attribute.is_coded:
             return Column(title, values, labels=attribute.values)
         if attribute.kind == "date":
-            return Column(title, Lazy(len(values), lambda row: attribute.text(values[row])), sort_keys=values)
+            texts = Lazy(len(values), lambda row: attribute.text(values[row]))
+            return Column(title, texts, sort_keys=values, are_dates=True)
         return Column(title, values, "exact")
 
     def cell(self, row: int) -> str:

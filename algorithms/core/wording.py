@@ -1,6 +1,7 @@
 """Numbers, dates and lists as people read them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -21,6 +22,27 @@ def number(value: float | None, digits: int = 4) -> str:
         return f"{value + 0.0:.{digits}g}"
     text = f"{value:.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def amount(value: float | None, digits: int = 4) -> str:
+    """As `number`, with thousands separators: 266,500."""
+    return grouped(number(value, digits))
+
+
+def grouped(figure: str) -> str:
+    """Thousands separators for a number that is already text."""
+    return re.sub(r"^-?\d{4,}", lambda whole: f"{int(whole[0]):,}", figure)
+
+
+def read_amount(text: str) -> float:
+    """A typed number, with or without thousands separators. NaN for anything else."""
+    plain = text.strip().replace("−", "-")
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", plain):
+        plain = plain.replace(",", "")
+    try:
+        return float(plain)
+    except ValueError:
+        return math.nan
 
 
 def half_up(value: float, decimals: int = 2) -> str:

@@ -23,6 +23,7 @@ from algorithms.core import (
     wording,
 )
 from algorithms.core.blocks import Fold
+from algorithms.core.budget import Budget
 from algorithms.evaluation.costing import Bill
 from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_named, default_criterion
 from algorithms.evaluation.measures import Measures, constant_answers, ratio
@@ -93,6 +94,10 @@ class Evaluation(Stored, tag="evaluation"):
         judged = replace(self, measure=key)
         vars(judged)["memory"] = self.memory
         return judged
+
+    def with_budget(self, budget: Budget | None) -> "Evaluation":
+        """The same test, with a model that ranks its scored lists by this budget."""
+        return replace(self, model=self.model.with_budget(budget))
 
     def score(self, measure: str | None = None) -> float:
         """Of all the predictions, by the headline measure or another. NaN where it is undefined."""

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from algorithms.core import Attribute, Column, Dataset, Field, Run, Table, wording
+from algorithms.core import Attribute, Column, Dataset, Field, Run, wording
 from algorithms.core.kinds import parse_number
 from kauri_io.formulas import inert
 from kauri_io.lines import speller, write_lines
@@ -28,12 +28,10 @@ def write_fields(fields: Sequence[Field], stream: BinaryIO, run: Run, separator:
     write_lines(stream, columns, len(known), separator, "" if known.all() else "?", run)
 
 
-def write_table(table: Table, stream: BinaryIO, run: Run, separator: str = ",") -> None:
+def fields_of(column: Column) -> list[Field]:
     """Numbers in full, not as the table rounds them."""
-    write_fields([field for column in table.columns for field in _fields_of(column)], stream, run, separator)
-
-
-def _fields_of(column: Column) -> list[Field]:
+    if column.are_dates:
+        return [(Attribute(column.title, "date"), np.asarray(column.sort_keys, np.float64))]
     if column.style == "spread":
         return []
     if column.style == "classes":
@@ -46,8 +44,8 @@ def _fields_of(column: Column) -> list[Field]:
     return [(Attribute(column.title), np.array(column.values, dtype=np.float64))]
 
 
-def warn_of_losses(data: Dataset, run: Run) -> None:
-    """Say what this table would not get back from a CSV file."""
+def warn_of_losses(data: Dataset, run: Run, form: str = "CSV") -> None:
+    """Say what this table would not get back from a CSV file or a workbook."""
     nominal = [(i, a) for i, a in enumerate(data.schema.attributes) if a.is_nominal]
     numbered = [a.name for _, a in nominal if not any(math.isnan(parse_number(label)) for label in a.values)]
     blank = [a.name for a in data.schema.attributes if any(v != v.strip() or v in ("", "?") for v in a.values)]
@@ -62,4 +60,4 @@ def warn_of_losses(data: Dataset, run: Run) -> None:
         "which columns are identifiers": data.schema.identifiers,
     }
     if lost := [loss for loss, applies in losses.items() if applies]:
-        run.warn(f"CSV does not keep {'; '.join(lost)}. ARFF and Parquet keep everything.")
+        run.warn(f"{form} does not keep {'; '.join(lost)}. ARFF and Parquet keep everything.")

@@ -38,7 +38,7 @@ def add_to_chosen(user, row):
 
 
 def type_cost(user, row, column, text):
-    user.click_item(user.tab.pane.pages.page.matrix, row, column)
+    user.click_item(user.tab.pane.pages.page.costs.matrix, row, column)
     QTest.keyClicks(QApplication.focusWidget(), text)
     user.wait()
 
@@ -84,17 +84,17 @@ def test_a_threshold_picked_by_keyboard_is_saved_and_marked_optimistic(credit):
     scores, called = saved_scores(credit)
     assert np.array_equal(called, scores >= 0.39)
     page = credit.tab.pane.pages.page
-    credit.type(page.threshold, "0.25")
-    assert page.policy.threshold == 0.25
+    credit.type(page.costs.threshold, "0.25")
+    assert page.costs.policy.threshold == 0.25
     credit.click("By costs")
-    assert page.policy.positive is None and page.threshold.text() == "0.5"
+    assert page.costs.policy.positive is None and page.costs.threshold.text() == "0.5"
 
 
 def test_a_cost_that_is_no_number_is_not_taken_and_best_finds_the_least(credit):
     credit.click("Decide")
     type_cost(credit, 1, 0, "x")
     page = credit.tab.pane.pages.page
-    assert QApplication.focusWidget().property("wrong") and page.policy.is_plain
+    assert QApplication.focusWidget().property("wrong") and page.costs.policy.is_plain
     credit.press("Esc")
     type_cost(credit, 1, 0, "2.5")
     credit.click("Best")
@@ -104,7 +104,7 @@ def test_a_cost_that_is_no_number_is_not_taken_and_best_finds_the_least(credit):
 
 def test_best_heeds_a_cost_that_was_typed_a_moment_ago(credit):
     credit.click("Decide")
-    costs = credit.tab.pane.pages.page.matrix.model()
+    costs = credit.tab.pane.pages.page.costs.matrix.model()
     costs.setData(costs.index(1, 0), "9")
     credit.click("Best")
     (_, alarms), (misses, _) = credit.exhibit("Confusion matrix").exhibit.counts
@@ -202,7 +202,7 @@ def test_a_chart_and_its_table_start_level(credit):
 def test_the_costs_of_three_classes_need_no_scrolling(user):
     run(user, "sample:iris", "OneR")
     user.click("Decide")
-    assert user.tab.pane.pages.page.matrix.horizontalScrollBar().maximum() == 0
+    assert user.tab.pane.pages.page.costs.matrix.horizontalScrollBar().maximum() == 0
 
 
 def test_a_comparison_of_numbers_names_its_measure_and_a_vote_briefly(user):

@@ -15,7 +15,7 @@ Kinds = Mapping[str, Sequence[str]]  # suffixes under the name of their kind of 
 
 DATA_FILES: Kinds = {"Data": READ_SUFFIXES}
 MODEL_FILES: Kinds = {"Kauri model": [SUFFIX]}
-SAVED_DATA_FILES: Kinds = {"ARFF": [".arff"], "CSV": [".csv"], "Tab-separated": [".tsv"], "Parquet": [".parquet"]}
+SAVED_DATA_FILES: Kinds = {"ARFF": [".arff"], "CSV": [".csv"], "Excel workbook": [".xlsx"], "Tab-separated": [".tsv"], "Parquet": [".parquet"]}
 _ARROWS = {
     "backButton": Qt.ArrowType.LeftArrow,
     "forwardButton": Qt.ArrowType.RightArrow,

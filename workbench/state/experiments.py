@@ -12,7 +12,7 @@ from kauri_io.writing import write_table
 from workbench.state.records import finding_records
 from workbench.views.results.experiment import LEGEND, Standings
 
-FORMATS = {"CSV": [".csv"], "Markdown": [".md"], "LaTeX": [".tex"]}
+FORMATS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Markdown": [".md"], "LaTeX": [".tex"]}
 
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -120,10 +120,10 @@ def as_table(standings: Standings) -> Table:
 def exporter(file: str) -> Callable[[Standings, Run], None]:
     """What writes that file, by its suffix."""
     suffix = Path(file).suffix.lower()
-    if suffix in (".csv", ".tsv"):
+    if suffix in (".csv", ".tsv", ".xlsx"):
         return lambda standings, run: write_table(as_table(standings), file, run)
     if suffix not in (".md", ".tex"):
-        raise FileError("an experiment is exported as .csv, .md (Markdown) or .tex (LaTeX).", file)
+        raise FileError("an experiment is exported as .csv, .xlsx, .md (Markdown) or .tex (LaTeX).", file)
     return lambda standings, _: write_text(file, (as_markdown if suffix == ".md" else as_latex)(standings))
 
 

@@ -35,7 +35,8 @@ def as_python(result: Result) -> str:
         if new:
             inner = {name: value for name, value in blocks.items() if name != "duplicates"}
             lines.append(f"model = learner.fit({_arguments(['data'], inner | {'seed': seed})})")
-    judged = _judging(result)
+    judged, budget = _judging(result), _budgeting(result)
+    budget_call = f"Budget({_arguments([], budget)})"
     absent = {"allow_absent": new.allow_absent} if new and new.allow_absent else {}
     if new:
         readers.add("read")
@@ -58,6 +59,13 @@ def as_python(result: Result) -> str:
         if (criterion := result.evaluation.criterion).key not in ("accuracy", "rmse"):
             lines.append(f'print(f"{criterion.key} {{result.score():.4f}}")')
         lines += ['print(f"cost {result.cost:.10g}")'] * (result.evaluation.cost is not None)
+        if budget:
+            names |= {"Budget", "budget_outcome"}
+            lines.append(f"print(budget_outcome(result, {budget_call}))")
+    elif new and budget:
+        names |= {"Budget", "scored_list"}
+        lines.append(f"model = model.with_budget({budget_call})")
+        lines += [f"predictions = scored_list({_arguments(['model', 'new'], absent)})", "print(predictions.to_frame())"]
     elif new:
         lines += [f"predictions = model.predict({_arguments(['new'], absent)})", "print(predictions.to_frame())"]
     else:
@@ -78,6 +86,20 @@ def _judging(result: Result) -> dict[str, object]:
     return {"measure": result.evaluation.measure} if result.evaluation and result.evaluation.measure else {}
 
 
+def _budgeting(result: Result) -> dict[str, object]:
+    """The options of the model's budget that differ from their defaults."""
+    budget = result.model.origin.budget
+    if budget is None:
+        return {}
+    given = {each.name: getattr(budget, each.name) for each in fields(budget)}
+    return {each.name: given[each.name] for each in fields(budget) if given[each.name] != each.default}
+
+
+def _budget_flags(result: Result) -> list[str]:
+    flags = {"rows": "top", "positive": "class"}
+    return [f"--{flags.get(name, name)}={value}" for name, value in _budgeting(result).items()]
+
+
 def _command(result: Result) -> str:
     new, evaluation = result.new_file, result.evaluation
     if result.recipe is None:
@@ -92,6 +114,7 @@ def _command(result: Result) -> str:
     file, options, edits, learner = _training(result)
     seed = evaluation.seed if evaluation else result.model.origin.seed
     words = [file, *_flags(_reading(options)), *_flags({"edit": edits, "learner": learner, "seed": seed})]
+    words += _budget_flags(result)
     if new is None:
         return _line("evaluate", *words, *_flags(_testing(evaluation.protocol) if evaluation else {}))
     # The new file is read by its own guesses, as in the window, so the training file's flags stay apart.
@@ -105,7 +128,7 @@ def _command(result: Result) -> str:
 
 def _model_file(result: Result) -> str:
     if not result.model_file:
-        raise KauriError("No file holds this model with its new costs or ranges. Save it, and load that file.")
+        raise KauriError("No file holds this model with its new costs, budget or ranges. Save it, and load that file.")
     return result.model_file
 
 

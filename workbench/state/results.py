@@ -21,6 +21,7 @@ from algorithms.core import (
     require,
     wording,
 )
+from algorithms.core.budget import Budget
 from algorithms.core.rehearsal import rehearse
 from algorithms.evaluation.checked import evaluate_checked
 from algorithms.evaluation.costing import amount
@@ -29,6 +30,8 @@ from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.meta.wrappers.adding_ranges import with_ranges_added
+from algorithms.evaluation.returns import raw_tested
+from algorithms.inspection.ranking import RankedRows
 from algorithms.meta.wrappers.calibrated import Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered
@@ -112,11 +115,19 @@ class Result(Stored, tag="result"):
     def name(self) -> str:
         """The learner with the options that differ from its defaults."""
         learner = self.learner
-        return self.given_name or (title_of(learner) if learner else self.model.origin.learner.partition("(")[0])
+        title = title_of(learner) if learner else self.model.origin.learner.partition("(")[0]
+        return self.given_name or title + self._budget_text
 
     @property
     def brief_name(self) -> str:
-        return title_of(self.learner, brief=True) if self.learner and not self.given_name else self.name
+        if self.given_name or not self.learner:
+            return self.name
+        return title_of(self.learner, brief=True) + self._budget_text
+
+    @property
+    def _budget_text(self) -> str:
+        budget = self.model.origin.budget
+        return f", best {budget.rows:,}" if budget else ""
 
     @property
     def title(self) -> str:
@@ -146,7 +157,7 @@ class Result(Stored, tag="result"):
         if self.evaluation is None:
             return ""
         if bill := self.evaluation.headline_bill:
-            return f"cost {amount(bill.total)}"
+            return f"gain {amount(-bill.total)}" if bill.total < 0 else f"cost {amount(bill.total)}"
         criterion = self.evaluation.criterion
         figure = criterion.text(self.evaluation.score())
         return figure if criterion.key == "accuracy" else f"{criterion.name.replace('accuracy', 'acc.')} {figure}"
@@ -165,6 +176,18 @@ class Result(Stored, tag="result"):
         if self.evaluation is None:
             return viewer_of(self.model, run, None, None, settings)
         return evaluation_viewer(self.evaluation, run, settings)
+
+    @property
+    def raw_rows(self) -> Dataset | None:
+        """The rows of `predictions`, as no step has changed them."""
+        return raw_tested(self.evaluation) if self.evaluation else self.tested
+
+    def ranked(self, run: Run) -> RankedRows | None:
+        """The scored rows from the best down, if the model has a budget."""
+        budget, rows = self.model.origin.budget, self.raw_rows
+        if budget is None or rows is None or self.predictions is None:
+            return None
+        return RankedRows.of(self.model, self.predictions, rows, budget, run)
 
     def scorer(self, place: int, run: Run) -> Model:
         """The model that made the prediction at this place."""
@@ -222,6 +245,8 @@ def load(file: str) -> Result:
 def score(result: Result, new: NewFile, run: Run) -> Result:
     data = new.read(result.model, run.part(0.6))
     predictions = result.model.predict(data, run.part(0.4), allow_absent=new.allow_absent)
+    if budget := result.model.origin.budget:  # so that an absent column of values stops the job here
+        budget.gains(data, result.model.schema, run)
     fresh = Result(model=result.model, predictions=predictions, tested=data, warnings=run.warnings)
     return _descended(fresh, result, new)
 
@@ -252,6 +277,13 @@ def add_ranges(result: Result, run: Run) -> Result:
     evaluation = with_ranges_added(result.evaluation, WithRange.coverage, run, allow_absent)
     parts = {name: getattr(evaluation, name) for name in ("model", "predictions", "warnings")}
     return replace(result, evaluation=evaluation, given_name="", number=0, model_file="", **parts)
+def budgeted(result: Result, budget: Budget, run: Run) -> Result:
+    """The result with a model that ranks its scored lists by the budget."""
+    assert result.evaluation is not None
+    evaluation = result.evaluation.with_budget(budget)
+    made = replace(result, evaluation=evaluation, model=evaluation.model, given_name="", number=0, model_file="")
+    made.ranked(run)  # refuses a column without any value
+    return made
 
 
 def _descended(fresh: Result, parent: Result, new: NewFile) -> Result:

@@ -19,7 +19,7 @@ PICKED = "The threshold was picked by looking at these same rows, so these figur
 def redecided(evaluation: Evaluation, policy: Policy, run: Run) -> Evaluation:
     """What evaluating CostSensitive would give, from the probabilities at hand and without any training."""
     predictions = replace(evaluation.predictions, decisions=policy.decide(evaluation.predictions.scores))
-    model, data = with_policy(evaluation.model, policy), evaluation.data
+    model, data = with_policy(evaluation.model, policy).with_budget(None), evaluation.data
     warnings = tuple(line for line in evaluation.warnings if line != PICKED)
     return replace(
         evaluation,

@@ -11,7 +11,7 @@ from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.evaluation.result import Evaluation
 from kauri_io import load_model
 from kauri_io.writing import write_predictions
-from workbench.cli import arguments, reporting, viewing
+from workbench.cli import arguments, budgeting, reporting, viewing
 from workbench.cli.commands.train import prepare
 from workbench.cli.terminal import watched
 from workbench.state import records
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--filters-on-all", action="store_true", help=weka_way)
     parser.add_argument("--predictions", metavar="FILE.csv", help="write each tested row's prediction")
     reporting.add_report(parser)
+    budgeting.add_budget(parser)
     arguments.add_allow_absent(parser)
     arguments.add_json(parser)
     viewing.add_viewing(parser)
@@ -49,7 +50,10 @@ def execute(options: argparse.Namespace) -> None:
     if options.against and not wants_view and not options.report:
         raise KauriError("--against goes with --report or --view, as in --view ROC or --view Comparison.")
     report = reporting.reporter(options, options.data, options.test, options.model)
+    budget = budgeting.budget_of(options)
     tested = [_test_model(options)] if options.model else _train_and_test(options)
+    if budget:
+        tested = [each.with_budget(budget) for each in tested]
     evaluation, *others = (each.judged_by(options.measure) for each in tested)
     with watched(options, "writing") as run:
         if options.predictions:

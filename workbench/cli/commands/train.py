@@ -14,7 +14,7 @@ from algorithms.evaluation.protocols import Protocol
 from kauri_io import save_model
 from kauri_io.formats import load_reader
 from kauri_io.model_file import saved_message
-from workbench.cli import arguments
+from workbench.cli import arguments, budgeting
 from workbench.cli.terminal import watched
 from workbench.state import records
 from workbench.state.buffer import model_buffer
@@ -25,20 +25,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     arguments.add_learner(parser)
     parser.add_argument("--output", required=True, metavar="MODEL", help="the model file, such as tree.kauri")
     arguments.add_blocks(parser)
+    budgeting.add_budget(parser)
     arguments.add_json(parser)
     arguments.add_reading(parser)
 
 
 def execute(options: argparse.Namespace) -> None:
-    learner = arguments.learner_of(options)
+    learner, budget = arguments.learner_of(options), budgeting.budget_of(options)
     arguments.check_output(options.output, options.data)
     data, seconds, warnings = prepare(learner, options)
     with watched(options, learner.name) as run:
         asked = Protocol(automatic=True).by(options.group, options.time, options.duplicates)
-        found = check_data(learner.settle(data, run.part(0, quiet=True)), run.part(0))
+        settled = learner.settle(data, run.part(0, quiet=True))
+        if budget:  # a wrong name then costs no training
+            budget.settled(settled.schema, ())
+        found = check_data(settled, run.part(0))
         protocol, findings = heeding(asked, found, data)
         started = time.perf_counter()
-        model = learner.fit(protocol.blocked(data), run)
+        model = learner.fit(protocol.blocked(data), run).with_budget(budget)
         seconds["train"] = time.perf_counter() - started
         # There is no score here for the other findings to make optimistic.
         findings = about_model([each for each in findings if not each.flatters], model)

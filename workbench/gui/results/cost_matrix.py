@@ -9,19 +9,18 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from algorithms.core import Floats, wording
-from algorithms.core.kinds import parse_number
 from algorithms.evaluation.policy import LARGEST_COST
 from workbench.gui.exhibits.cells import ROOT, Index
 from workbench.gui.theme import colours, theme
-from workbench.gui.widgets.basic import named, restyle, tip
+from workbench.gui.widgets.basic import label, named, restyle, tip
 
 _Role = Qt.ItemDataRole
-MOST_ROWS_SHOWN, MOST_ROWS_IF_LOW = 5, 3
+MOST_ROWS_SHOWN, MOST_ROWS_IF_LOW = 7, 3
 LONGEST_NAME = 15
 
 
 def _read(text: str) -> float | None:
-    cost = parse_number(text.replace("−", "-"))
+    cost = wording.read_amount(text)
     return cost if abs(cost) <= LARGEST_COST else None
 
 
@@ -31,6 +30,19 @@ class _Costs(QAbstractTableModel):
         self.classes: Sequence[str] = ()
         self.costs: Floats = np.empty((0, 0))
         self.one_line = False  # of the columns' headings
+        self.as_gains = False
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.as_gains else 1
+
+    @property
+    def is_wide(self) -> bool:
+        """Then the headings are just the classes, and the corner says which way they go."""
+        return len(self.classes) > 2
+
+    def name(self, place: int) -> str:
+        return wording.shorten(self.classes[place], LONGEST_NAME)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.classes)
@@ -42,10 +54,10 @@ class _Costs(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         row, column = index.row(), index.column()
-        cost = wording.exact(self.costs[row, column])
+        cost = wording.grouped(wording.exact(self.sign * self.costs[row, column]))
         if role in (_Role.ToolTipRole, _Role.AccessibleTextRole):
             actual, predicted = (wording.quoted(self.classes[at]) for at in (row, column))
-            text = f"Cost of {actual} taken as {predicted}: {cost}"
+            text = f"{'Gain' if self.as_gains else 'Cost'} of {actual} taken as {predicted}: {cost}"
             return tip(text) if role == _Role.ToolTipRole else text
         if role == _Role.ForegroundRole and row == column:
             return QColor(colours().muted)
@@ -54,7 +66,8 @@ class _Costs(QAbstractTableModel):
         return cost if role in (_Role.DisplayRole, _Role.EditRole) else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
-        cost = _read(str(value))
+        typed = _read(str(value))
+        cost = None if typed is None else self.sign * typed + 0.0
         if cost is not None and cost != self.costs[index.row(), index.column()]:
             self.costs = self.costs.copy()  # a job may be reading the old ones
             self.costs[index.row(), index.column()] = cost
@@ -71,6 +84,8 @@ class _Costs(QAbstractTableModel):
             )
         if role != _Role.DisplayRole:
             return None
+        if self.is_wide:
+            return self.name(section)
         if not across:
             return f"actual {wording.shorten(name, LONGEST_NAME)}"
         return (" " if self.one_line else "\n").join(["predicted", wording.shorten(name, LONGEST_NAME)])
@@ -103,7 +118,7 @@ class CostMatrix(QTableView):
         self.setAccessibleName("Costs")
         self.setWhatsThis(
             "Costs\n\nWhat it costs when a row of the actual class gets the predicted one. Click a cell and type. "
-            "A gain is a negative cost."
+            "Under Gains, you type the same amounts with the other sign."
         )
         self.setModel(self._costs)
         self.setItemDelegate(_Typing(self))
@@ -115,6 +130,10 @@ class CostMatrix(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(8)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._corner = label("predicted →\nactual ↓", "muted")
+        self._corner.setParent(self)
+        self._corner.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.clicked.connect(self._start_typing)
         self._costs.dataChanged.connect(self.edited)
         theme().changed.connect(self._fit)
@@ -129,14 +148,31 @@ class CostMatrix(QTableView):
         self._costs.endResetModel()
         self._fit()
 
+    @property
+    def as_gains(self) -> bool:
+        return self._costs.as_gains
+
+    def show_as_gains(self, as_gains: bool) -> None:
+        self._costs.as_gains = as_gains
+        self.show_costs(self._costs.classes, self.costs)
+
     def keep_low(self, is_low: bool) -> None:
         self._is_low = is_low
         self._fit()
 
     def wanted_width(self) -> int:
         """To show every column without scrolling."""
-        columns = len(self._costs.classes) * self.horizontalHeader().minimumSectionSize()
-        return self.verticalHeader().sizeHint().width() + columns + 2 * self.frameWidth() + 2
+        return self._width_with(self._whole_column())
+
+    def _width_with(self, column: int) -> int:
+        side = max(self.verticalHeader().sizeHint().width(), self.verticalHeader().minimumWidth())
+        return side + len(self._costs.classes) * column + 2 * self.frameWidth() + 2
+
+    def _whole_column(self) -> int:
+        """The width at which no heading is cut."""
+        words = [self._costs.name(place) for place in range(len(self._costs.classes))]
+        words.append("-1,000" if self._costs.is_wide else "predicted")
+        return max(map(self.fontMetrics().horizontalAdvance, words)) + 16
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -149,13 +185,23 @@ class CostMatrix(QTableView):
     def _fit(self) -> None:
         metrics, classes = self.fontMetrics(), self._costs.classes
         words = ["predicted", *(wording.shorten(name, LONGEST_NAME) for name in classes)]
-        self.horizontalHeader().setMinimumSectionSize(max(map(metrics.horizontalAdvance, words)) + 16)
+        is_wide, corner = self._costs.is_wide, self._corner.sizeHint()
+        narrowest = metrics.horizontalAdvance("-1,000") + 8 if is_wide else self._whole_column()
+        self.horizontalHeader().setMinimumSectionSize(narrowest)
+        self.horizontalHeader().setMinimumHeight(corner.height() + 4 if is_wide else 0)
+        self.verticalHeader().setMinimumWidth(corner.width() + 8 if is_wide else 0)
         widest = max(metrics.horizontalAdvance(f"predicted {word}") for word in words[1:] or words) + 12
         one_line = len(classes) * widest <= self.width() - self.verticalHeader().sizeHint().width()
         if classes and one_line != self._costs.one_line:
             self._costs.one_line = one_line
             self._costs.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(classes) - 1)
         self.verticalHeader().setDefaultSectionSize(line := metrics.height() + (4 if self._is_low else 12))
-        scrolls = self.horizontalScrollBar().sizeHint().height() * (self.wanted_width() > self.width() + 2)
+        scrolls = 0
+        if self._width_with(narrowest) > self.width() + 2:
+            scrolls = self.horizontalScrollBar().sizeHint().height()
         rows = min(len(classes), MOST_ROWS_IF_LOW if self._is_low else MOST_ROWS_SHOWN) * line
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + scrolls + 2 * self.frameWidth() + 2)
+        top = max(self.horizontalHeader().sizeHint().height(), self.horizontalHeader().minimumHeight())
+        self.setFixedHeight(rows + top + scrolls + 2 * self.frameWidth() + 2)
+        self.updateGeometries()
+        self._corner.setGeometry(1, 1, self.verticalHeader().width() - 5, top)
+        self._corner.setVisible(is_wide)

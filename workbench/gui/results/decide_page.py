@@ -1,34 +1,23 @@
-"""Type the costs or pick a threshold, see what that costs, and put it into the model."""
+"""Turn a model's probabilities into decisions: by costs, by gains, or under a budget."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtWidgets import QStackedWidget
 
-from algorithms.core import Run, wording
-from algorithms.core.kinds import parse_number
-from algorithms.evaluation.costing import amount
-from algorithms.evaluation.policy import Policy, policy_of
 from workbench.gui.context import Context
-from workbench.gui.exhibits.base import Scope
-from workbench.gui.exhibits.controls import SLIDER_STEPS
-from workbench.gui.exhibits.panel import ExhibitSlot
-from workbench.gui.exhibits.registry import preload
-from workbench.gui.results.cost_matrix import CostMatrix
+from workbench.gui.results.budget_pane import BudgetPane
+from workbench.gui.results.costs_pane import CostsPane
 from workbench.gui.results.page import Page
-from workbench.gui.results.tiles import Tiles
-from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, restyle, row, split
-from workbench.state import results as state
-from workbench.state.comparing import Group
+from workbench.gui.widgets.basic import column
+from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
-from workbench.views.curves.entrants import class_of_interest
-from workbench.views.results.deciding import PolicyOutcome, outcome_of, starting_policy
 
-USE_COSTS, USE_THRESHOLD = "Use these costs", "Use this threshold"
-LOW_PAGE = 21  # lines of text; below that, the counts get the room of their title and the costs are set tighter
+COSTS, GAINS, BEST_ROWS = "Costs", "Gains", "Best rows"
+WAYS = {
+    COSTS: "Type what each outcome costs",
+    GAINS: "Type what each outcome gains. A loss is a negative gain",
+    BEST_ROWS: "You can act on only so many rows: choose the best ones",
+}
 
 
 class DecidePage(Page):
@@ -37,134 +26,38 @@ class DecidePage(Page):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._results: Sequence[Result] = ()
-        self._picked: float | None = None  # a threshold that overrides the costs
-        self.matrix, self.positive = CostMatrix(), Combo("Class of interest", widest=130)
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold")
-        self.slider.setMaximum(SLIDER_STEPS)
-        self.slider.setSingleStep(SLIDER_STEPS // 100)
-        self.slider.setPageStep(SLIDER_STEPS // 10)
-        self.threshold = named(QLineEdit(placeholderText="none"), "Threshold as a number")
-        self.threshold.setMaximumWidth(9 * self.fontMetrics().horizontalAdvance("0"))
-        best = button("Best", self._pick_best, help="The threshold of least cost on these rows, which is optimistic")
-        self._unpick = button("By costs", lambda: self._pick(None), help="Let the costs decide, without a threshold")
-        self.use = button(USE_COSTS, self._use, role="primary", help="Add a result whose model decides in this way")
-        self.tiles, self.verdict = Tiles(self.use), Banner(closable=False)
-        self.chart, self.counts = ExhibitSlot(titled=False), ExhibitSlot(titled=False)
-        self._counts_title = label("Confusion matrix", "heading")
-        self._counts_title.setContentsMargins(0, 4, 0, 0)
-        picking = row(
-            label("Call it", "muted"), self.positive, label("from", "muted"), (self.slider, 1), self.threshold, best,
-            self._unpick, gap=6,
-        )  # fmt: skip
-        costs_title = label("Costs: click one and type", "heading")
-        costs_title.setMinimumHeight(best.sizeHint().height() + 2)  # so that the matrix is level with the chart
-        left = boxed(column(costs_title, self.matrix, self._counts_title, (self.counts, 1), gap=4))
-        left.setMinimumHeight(1)  # it adapts to a low page, so it must not hold the window open from a hidden tab
-        self._panes = split((left, 3), (boxed(column(picking, (self.chart, 1), gap=6)), 5))
-        self.setLayout(column(self.tiles, self.verdict, (self._panes, 1)))
-        self.matrix.edited.connect(lambda: self._pick(None))
-        self.positive.currentIndexChanged.connect(lambda: self._pick(None))
-        self.slider.valueChanged.connect(lambda step: self._pick(step / SLIDER_STEPS))
-        self.threshold.textEdited.connect(self._typed)
+        self._shown: dict[Page, Sequence[Result]] = {}
+        self.ways, self._stack = Segments(list(WAYS)), QStackedWidget()
+        for name, meaning in WAYS.items():
+            self.ways.explain(name, meaning)
+        self.costs, self.budget = CostsPane(context), BudgetPane(context)
+        self._stack.addWidget(self.costs)
+        self._stack.addWidget(self.budget)
+        self.setLayout(column(self._stack))
+        self.ways.chosen.connect(self._choose_way)
 
     @staticmethod
     def suits(result: Result) -> bool:
         return result.evaluation is not None and len(result.model.schema.classes) > 1
 
     def show_results(self, results: Sequence[Result]) -> None:
-        """Typed costs stay for another result with the same target, unless it has its own."""
-        result, before = results[0], self._results[0] if self._results else None
-        assert result.evaluation is not None
-        self._results, self._picked = results, None
-        if policy_of(result.model) or not before or before.model.schema.target != result.model.schema.target:
-            policy, classes = starting_policy(result.evaluation), result.model.schema.classes
-            self._picked = None if policy.positive is None else policy.threshold
-            self.matrix.show_costs(classes, policy.costs)
-            self.positive.fill(classes, class_of_interest(result.evaluation))
-            self._share_width()
-        self._work_out()
+        self._results = results
+        if results[0].model.origin.budget:
+            self.ways.set_current(BEST_ROWS)
+        self._show_pane()
 
-    def _share_width(self) -> None:
-        """Up to a half for the costs, to show all their columns."""
-        share = min(max(self.matrix.wanted_width() / max(self.width() - self._panes.handleWidth(), 1), 3 / 8), 1 / 2)
-        self._panes.setSizes([round(8000 * share), round(8000 * (1 - share))])
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_width()
-        is_low = self.height() < LOW_PAGE * self.fontMetrics().height()
-        self._counts_title.setVisible(not is_low)
-        self.matrix.keep_low(is_low)
-
-    @property
-    def policy(self) -> Policy:
-        by_costs = Policy(self.matrix.costs)
-        if self._picked is None:
-            return by_costs
-        return replace(by_costs, positive=self.positive.currentIndex(), threshold=self._picked)
-
-    def _pick(self, threshold: float | None) -> None:
-        self._picked = threshold
-        self._work_out(live=True)
-
-    def _typed(self, text: str) -> None:
-        if 0 <= (threshold := parse_number(text)) <= 1:
-            self._pick(threshold)
+    def _choose_way(self, way: str) -> None:
+        self._show_pane()
+        if way == BEST_ROWS:
+            self.budget.rows.setFocus()
+            self.budget.rows.selectAll()
         else:
-            restyle(self.threshold, "wrong", True)
+            self.costs.type_gains(way == GAINS)
 
-    def _pick_best(self) -> None:
-        self.loading.ask(self._question(), lambda answer: self._pick(answer[1].best_threshold))
-
-    def _work_out(self, live: bool = False) -> None:
-        policy, positive = self.policy, self.positive.currentIndex()
-        self._show_threshold(policy.implied_threshold(positive) if self._picked is None else self._picked)
-        self.loading.ask(self._question(), lambda answer: self._show(*answer, policy), live=live)
-
-    def _question(self) -> Callable[[Run], tuple[Group, PolicyOutcome]]:
-        """About the costs and the threshold as they are now."""
-        results, policy, positive = self._results, self.policy, self.positive.currentIndex()
-
-        def work(run: Run) -> tuple[Group, PolicyOutcome]:
-            group = Group.of(results)
-            outcome = outcome_of(group.evaluations, group.lead, policy, positive, run)
-            preload([outcome.chart])
-            return group, outcome
-
-        return work
-
-    def _show_threshold(self, threshold: float | None) -> None:
-        """Costs among more than two classes have none."""
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(round((threshold or 0) * SLIDER_STEPS))
-        if parse_number(self.threshold.text()) != threshold:  # or else it is being typed
-            self.threshold.setText(
-                "" if threshold is None else wording.number(threshold, 3 if self._picked is None else 15)
-            )
-            self.threshold.setCursorPosition(0)
-        restyle(self.threshold, "wrong", False)
-        self._unpick.setEnabled(self._picked is not None)
-        self.use.setText(USE_COSTS if self._picked is None else USE_THRESHOLD)
-        self.use.setAccessibleName(self.use.text())
-
-    def _show(self, group: Group, outcome: PolicyOutcome, policy: Policy) -> None:
-        bill = outcome.bill
-        how = "by these costs" if policy.positive is None else "at this threshold"
-        if policy.positive is not None or "optimistic" in group.evaluations[group.lead].protocol.text():
-            how += " (optimistic)"
-        self.tiles.show_figures(
-            [
-                (amount(bill.total), f"cost, deciding {how}"),
-                (amount(bill.constant), bill.constant_name),
-                (amount(outcome.present.total), f"{wording.shorten(group.lead, 24)} as it stands"),
-                (wording.number(bill.mean, 3), "cost per row"),
-            ]
-        )
-        dear = bill.is_dearer or outcome.present.is_dearer
-        self.verdict.say([outcome.verdict(), *group.left_out], "warning" if dear else "info")
-        scope = Scope.of_predictions(self.context, group.members[group.lead])
-        self.chart.show_exhibit(outcome.chart, scope)
-        self.counts.show_exhibit(outcome.confusion, scope)
-
-    def _use(self) -> None:
-        result, policy = self._results[0], self.policy
-        self.context.produce(f"Costs for {result.name}", lambda run: state.redecide(result, policy, run), queue="files")
+    def _show_pane(self) -> None:
+        pane = self.budget if self.ways.current == BEST_ROWS else self.costs
+        pane.heading.insertWidget(0, self.ways)  # it moves along, so that it takes no line of its own
+        self._stack.setCurrentWidget(pane)
+        if self._shown.get(pane) != self._results:
+            self._shown[pane] = self._results
+            pane.show_results(self._results)

@@ -53,6 +53,23 @@ class CostCurve:
         return np.unique(np.append(inner, [0, 1, self.best_threshold()]))
 
 
+@dataclass(frozen=True)
+class Terms:
+    """Whether amounts are shown as costs or as gains."""
+
+    noun: str
+    sign: int
+
+    def text(self, cost: float) -> str:
+        return amount(self.sign * cost)
+
+    def constant_text(self, bill: Bill) -> str:
+        return f"{bill.constant_name}: {self.text(bill.constant)}"
+
+
+AS_COSTS, AS_GAINS = Terms("cost", 1), Terms("gain", -1)
+
+
 @dataclass(frozen=True, eq=False)
 class PolicyOutcome:
     """Of deciding by a policy."""
@@ -64,26 +81,29 @@ class PolicyOutcome:
     least: float  # the cost at that threshold
     confusion: Confusion
     chart: Chart
+    terms: Terms
 
     def verdict(self) -> str:
-        bill, present = self.bill, self.present
-        constant = f"the best constant answer ({bill.constant_text})"
+        bill, present, terms = self.bill, self.present, self.terms
+        constant = f"the best constant answer ({terms.constant_text(bill)})"
+        worse, wins = ("less", "wins") if terms == AS_GAINS else ("more", "saves")
         if bill.is_dearer:
-            return f"This setting costs {amount(bill.total)}, which is more than {constant}."
+            return f"This setting {terms.noun}s {terms.text(bill.total)}, which is {worse} than {constant}."
         if present.is_dearer:
-            return f"As it stands, this result costs {amount(present.total)}, which is more than {constant}."
+            total = terms.text(present.total)
+            return f"As it stands, this result {terms.noun}s {total}, which is {worse} than {constant}."
         if amount(bill.total) == amount(bill.constant):
-            return f"This setting saves nothing against {constant}."
-        return f"This setting saves {amount(bill.constant - bill.total)} against {constant}."
+            return f"This setting {wins} nothing against {constant}."
+        return f"This setting {wins} {amount(bill.constant - bill.total)} against {constant}."
 
 
 def starting_policy(evaluation: Evaluation) -> Policy:
     return policy_of(evaluation.model) or Policy(plain_costs(len(evaluation.model.schema.classes)))
 
 
-def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: Run) -> PolicyOutcome:
+def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: Run, as_gains: bool = False) -> PolicyOutcome:
     """For the named result; the others add their curves."""
-    predictions = results[name].predictions
+    predictions, terms = results[name].predictions, AS_GAINS if as_gains else AS_COSTS
     decided = replace(predictions, decisions=policy.decide(predictions.scores))
     bill, curves = Bill.of(decided, policy), {}
     for each, evaluation in results.items():
@@ -93,14 +113,15 @@ def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: 
     threshold = policy.implied_threshold(positive) if policy.positive is None else policy.threshold
     best = curves[name].best_threshold()
     least = float(curves[name].at(np.array([best]))[0])
+    total = terms.sign * bill.total
     if threshold is None:
-        chosen = reference(f"by expected cost: {amount(bill.total)}", (0, 1), (bill.total,) * 2, colour=INK)
+        chosen = reference(f"by expected {terms.noun}: {amount(total)}", (0, 1), (total, total), colour=INK)
     else:
         digits = 3 if policy.positive is None else 15
-        chosen = rings(f"from {wording.number(threshold, digits)}: {amount(bill.total)}", [(threshold, bill.total)])
-    chart = _chart(curves, wording.shorten(predictions.classes[positive], 24), positive, bill, chosen)
+        chosen = rings(f"from {wording.number(threshold, digits)}: {amount(total)}", [(threshold, total)])
+    chart = _chart(curves, wording.shorten(predictions.classes[positive], 24), positive, bill, chosen, terms)
     return PolicyOutcome(
-        bill, Bill.of(predictions, policy), threshold, best, least, _confusion(decided, positive), chart
+        bill, Bill.of(predictions, policy), threshold, best, least, _confusion(decided, positive), chart, terms
     )
 
 
@@ -132,18 +153,19 @@ def _confusion(decided: Predictions, positive: int) -> Confusion:
     return replace(both, classes=(decided.classes[positive], "the rest"), counts=both.counts[:2, :2])
 
 
-def _chart(curves: dict[str, CostCurve], label: str, positive: int, bill: Bill, chosen: Series) -> Chart:
-    series, parts = [], []
+def _chart(curves: dict[str, CostCurve], label: str, positive: int, bill: Bill, chosen: Series, terms: Terms) -> Chart:
+    series, parts, title = [], [], terms.noun.capitalize()
     for place, (name, curve) in enumerate(curves.items()):
         thresholds = curve.drawn_thresholds()
-        totals, look = curve.at(thresholds), place if len(curves) > 1 else 0
+        totals, look = terms.sign * curve.at(thresholds), place if len(curves) > 1 else 0
         x, y = np.repeat(thresholds, 2)[:-1], np.repeat(totals, 2)[1:]
         series.append(Series(name, x, y, colour=place if len(curves) > 1 else positive, stroke=look))
-        parts.append([Column("Threshold", thresholds, "number"), Column("Cost", totals, "number")])
+        parts.append([Column("Threshold", thresholds, "number"), Column(title, totals, "number")])
+    level = terms.sign * bill.constant
     return Curves(
-        "Cost against threshold",
+        f"{title} against threshold",
         Axis(f"Threshold on the probability of {label}", limits=(0, 1)),
-        Axis("Total cost"),
-        [*series, reference(bill.constant_text, (0, 1), (bill.constant, bill.constant), stroke=1, colour=INK), chosen],
+        Axis(f"Total {terms.noun}"),
+        [*series, reference(terms.constant_text(bill), (0, 1), (level, level), stroke=1, colour=INK), chosen],
         numbers=lambda: stacked(list(curves), parts),
     )

@@ -15,6 +15,7 @@ from workbench.views.curves.views import curve_views
 from workbench.views.data.scatter import errors_view
 from workbench.views.registry import inner_viewer
 from workbench.views.results import tables
+from workbench.views.results.best_rows import best_rows_view
 from workbench.views.results.bias_variance import bias_variance_view
 from workbench.views.results.comparison import comparison
 from workbench.views.results.deciding import decide_view
@@ -66,6 +67,7 @@ def evaluation_views(evaluation: Evaluation, rivals: Sequence[Evaluation] = ()) 
     views += curve_views(results)
     if len(evaluation.model.schema.classes) > 1:
         views.append(View("Decide", partial(decide_view, results)))
+        views.append(View("Best rows", partial(best_rows_view, results)))
     if evaluation.predictions.classes:
         views.append(View("Classes", lambda _: [tables.class_table(evaluation)]))
     if len(evaluation.fold_scores):
