@@ -38,7 +38,7 @@ class Dataset(Stored, tag="dataset"):
             raise KauriError("The data has no columns.")
         rows = len(fields[0][1])
         data = Dataset(
-            Schema(tuple(attribute for attribute, _ in fields), len(fields) - 1),
+            Schema(tuple(with_precision(*field) for field in fields), len(fields) - 1),
             tuple(_stored_form(*field) for field in fields),
             read_only(np.ones(rows) if weights is None else np.ascontiguousarray(weights, np.float64)),
             read_only(np.arange(1, rows + 1, dtype=np.int64)),
@@ -170,6 +170,14 @@ class Dataset(Stored, tag="dataset"):
             fields += [(a, _stored_form(a, c)) for a, c in changes[index]] if index in changes else [field]
         schema = Schema(tuple(attribute for attribute, _ in fields), target)
         return replace(self, schema=schema, columns=tuple(column for _, column in fields))
+
+
+def with_precision(attribute: Attribute, column: Array) -> Attribute:
+    """A date attribute notes whether its values have a time of day."""
+    if attribute.kind != "date":
+        return attribute
+    whole_days = not (column[np.isfinite(column)] % wording.MILLISECONDS_PER_DAY).any()
+    return replace(attribute, style=replace(attribute.style, whole_days=whole_days))
 
 
 def blank_column(attribute: Attribute, rows: int) -> Array:

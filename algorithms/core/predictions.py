@@ -75,7 +75,7 @@ class Predictions(Stored, tag="predictions"):
         decision = self.decisions[place]
         if self.classes:
             return wording.quoted(self.classes[decision]) if decision >= 0 else "nothing (don't know)"
-        return self.target.text(decision) if self.target.kind == "date" else wording.number(decision, 6)
+        return self.target.estimate_text(decision, 6)
 
     def to_frame(self) -> "pandas.DataFrame":
         """The columns of a prediction file."""
@@ -84,7 +84,7 @@ class Predictions(Stored, tag="predictions"):
     def fields(self) -> list[Field]:
         answers: list[Field] = [
             (replace(self.target, name="actual"), self.actual),
-            (replace(self.target, name="predicted"), self.decisions),
+            (replace(self.target, name="predicted"), self.target.as_precise(self.decisions)),
         ]
         if self.low is not None and self.high is not None:
             answers += [(replace(self.target, name="low"), self.low), (replace(self.target, name="high"), self.high)]

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from algorithms.core import wording
+from algorithms.core.arrays import Array
 from algorithms.core.cells.clock import clock_text
 from algorithms.core.errors import KauriError, NoTargetError, nearest
 from algorithms.core.stored import Stored, require
@@ -63,8 +66,27 @@ class Attribute(Stored, tag="attribute"):
             return missing
         return wording.iso_date(value) if self.kind == "date" else wording.exact(value)
 
+    @property
+    def has_whole_days(self) -> bool:
+        return self.kind == "date" and self.style.whole_days
+
+    def as_precise(self, estimates: Array) -> Array:
+        """Predicted values of this column. Dates that had no time of day get none."""
+        if not self.has_whole_days:
+            return estimates
+        days: Array = np.round(estimates / wording.MILLISECONDS_PER_DAY) * wording.MILLISECONDS_PER_DAY
+        return days
+
+    def estimate_text(self, value: float, digits: int = 4) -> str:
+        """A predicted or mean number or date."""
+        if self.kind == "date":
+            return self.text(float(self.as_precise(np.array(value))))
+        return wording.amount(value, digits)
+
     def brief(self, value: float) -> str:
-        """A computed value such as a midpoint, without the noise of its last digits."""
+        """A computed value such as a midpoint, without the noise of its last digits. A date is the day it falls on."""
+        if self.has_whole_days and math.isfinite(value):
+            return self.text(value - value % wording.MILLISECONDS_PER_DAY)
         if self.kind != "numeric" or math.isnan(value):
             return self.text(value)
         if self.style.clock and abs(value) < 1e12:

@@ -1,7 +1,7 @@
 """How a column was written in its source, so that a model can read new rows in the same way."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from algorithms.core.stored import Stored
@@ -24,6 +24,7 @@ class Style(Stored, tag="style"):
     century: Century = ""  # of two-digit years; by default 80 years back and 20 ahead
     missing: tuple[str, ...] = ()  # further marks of a missing value
     day_numbers: bool = False  # a number among dates counts days as a spreadsheet does: 45292 is 2024-01-01
+    whole_days: bool = field(default=False, compare=False)  # no date had a time of day; only for showing
 
 
 PLAIN = Style()

@@ -5,16 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from algorithms.core import wording
 from algorithms.core.arrays import Array, Bools
 from algorithms.core.dataset import Dataset
 from algorithms.core.schema import Attribute
 
+# "amount" is exact, with thousands separators.
 # "share" is a percentage with a bar; "classes" is a row of class counts, drawn as a stacked bar;
 # "spread" is a row of heights, drawn as a tiny histogram; "shade" is a cell of a matrix, tinted from 0 to 1.
 Style = Literal[
-    "text", "whole", "weight", "number", "exact", "probability", "percent", "share", "classes", "spread", "shade"
-]
+    "text", "whole", "weight", "number", "exact", "amount", "probability", "percent", "share", "classes", "spread",
+    "shade",
+]  # fmt: skip
+SAMPLED_VALUES = 1000
 Picker = Callable[[Dataset], Bools]  # which rows of the data an item stands for
 
 
@@ -51,7 +56,8 @@ class Column:
         if attribute.kind == "date":
             texts = Lazy(len(values), lambda row: attribute.text(values[row]))
             return Column(title, texts, sort_keys=values, are_dates=True)
-        return Column(title, values, "exact")
+        is_amount = not attribute.identifier and (np.abs(values[:SAMPLED_VALUES]) >= 10_000).any()  # and no year
+        return Column(title, values, "amount" if is_amount else "exact")
 
     def cell(self, row: int) -> str:
         value = self.values[row]
@@ -69,7 +75,8 @@ class Column:
 _FORMATS: dict[str, Callable[[Any], str]] = {
     "whole": lambda value: f"{value:,.0f}",
     "weight": lambda value: wording.half_up(value).removesuffix(".0"),
-    "number": wording.number,
+    "number": wording.amount,
+    "amount": lambda value: wording.grouped(wording.exact(value)),
     "exact": wording.exact,
     "probability": lambda value: f"{value:.3f}",
     "percent": wording.percent,

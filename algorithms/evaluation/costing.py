@@ -45,7 +45,7 @@ class Bill:
 
 
 def amount(cost: float) -> str:
-    return f"{cost:,.0f}" if 1000 <= abs(cost) < 1e15 else wording.number(cost)
+    return wording.amount(cost)
 
 
 def row_costs(predictions: Predictions, policy: Policy, decisions: Array | None = None) -> Floats:

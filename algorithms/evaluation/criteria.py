@@ -64,7 +64,7 @@ class Criterion:
         elif self.style == "probability":
             figure, spread = f"{round(value, 3) + 0.0:.3f}", f"{deviation:.3f}"
         else:
-            figure, spread = wording.number(value), wording.number(deviation, 2)
+            figure, spread = wording.amount(value), wording.amount(deviation, 2)
         return figure if math.isnan(deviation) else f"{figure} ± {spread}"
 
 

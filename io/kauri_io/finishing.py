@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core import Attribute, Dataset, Field, Run, wording
 from algorithms.core.cells.births import century_of, in_the_past
+from algorithms.core.dataset import with_precision
 from algorithms.core.identifiers import default_target, with_identifiers_aside
 from algorithms.core.kinds import convert
 from algorithms.core.new_values import values_like, without_marks
@@ -49,6 +50,7 @@ def _with_cells_settled(data: Dataset, options: ReadOptions, run: Run) -> Datase
             field = replace(field[0], identifier=True), field[1]
         if field[0].kind == "date":
             field = _without_future_births(field, learnt, options, run)
+            field = with_precision(*field), field[1]
         is_read = options.like is None or (learnt is not None and learnt.name in used)
         if not field[0].is_coded and is_read and not field[0].identifier:
             _warn_of_gap_codes(field, run)

@@ -68,7 +68,7 @@ def test_open_train_read_save_and_score(user, tmp_path):
     with user.naming("new.csv"):
         user.click("Score a file")
     with user.naming("scores.csv"):
-        user.click("Save as CSV")
+        user.click("Save the list")
     rows = list(csv.DictReader((tmp_path / "scores.csv").read_text().splitlines()))
     expected = C45().fit(sample("labor")).predict(sample("labor")).scores[:5, 1]
     assert [float(row["p(good)"]) for row in rows] == expected.tolist()

@@ -59,9 +59,9 @@ def test_the_shortcut_reports_on_all_chosen_results(user):
 
 
 def test_stopping_a_report_keeps_the_old_file(user, monkeypatch):
-    from workbench.gui.report import pdf
+    from workbench.gui.report import writing
 
-    def stop_soon(exhibit, draw=pdf.drawing_of):
+    def stop_soon(exhibit, draw=writing.drawing_of):
         QTimer.singleShot(0, user.context.jobs.stop)
         return draw(exhibit)
 
@@ -69,7 +69,7 @@ def test_stopping_a_report_keeps_the_old_file(user, monkeypatch):
     with user.naming("iris.pdf"):
         user.menu("File", "Report")
     (user.folder / "iris.pdf").rename(user.folder / "whole.pdf")
-    monkeypatch.setattr(pdf, "drawing_of", stop_soon)
+    monkeypatch.setattr(writing, "drawing_of", stop_soon)
     with user.naming("iris.pdf"):
         user.menu("File", "Report")
     assert [file.name for file in user.folder.glob("*.pdf*")] == ["whole.pdf"]

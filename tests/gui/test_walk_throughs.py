@@ -47,7 +47,7 @@ def test_the_student(user, tmp_path):
     with user.naming("raw.csv"):
         user.click("Score a file")
     with user.naming("scores.csv"):
-        user.click("Save as CSV")
+        user.click("Save the list")
     rows = csv.DictReader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines())
     assert [[float(row["p(bad)"]), float(row["p(good)"])] for row in rows] == before.tolist()
     assert user.clicks <= 28

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
     from workbench.gui.window import Window
+    from workbench.state.report import ReportOptions
     from workbench.state.results import Result
 
 DEBIAN_PACKAGES = (
@@ -92,7 +93,7 @@ def share_interpreter() -> None:
     gc.freeze()
 
 
-def report_writer() -> Callable[[Sequence["Result"], str, Run], None]:
+def report_writer() -> Callable[[Sequence["Result"], str, Run, "ReportOptions"], None]:
     """Start Qt without a window. Only Linux needs the offscreen platform, which elsewhere may find no fonts."""
     _start_qt(["-platform", "offscreen"] if sys.platform == "linux" else [], WITHOUT_REPORT)
     from PySide6.QtGui import QFontDatabase

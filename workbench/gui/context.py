@@ -14,7 +14,9 @@ from workbench.gui.jobs import Failed, Job, Jobs, Queue
 from workbench.gui.settings import Settings
 from workbench.gui.widgets.banner import Banner
 from workbench.state.document import Document
+from workbench.state.report import ReportOptions
 from workbench.state.results import Result, Testing
+from workbench.state.reusing import is_on_other_data
 from workbench.state.selection import Selection
 from workbench.state.workspace import SavedDocument, Workspace
 
@@ -37,6 +39,7 @@ class Context(QObject):
     experiment_changed = Signal()
     learner_offered = Signal(object)  # for the chooser of Classify/Regress
     start_wanted = Signal(object)  # a learner to run there, whatever the chooser holds
+    chooser_restored = Signal()  # a workspace has changed `chooser_text`
     place_wanted = Signal(str, str)  # the title of a tab, and of a page in it
     presenting_changed = Signal()
     file_wanted = Signal(str)  # data, a model or a workspace
@@ -55,6 +58,8 @@ class Context(QObject):
         self.testing = Testing()
         self.measures: Mapping[str, str] = {}  # the headline measure chosen for a "class" or a "number"
         self.experiment = Experiment()
+        self.chooser_text = ""  # of Classify/Regress
+        self.report_options = ReportOptions()  # those of the last report on this data
         self.unsaved = False  # whether saving a workspace would keep anything that is not kept yet
         self.saved_documents: dict[str, Document | None] = {}  # by the workspace's file
         self.may_leave: Callable[[str], bool] = lambda purpose: True  # the window points this at its question
@@ -86,7 +91,9 @@ class Context(QObject):
 
     def workspace(self) -> Workspace:
         document = SavedDocument.of(self.document) if self.document else None
-        return Workspace(document, self.results, self.testing, self.experiment, measures=self.measures)
+        return Workspace(
+            document, self.results, self.testing, self.experiment, measures=self.measures, chooser=self.chooser_text
+        )
 
     def submit(
         self, title: str, work: Callable[[Run], Answer], done: Callable[[Answer], object], queue: Queue = "files"
@@ -104,7 +111,22 @@ class Context(QObject):
         protocol = self.testing.protocol
         if document and (column := protocol.group or protocol.time) and not document.has_other_column(column):
             self._divide_as_needed()
+        if document and (going is None or going.source != document.source):
+            self._leave_other_results(document)
+            self.report_options = ReportOptions(with_code=self.report_options.with_code)
         self.document_changed.emit()
+
+    def _leave_other_results(self, document: Document) -> None:
+        """They stay in the list, but not on show under another file's name."""
+        if any(is_on_other_data(result, document) for result in self.chosen):
+            self.choose([result for result in self.results if result.source == document.source][-1:])
+
+    def bring_back(self, document: Document) -> None:
+        """A result's data, undoably."""
+        before = self.document
+        self.select(None)
+        self.undoably("Reuse settings", lambda: self.set_document(document), lambda: self.set_document(before))
+        self.unsaved = True
 
     def _divide_as_needed(self) -> None:
         protocol = replace(self.testing.protocol.at_random(), automatic=True)
@@ -201,7 +223,7 @@ class Context(QObject):
             aside = self.document, self.results, self.experiment, self._earlier.copy(), self.unsaved
             self.select(None)
             self.set_document(document)
-            self.set_results(results, results[-1:])
+            self.set_results(results, [each for each in results if not is_on_other_data(each, document)][-1:])
             self.set_experiment(experiment)
             self._earlier, self.unsaved = earlier, unsaved
             moved()

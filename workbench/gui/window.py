@@ -66,6 +66,7 @@ class Window(QMainWindow):
         LOG.setLevel(logging.INFO)
         self.tabs.currentChanged.connect(self.current_tab)
         context.document_changed.connect(self._show_title)
+        self.workspaces.file_changed.connect(self._show_title)
         context.document_changed.connect(self._show_doubts)
         context.place_wanted.connect(self._go)
         context.learner_offered.connect(lambda learner: self._classify_tab().chooser.set_value(learner))
@@ -151,7 +152,8 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         document = self.context.document
-        self.setWindowTitle(f"{document.data.name} – Kauri" if document else "Kauri")
+        names = [Path(self.workspaces.file or "").name, document.data.name if document else "", "Kauri"]
+        self.setWindowTitle(" – ".join(filter(None, names)))
 
     def _show_doubts(self) -> None:
         """Preprocess has its own banner for what reading warned of, but a file may be opened from any tab."""

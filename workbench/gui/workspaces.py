@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Run
@@ -17,6 +17,8 @@ FILES = {"Kauri workspace": [SUFFIX]}
 
 
 class Workspaces(QObject):
+    file_changed = Signal()
+
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__(context)
         self._context, self._window = context, window
@@ -47,6 +49,7 @@ class Workspaces(QObject):
 
         def saved(_: object) -> None:
             self.file, context.unsaved = file, context.work != work
+            self.file_changed.emit()
             context.saved_documents[file] = document
             context.settings.add_recent(file)
             context.said.emit(f"Saved the workspace to {file}. It contains the data.")
@@ -89,11 +92,14 @@ class Workspaces(QObject):
         context.submit("Opening the workspace", load, opened)
 
     def _take(self, workspace: Workspace, documents: list[Document], file: str | None) -> None:
-        context, aside = self._context, file
+        context, other_file, other_chooser = self._context, file, workspace.chooser
 
         def moved() -> None:
-            nonlocal aside
-            self.file, aside = aside, self.file
+            nonlocal other_file, other_chooser
+            self.file, other_file = other_file, self.file
+            context.chooser_text, other_chooser = other_chooser, context.chooser_text
+            context.chooser_restored.emit()
+            self.file_changed.emit()
 
         context.banner.hide()
         context.set_testing(workspace.testing)

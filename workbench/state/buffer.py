@@ -5,12 +5,13 @@ import string
 from dataclasses import replace
 
 from algorithms.checks.finding import unlisted
-from algorithms.core import Floats, Model, wording
+from algorithms.core import Floats, Model, Run, wording
 from algorithms.core.version import VERSION
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.result import Evaluation, spread_of
 from workbench.state.help import short_notation
 from workbench.views.results import tables
+from workbench.views.results.best_rows import BestRows
 from workbench.views.results.cautions import score_cautions
 
 MOST_ATTRIBUTES_LISTED = 100
@@ -29,6 +30,8 @@ def evaluation_buffer(evaluation: Evaluation) -> str:
         filter(None, [_summary(evaluation), _verdict(evaluation)])
     )
     if evaluation.measures.confusion is not None:
+        if budget := evaluation.model.origin.budget:
+            sections["The best rows"] = BestRows.of({"": evaluation}, "", budget, Run(on_warning=None)).verdict()
         sections["Detailed accuracy by class"] = tables.class_table(evaluation).grid()
         sections["Confusion matrix"] = _confusion(evaluation.measures.confusion, evaluation.predictions.classes)
     if spread := spread_of(evaluation.scores_by_fold()):
@@ -57,6 +60,7 @@ def _model_sections(
         ("Attributes", f"{len(schema):,}"),
         *(("", name) for name in schema.names if len(schema) <= MOST_ATTRIBUTES_LISTED),
         ("Target", schema.target.name),
+        *([("Budget", origin.budget.text())] if origin.budget else []),
         *more,
         ("Seed", str(origin.seed)),
         ("Kauri", VERSION),

@@ -16,7 +16,7 @@ class ListContent:
 
 
 def list_of(result: Result, rows: Ints | None, content: ListContent, run: Run) -> ScoredList:
-    """`rows` are places among the predictions, as the screen orders them. Without it, all rows, ranked if they can be."""
+    """`rows` are places among the predictions, in the order on screen. Without it: all, ranked if they can be."""
     predictions, data, ranked = result.predictions, result.raw_rows, result.ranked(run)
     assert predictions is not None and data is not None
     if rows is None:

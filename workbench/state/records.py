@@ -13,6 +13,7 @@ from algorithms.core import Dataset, Model, Table, wording
 from algorithms.core.summaries import summarise
 from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.result import Evaluation
+from algorithms.evaluation.returns import budget_outcome
 from workbench.state.help import short_notation
 from workbench.views.results.cautions import score_cautions
 
@@ -72,6 +73,8 @@ def evaluation_record(evaluation: Evaluation) -> Record:
         }
     if evaluation.predictions.low is not None:
         more["coverage"] = evaluation.predictions.coverage
+    if budget := evaluation.model.origin.budget:
+        more["budget"] = asdict(budget_outcome(evaluation, budget))
     if evaluation.estimate_632 is not None:
         more["estimate_632"] = evaluation.estimate_632
     return record | more

@@ -139,19 +139,24 @@ class Result(Stored, tag="result"):
         data = self.recipe.stem if self.recipe else Path(self.new_file.file if self.new_file else self.model_file).stem
         return f"{data}-{self.name.partition('(')[0].partition(',')[0]}"
 
-    def details(self) -> str:
-        """The data and the way of testing."""
+    @property
+    def data_name(self) -> str:
+        """Of the data that its model learnt from."""
+        return self.model.origin.data.removeprefix("sample:") or "a table"
+
+    def details(self, with_data: bool = True) -> str:
+        """The way of testing, and the data. A file that was tested or scored is always named."""
         if self.tested is None:
             return f"loaded from {Path(self.model_file).name}" if self.model_file else "not tested"
         data = self.tested.name.removeprefix("sample:")
         if self.evaluation is None:
             return f"scored {data}"
         test = self.evaluation.test_text(short=True)
-        if "optimistic" in test:
-            return f"{test}, {data}"
-        if PICKED in self.warnings:
-            return f"{test} (optimistic), {data}"
-        return f"{test} (in doubt), {data}" if self.evaluation.is_in_doubt else f"{test}, {data}"
+        if "optimistic" not in test and PICKED in self.warnings:
+            test += " (optimistic)"
+        elif "optimistic" not in test and self.evaluation.is_in_doubt:
+            test += " (in doubt)"
+        return f"{test}, {data}" if with_data or self.new_file else test
 
     def score(self) -> str:
         if self.evaluation is None:
@@ -218,8 +223,15 @@ def title_of(learner: Learner, brief: bool = False) -> str:
     if brief and isinstance(learner, Vote | Stacking):
         return f"{learner.name} of {len(learner.members)}"
     if isinstance(learner, Filtered) and learner.filters:
-        return f"{title_of(learner.base, brief)}, {wording.count(len(learner.filters), 'step')}"
+        return f"{title_of(learner.base, brief)}, {steps_text(learner)}"
     return learner.notation().removesuffix("()")
+
+
+def steps_text(learner: Learner | None) -> str:
+    """As in "after Impute, Discretize"; empty without steps."""
+    if not isinstance(learner, Filtered) or not learner.filters:
+        return ""
+    return "after " + ", ".join(step.name for step in learner.filters)
 
 
 def train(document: Document, learner: Learner, testing: Testing, run: Run) -> Result:

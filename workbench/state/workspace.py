@@ -49,6 +49,7 @@ class Workspace(Stored, tag="workspace"):
     experiment: Experiment = field(default_factory=Experiment)
     earlier: tuple[SavedDocument, ...] = ()  # only in a copy for recovery: changed data that was open before
     measures: Mapping[str, str] = field(default_factory=dict)  # the headline measure chosen for a class or a number
+    chooser: str = ""  # the text in the chooser of Classify/Regress
 
     def check(self) -> None:
         require(len({result.number for result in self.results}) == len(self.results), "the list of results")

@@ -146,7 +146,10 @@ class OneRModel(Model, tag="one-r"):
             return wording.equals(attribute.name, attribute.values[branch])
         if not len(self.cuts):
             return f"{attribute.name} is known"
-        if branch == len(self.cuts):
-            return f"{attribute.name} >= {attribute.brief(self.cuts[-1])}"
-        lower = f"{attribute.brief(self.cuts[branch - 1])} <= " if branch else ""
-        return f"{lower}{attribute.name} < {attribute.brief(self.cuts[branch])}"
+        cuts = self.cuts
+        if attribute.has_whole_days:  # a cut at noon begins with the next day
+            cuts = cuts + -cuts % wording.MILLISECONDS_PER_DAY
+        if branch == len(cuts):
+            return f"{attribute.name} >= {attribute.brief(cuts[-1])}"
+        lower = f"{attribute.brief(cuts[branch - 1])} <= " if branch else ""
+        return f"{lower}{attribute.name} < {attribute.brief(cuts[branch])}"

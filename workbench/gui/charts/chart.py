@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QSizeF, Qt, Signal
-from PySide6.QtGui import QCursor, QKeyEvent, QKeySequence, QPainter, QShowEvent
+from PySide6.QtGui import QCursor, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from algorithms.core import Array, Exhibit, wording
@@ -212,11 +212,10 @@ def _area_tip(chart: Chart, x: float, y: float) -> str:
 
 
 def chart_drawing(chart: Chart, size: QSizeF, selection: Selection | None = None, view: Any = None) -> Drawing:
-    def paint(painter: QPainter) -> None:
-        plot = Plot(chart, Ink(PAPER, paper_font()), selection)
-        if view:
-            plot.box.setRange(xRange=view[0], yRange=view[1], padding=0)
-        plot.render_to(painter, size)
-        plot.deleteLater()
-
+    """Call it on the window's thread. The drawing can then be painted on any."""
+    plot = Plot(chart, Ink(PAPER, paper_font()), selection)
+    if view:
+        plot.box.setRange(xRange=view[0], yRange=view[1], padding=0)
+    paint = plot.for_paper(size)
+    plot.deleteLater()
     return Drawing(size, paint)

@@ -41,6 +41,8 @@ class ChartContent:
         for each in self.marks:
             if each.series.mark == "bars":
                 painting.paint_bars(painter, frame, each, self.ink)
+            elif each.series.band is not None:
+                painting.paint_band(painter, frame, each, self.ink)
         if density:
             painting.paint_cells(painter, frame, *density, for_paper)
         for dots in self.dots if for_paper else ():

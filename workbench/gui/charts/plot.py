@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPicture
 
-from algorithms.core import Array
 from workbench.gui.charts import overlay, painting
 from workbench.gui.charts.axes import NamedAxis
 from workbench.gui.charts.box import LassoViewBox, Layer
 from workbench.gui.charts.colour_bar import ColourBar
+from workbench.gui.charts.content import Cells, ChartContent
 from workbench.gui.charts.density import Cloud
 from workbench.gui.charts.legend import ChartLegend
-from workbench.gui.charts.marks import Marks, Span, extent, marks_of
+from workbench.gui.charts.marks import Marks, extent, marks_of
 from workbench.gui.charts.painting import Dots, Frame
 from workbench.gui.charts.style import Ink
 from workbench.state.selection import Selection
@@ -27,12 +27,11 @@ MOST_RINGS = 1_500
 SPARSE_CLOUD = 150_000  # points; fewer are drawn larger
 CLOSEST_ZOOM, CLOSEST_ZOOM_OF_MAP, FARTHEST_ZOOM = 1e-9, 1e-2, 100
 
-Cells = tuple[Array, Span, Span]  # RGBA, and the ranges that they span
 Defer = Callable[[Callable[[], Cells], Callable[[Cells], None]], object]  # do the first, and hand it to the second
 
 
 class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
-    """Without `defer` it is for paper: every point is a shape of its own, and a density is worked out at once."""
+    """Without `defer` it is for paper: every point is a shape of its own."""
 
     def __init__(self, chart: Chart, ink: Ink, selection: Selection | None, defer: Defer | None = None) -> None:
         self._ready = False
@@ -124,19 +123,39 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self._ready = True
         self._moved()
 
-    def render_to(self, painter: QPainter, size: QSizeF) -> None:
+    def for_paper(self, size: QSizeF) -> Callable[[QPainter], None]:
+        """What paints it at this size, on any thread. The axes and legend need this widget, so they are recorded."""
         area, self._size = QRectF(0, 0, size.width(), size.height()), size
         self.ci.setGeometry(area)
-        for item in (self._item, self.box):  # last, since Qt's SVG keeps the box's clip for all that follows
-            item.setZValue(1)
         for _ in range(3):  # the axes' room depends on the plot's size, and the other way round
             self._lay_out()
             self._item.layout.activate()
             self.ci.layout.activate()
-        if self.cloud:
-            self.density = self._density_work(self.cloud, 0.5)()
+        for layer in self._layers:
+            layer.hide()
         self.scene().prepareForPaint()
-        self.scene().render(painter, area, area)
+        surround = QPicture()
+        with QPainter(surround) as recorder:
+            recorder.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+            self.scene().render(recorder, area, area)
+        content, corner = self._content(), self.box.mapToScene(QPointF())
+        density = self._density_work(self.cloud, 0.5) if self.cloud else None
+
+        def paint(painter: QPainter) -> None:
+            device = painter.device()
+            painter.save()
+            # Qt would scale the record from the screen's resolution to the device's.
+            painter.scale(surround.logicalDpiX() / device.logicalDpiX(), surround.logicalDpiY() / device.logicalDpiY())
+            painter.drawPicture(0, 0, surround)
+            painter.restore()
+            painter.save()
+            painter.translate(corner)
+            painter.setClipRect(content.frame.area)
+            content.paint_under(painter, density() if density else None, for_paper=True)
+            content.paint_over(painter)
+            painter.restore()
+
+        return paint
 
     def repaint_layers(self) -> None:
         for layer in self._layers:
@@ -189,30 +208,23 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         remark = f"Density of {len(self.cloud):,} points" if self.cloud else ""
         self.legend.lay_out(self._keyed, remark, self.ink, self.left.maximumWidth(), size)
 
+    def _content(self) -> ChartContent:
+        return ChartContent(
+            chart=self.chart,
+            frame=self.frame,
+            ink=self.ink,
+            ticks=self.left.ticks,
+            marks=self.marks,
+            region_cells=self._map,
+            dots=self._dots,
+            lines=self._lines,
+            line_dots=self._line_dots,
+        )
+
     def _paint_under(self, painter: QPainter) -> None:
-        frame, chart, for_paper = self.frame, self.chart, self._defer is None
-        if chart.regions and self._map is not None:
-            painting.paint_cells(painter, frame, self._map, chart.regions.x_range, chart.regions.y_range, for_paper)
-        if chart.patches:
-            painting.paint_patches(painter, frame, chart.patches, self.ink.colours)
-        elif not chart.regions:
-            overlay.paint_grid(painter, frame, self.left.ticks, self.ink)
-        for each in self.marks:
-            if each.series.mark == "bars":
-                painting.paint_bars(painter, frame, each, self.ink)
-            elif each.series.band is not None:
-                painting.paint_band(painter, frame, each, self.ink)
-        if self.density:
-            painting.paint_cells(painter, frame, *self.density, for_paper)
-        for dots in self._dots if for_paper else ():
-            painting.paint_dots(painter, frame, dots)
+        self._content().paint_under(painter, self.density, for_paper=False)
 
     def _paint_over(self, painter: QPainter) -> None:
-        frame = self.frame
-        for line in self._lines:
-            painting.paint_line(painter, frame, line, self.ink)
-        for dots in self._line_dots:
-            painting.paint_dots(painter, frame, dots)
-        overlay.paint_guides(painter, frame, self.chart.guides, self.marks, self.ink)
+        self._content().paint_over(painter)
         if self.lasso:
             overlay.paint_lasso(painter, self.lasso, self.ink)

@@ -54,7 +54,8 @@ class Scope:
 class Drawing:
     """A picture for paper: `paint` fills (0, 0, size), in pixels of 1/96 inch, on a ground that is already white.
 
-    Paint with `theme.PAPER` and `theme.paper_font()`, and draw text as text.
+    Paint with `theme.PAPER` and `theme.paper_font()`, and draw text as text. A job calls `paint`, so it must not touch
+    a widget.
     """
 
     size: QSizeF
@@ -125,6 +126,10 @@ class ExhibitWidget(QWidget):
 
     def wanted_height(self) -> int | None:
         """Likewise, above another exhibit."""
+        return None
+
+    def shown_rows(self) -> Array | None:
+        """For a table: its rows as they are sorted and filtered on screen."""
         return None
 
     def start_find(self) -> bool:

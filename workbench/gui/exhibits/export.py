@@ -1,4 +1,4 @@
-"""Save what is on show: a picture as PNG, SVG or PDF, or its numbers as CSV or text."""
+"""Save what is on show: a picture as PNG, SVG or PDF, or its numbers as CSV, a workbook or text."""
 
 import re
 from functools import partial
@@ -19,7 +19,7 @@ from workbench.gui.settings import Settings
 PIXELS_PER_INCH, CM_PER_INCH = 96, 2.54
 MOST_PIXELS, LONGEST_SIDE = 100_000_000, 30_000  # of a PNG; a larger one is given fewer dots per inch
 PICTURES: Kinds = {"PNG picture": [".png"], "SVG drawing": [".svg"], "PDF": [".pdf"]}
-NUMBERS: Kinds = {"Numbers as CSV": [".csv"], "Text": [".txt"]}
+NUMBERS: Kinds = {"Numbers as CSV": [".csv"], "Excel workbook": [".xlsx"], "Text": [".txt"]}
 # By setting: its label, unit, default, least and most.
 SIZES = {
     "export/width": ("Width", "cm", 16.0, 5.0, 120.0),
@@ -41,33 +41,40 @@ def export(widget: ExhibitWidget, variant: str = "") -> None:
 
 
 def export_to(widget: ExhibitWidget, file: str, variant: str = "") -> None:
-    """In the format of the file's name. Pictures are painted here; the file is written by a job."""
+    """In the format of the file's name. A job paints and writes it."""
     context, exhibit, suffix = widget.scope.context, widget.exhibit, Path(file).suffix.lower()
-    picture: QImage | bytes | None = None
+    dots_per_inch, rows, drawing = _size(context.settings)[2], widget.shown_rows(), None
     if widget.is_picture and suffix in (".png", ".svg", ".pdf"):
         drawing = _drawing(widget, variant)
-        painters = {".svg": as_svg, ".pdf": as_pdf}
-        picture = painters[suffix](drawing) if suffix in painters else as_image(drawing, _size(context.settings)[2])
-    elif suffix not in (".csv", ".tsv", ".txt"):
-        endings = ".png, .svg, .pdf, .csv or .txt" if widget.is_picture else ".csv or .txt"
+    elif suffix not in (".csv", ".tsv", ".xlsx", ".txt"):
+        endings = ".png, .svg, .pdf, .csv, .xlsx or .txt" if widget.is_picture else ".csv, .xlsx or .txt"
         raise FileError(f"end the name in {endings}, to say which format.", file)
 
     def save(run: Run) -> None:
-        if picture is not None:
+        if drawing is not None:
+            painters = {".svg": as_svg, ".pdf": as_pdf}
+            picture = painters[suffix](drawing) if suffix in painters else as_png(as_image(drawing, dots_per_inch))
+            run.check()
             with replacing(file) as stream:
-                stream.write(as_png(picture) if isinstance(picture, QImage) else picture)
+                stream.write(picture)
         elif suffix == ".txt":
             write_text(file, exhibit.text() + "\n")
         else:
-            write_table(exhibit.table(), file, run)
+            write_table(exhibit.table(), file, run, rows)
 
     context.submit("Exporting", save, lambda _: context.said.emit(f"Saved {file}."))
 
 
 def copy(widget: ExhibitWidget) -> None:
     if widget.is_picture:
-        QApplication.clipboard().setImage(as_image(_drawing(widget, ""), _size(widget.scope.context.settings)[2]))
-        widget.scope.context.said.emit("Copied the picture.")
+        context = widget.scope.context
+        drawing, dots_per_inch = _drawing(widget, ""), _size(context.settings)[2]
+
+        def painted(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            context.said.emit("Copied the picture.")
+
+        context.submit("", lambda _: as_image(drawing, dots_per_inch), painted, "view")
     elif own_way := getattr(widget, "copy", None):
         own_way()
     else:

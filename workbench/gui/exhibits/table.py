@@ -93,6 +93,15 @@ class TableWidget(ExhibitWidget):
             marks[part.top() : part.bottom() + 1] = True
         return self.rows.order[marks]
 
+    def shown_rows(self) -> Ints:
+        return self.rows.order
+
+    def sort_by(self, key: str) -> None:
+        """Rising, if the table has a column with that key."""
+        keys = [each.key for each in self.rows.table.columns]
+        if key in keys:
+            self.view.horizontalHeader().setSortIndicator(keys.index(key), Qt.SortOrder.AscendingOrder)
+
     def show_only(self, marks: Callable[[], Bools] | None) -> None:
         """`marks` is called in a job."""
         self._only = marks

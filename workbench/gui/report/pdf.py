@@ -1,13 +1,13 @@
 """A report on pages of A4, with real text and vector pictures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from algorithms.core import wording
+from algorithms.core import Run, wording
+from workbench.gui.exhibits.base import Drawing
 from workbench.gui.exhibits.export import PIXELS_PER_INCH, as_image
-from workbench.gui.report.pictures import drawing_of
 from workbench.gui.theme import LIGHT, paper_font
 from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, Report
 from workbench.state.report.markup import STYLE, WIDTH, fragment
@@ -18,8 +18,7 @@ MOST_VECTOR_POINTS = 5000
 GAP = 8
 
 
-def pdf_steps(report: Report) -> Iterator[bytes | None]:
-    """None after each part is painted, and at last the file."""
+def as_pages(report: Report, drawings: Mapping[Picture, Drawing], run: Run) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -31,9 +30,9 @@ def pdf_steps(report: Report) -> Iterator[bytes | None]:
     with QPainter(writer) as painter:
         pages = _Pages(writer, painter, report.title)
         for blocks in _kept_together(report.blocks):
-            pages.add(blocks)
-            yield None
-    yield bytes(buffer.data().data())
+            run.check()
+            pages.add(blocks, drawings)
+    return bytes(buffer.data().data())
 
 
 def _kept_together(blocks: Sequence[Block]) -> Iterator[list[Block]]:
@@ -68,7 +67,7 @@ class _Pages:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         self._footer()
 
-    def add(self, blocks: list[Block]) -> None:
+    def add(self, blocks: list[Block], drawings: Mapping[Picture, Drawing]) -> None:
         """Only the last block may be a picture."""
         last, space = blocks[-1], 2 * GAP * isinstance(blocks[0], Heading)
         if not isinstance(last, Picture):
@@ -76,7 +75,7 @@ class _Pages:
             self._make_room(space, text.size().height())
             self._write(text)
             return
-        above, caption, drawing = self._document(blocks[:-1]), self._document([last]), drawing_of(last.exhibit)
+        above, caption, drawing = self._document(blocks[:-1]), self._document([last]), drawings[last]
         scale = min(WIDTH / drawing.size.width(), 0.75 * HEIGHT / drawing.size.height(), 1)
         size, painter = drawing.size * scale, self._painter
         self._make_room(space, above.size().height() + size.height() + caption.size().height() + 2 * GAP)

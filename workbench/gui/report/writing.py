@@ -49,7 +49,9 @@ def ask_and_write(context: Context, parent: QWidget, results: Sequence[Result]) 
             laid_out[waiting[0]] = drawing_of(waiting[0].exhibit)
             context.jobs.submit(TITLE, lambda _: report, advance, banner.fail, "files")
         else:
-            context.jobs.submit(TITLE, lambda run: _paint_and_save(report, laid_out, file, run), saved, banner.fail, "files")
+            context.jobs.submit(
+                TITLE, lambda run: _paint_and_save(report, laid_out, file, run), saved, banner.fail, "files"
+            )
 
     def saved(_: object) -> None:
         context.said.emit(f"Saved the report to {file}.")

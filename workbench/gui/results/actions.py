@@ -15,12 +15,11 @@ from algorithms.registry import first_choice
 from kauri_io import save_model as write_model
 from kauri_io.files import write_text
 from kauri_io.model_file import saved_message
-from kauri_io.writing import write_predictions
 from workbench.gui.context import TARGET_NEEDED, Context
 from workbench.gui.file_dialogs import MODEL_FILES, ask_open, ask_save
 from workbench.gui.results.heeding import TEST_OPTIONS, heed, show_rows
 from workbench.gui.results.mapping import offering_remedies
-from workbench.state import repeat, results
+from workbench.state import repeat, results, reusing
 from workbench.state.document import Document
 from workbench.state.results import NewFile, Result, Testing
 
@@ -109,14 +108,6 @@ def save_buffer(context: Context, parent: QWidget, result: Result) -> None:
 def save_model(context: Context, parent: QWidget, result: Result) -> None:
     if file := ask_save(parent, context.settings, "Save the model", result.stem, MODEL_FILES):
         _save(context, lambda _: write_model(result.model, file), saved_message(result.model, file))
-
-
-def save_predictions(context: Context, parent: QWidget, result: Result) -> None:
-    predictions, name = result.predictions, f"{result.stem}-predictions"
-    if predictions is not None and (
-        file := ask_save(parent, context.settings, "Save the predictions", name, {"CSV": [".csv"]})
-    ):
-        _save(context, lambda run: write_predictions(predictions, file, run), f"Saved the predictions to {file}.")
 
 
 def export_sql(context: Context, parent: QWidget, result: Result, dialect: str = DEFAULT_DIALECT) -> None:
@@ -211,13 +202,27 @@ def delete(context: Context, parent: QWidget, result: Result) -> None:
 
 
 def reuse_settings(context: Context, parent: QWidget, result: Result) -> None:
-    learner, document = result.learner, context.document
-    if result.evaluation:
-        context.set_testing(
-            Testing(result.evaluation.protocol, result.new_file or context.testing.file, result.evaluation.seed)
+    """The result's data, steps, test options and learner. Undo brings back the data that was open."""
+    learner, data = result.learner, reusing.training_data(result, context.results)
+
+    def offer(document: Document | None) -> None:
+        if document and document is not context.document:
+            context.bring_back(document)
+            context.said.emit(f"Brought back the data and the steps of result {result.number}.")
+        if result.evaluation:
+            file = result.new_file or context.testing.file
+            context.set_testing(Testing(result.evaluation.protocol, file, result.evaluation.seed))
+        if result in context.results:
+            context.choose([result])
+        if learner:
+            context.learner_offered.emit(document.unwrap(learner) if document else learner)
+
+    if data is None:
+        offer(context.document)
+    else:
+        context.submit(
+            "Reusing the settings", lambda run: reusing.document_of(result, data, context.document, run), offer
         )
-    if learner:
-        context.learner_offered.emit(document.unwrap(learner) if document else learner)
 
 
 def visualize(page: str, context: Context, parent: QWidget, result: Result) -> None:

@@ -11,6 +11,7 @@ from algorithms.export.dialects import DEFAULT_DIALECT, DIALECTS
 from algorithms.export.dot import tree_of
 from workbench.gui.context import Context
 from workbench.gui.results import actions
+from workbench.gui.results.list_saving import save_list
 from workbench.gui.results.model_page import tree_views
 from workbench.gui.results.pages import view_separately
 from workbench.state.results import Result
@@ -39,9 +40,7 @@ class MenuEntry:
 
 SAVE_BUFFER = MenuEntry("Save result &buffer…", actions.save_buffer, shortcut="Ctrl+B")
 SAVE_MODEL = MenuEntry("Save &model…", actions.save_model, shortcut="Ctrl+Shift+M")
-SAVE_PREDICTIONS = MenuEntry(
-    "Save &predictions…", actions.save_predictions, lambda result: result.predictions is not None
-)
+SAVE_PREDICTIONS = MenuEntry("Save &predictions…", save_list, lambda result: result.predictions is not None)
 EXPORT_SQL = MenuEntry("E&xport as SQL…", actions.export_sql)
 EXPORT_DIALECTS = [
     MenuEntry(f"{dialect.title}…", partial(actions.export_sql, dialect=name))

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from algorithms.core import wording
 from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import export_button
+from workbench.gui.results import actions
 from workbench.gui.results.curves_page import CurvesPage
 from workbench.gui.results.decide_page import DecidePage
 from workbench.gui.results.model_page import ModelPage
@@ -15,9 +17,11 @@ from workbench.gui.results.page import Page
 from workbench.gui.results.predictions_page import PredictionsPage
 from workbench.gui.results.summary_page import SummaryPage
 from workbench.gui.results.text_page import TextPage
+from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, column, label, row, separate_window
 from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
+from workbench.state.reusing import is_on_other_data, training_data
 
 PAGES: list[type[Page]] = [SummaryPage, ModelPage, PredictionsPage, CurvesPage, DecidePage, TextPage]
 NOTHING_YET = "Choose a learner and press Start (Ctrl+Enter), or press Find the best.\nThe result will appear here."
@@ -43,7 +47,10 @@ class ResultPages(QWidget):
         self.names.chosen.connect(self.open_page)
         context.measures_changed.connect(self._follow_measure)
         context.results_changed.connect(self._say_if_working)
-        self.setLayout(column(row(self.names, (self._whose, 1), self._export), (self._stack, 1), gap=6))
+        context.document_changed.connect(self._say_if_other_data)
+        self.other_data = Banner(closable=False)
+        top = row(self.names, (self._whose, 1), self._export)
+        self.setLayout(column(top, self.other_data, (self._stack, 1), gap=6))
         self._refresh()
 
     @property
@@ -82,7 +89,22 @@ class ResultPages(QWidget):
     def _say_if_working(self) -> None:
         self.empty.setText(WORKING if self._context.pending else self._prompt)
 
+    def _say_if_other_data(self) -> None:
+        context, result = self._context, self._results[0] if self._results and self._cover is None else None
+        if result is None or context.document is None or not is_on_other_data(result, context.document):
+            self.other_data.hide()
+            return
+        remedies = {}
+        if training_data(result, context.results) is not None:
+            remedies["Bring its data back"] = lambda: actions.reuse_settings(context, self, result)
+        own, other = (
+            wording.quoted(result.data_name),
+            wording.quoted(context.document.data.name.removeprefix("sample:")),
+        )
+        self.other_data.say(f"This result is from {own}, not from the open data, {other}.", "warning", remedies)
+
     def _refresh(self) -> None:
+        self._say_if_other_data()
         results = self._results
         titles = [title for title, kind in self._kinds.items() if not results or kind.suits(results[0])]
         usual = next(title for title in titles if not self._kinds[title].only_on_request)

@@ -17,6 +17,7 @@ from workbench.gui.exhibits.views import ViewPanel
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.read_options import REREAD
 from workbench.gui.results import actions
+from workbench.gui.results.list_saving import save_list
 from workbench.gui.results.mapping import reread
 from workbench.gui.results.page import Page
 from workbench.gui.widgets.banner import Banner
@@ -24,6 +25,7 @@ from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_butt
 from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
 from workbench.views.catalog import explanation_exhibits, main_view
+from workbench.views.results.best_rows import RANK, with_ranks
 from workbench.views.results.tables import prediction_table
 
 
@@ -70,7 +72,10 @@ class PredictionsPage(Page):
         self.warnings.say(
             () if result.evaluation else result.warnings, "warning", {REREAD: mend} if mend else None, mend
         )
-        self.loading.ask(lambda _: prediction_table(predictions), lambda table: self._show(result, table))
+        self.loading.ask(
+            lambda run: with_ranks(prediction_table(predictions), result.ranked(run)),
+            lambda table: self._show(result, table),
+        )
 
     def _mend(self, result: Result, remedy: Remedy | None = None) -> None:
         if remedy and remedy.option == "rows":
@@ -86,7 +91,7 @@ class PredictionsPage(Page):
             named(QCheckBox(text), text) for text in ("Errors only", "Selected rows only")
         )
         self.save_button = button(
-            "Save as CSV", lambda: actions.save_predictions(self.context, self, result), icon="save"
+            "Save the list", lambda: save_list(self.context, self, result, widget.shown_rows()), icon="save"
         )
         widget.tools.addWidget(self.save_button)
         for box in (self.errors_only, self.selected_only):
@@ -94,6 +99,7 @@ class PredictionsPage(Page):
             widget.tools.addWidget(box)
         self.errors_only.setVisible("wrong" in table.keyed_columns())
         widget.current_changed.connect(self._explain)
+        widget.sort_by(RANK)
         self._selection_changed(None)
 
     def _selection_changed(self, by: object) -> None:

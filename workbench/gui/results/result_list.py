@@ -1,5 +1,7 @@
 """The list of results, finished and to come."""
 
+from dataclasses import dataclass
+
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
@@ -21,8 +23,20 @@ from workbench.gui.results.measure_choice import MeasureChoice
 from workbench.gui.theme import colours
 from workbench.gui.widgets.basic import button, column, icon_button, label, named, row, tip
 from workbench.state.help import short_notation
+from workbench.state.result_groups import grouped
+from workbench.state.results import Result, steps_text
 
-_LINES = Qt.ItemDataRole.UserRole  # number, name, score and details
+_LINES = Qt.ItemDataRole.UserRole
+
+
+@dataclass(frozen=True)
+class _Lines:
+    number: int
+    name: str
+    score: str = ""
+    details: str = ""
+    steps: str = ""
+    heading: str = ""  # the data's name, above the first result of a group
 
 
 class ResultList(QWidget):
@@ -67,37 +81,41 @@ class ResultList(QWidget):
 
     def _items(self) -> dict[int, QListWidgetItem]:
         items = (self.list.item(place) for place in range(self.list.count()))
-        return {item.data(_LINES)[0]: item for item in items}
+        return {item.data(_LINES).number: item for item in items}
 
     def _fill(self) -> None:
-        results, pending = {result.number: result for result in self._context.results}, self._context.pending
         self._filling, scrolled = True, self.list.verticalScrollBar().value()
         self.list.clear()
-        for number in sorted([*results, *pending]):
+        for heading, members in grouped(self._context.results).items():
+            for result in members:
+                self._add(result, heading if result is members[0] else "")
+        for number, job in self._context.pending.items():
             item = QListWidgetItem(self.list)
-            if result := results.get(number):
-                _set_lines(item, number, result.brief_name, self._context.judged(result).score(), result.details())
-                item.setToolTip(tip(f"{short_notation(result.model.origin.learner)}\n{result.details()}"))
-            else:
-                _set_lines(item, number, pending[number].title, "", "")
-                item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            _set_lines(item, _Lines(number, job.title))
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
         self.list.verticalScrollBar().setValue(scrolled)
         self._filling = False
         self._show_chosen()
         self._show_progress()
+
+    def _add(self, result: Result, heading: str) -> None:
+        item, steps, score = (
+            QListWidgetItem(self.list),
+            steps_text(result.learner),
+            self._context.judged(result).score(),
+        )
+        name = result.brief_name.replace(f", {steps}", "", 1) if steps else result.brief_name
+        _set_lines(item, _Lines(result.number, name, score, result.details(with_data=False), steps, heading))
+        item.setText(f"{result.number} {result.brief_name}, {result.details()}, {score}")
+        item.setToolTip(tip(f"{short_notation(result.model.origin.learner)}\n{result.details()}"))
 
     def _show_progress(self) -> None:
         pending, items = self._context.pending, self._items()
         for number in pending.keys() & items.keys():
             job = pending[number]
             stage = "waiting" if job.started_at is None else job.progress.stage or "running"
-            _set_lines(
-                items[number],
-                number,
-                job.title,
-                f"{job.progress.fraction:.0%} done" * (job.started_at is not None),
-                stage,
-            )
+            done = "" if job.started_at is None else f"{job.progress.fraction:.0%} done"
+            _set_lines(items[number], _Lines(number, job.title, done, stage))
         if pending:
             self._clock.start()
         else:
@@ -133,18 +151,25 @@ class ResultList(QWidget):
             actions.score_file(self._context, self, self._context.result)
 
 
-def _set_lines(item: QListWidgetItem, number: int, name: str, score: str, details: str) -> None:
-    item.setText(f"{number} {name}, {details}, {score}")
-    item.setData(_LINES, (number, wording.shorten(name, 200), score, wording.shorten(details, 200)))
+def _set_lines(item: QListWidgetItem, lines: _Lines) -> None:
+    item.setText(f"{lines.number} {lines.name}, {lines.details}, {lines.score}")
+    item.setData(_LINES, lines)
+
+
+def _heading_height(lines: _Lines, line: int) -> int:
+    return line + 6 if lines.heading else 0
 
 
 class _ResultPainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 11)
+        lines, line = index.data(_LINES), option.fontMetrics.height()
+        return QSize(100, _heading_height(lines, line) + (3 if lines.steps else 2) * line + 11)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        (number, name, score, details), ink, metrics = index.data(_LINES), colours(), option.fontMetrics
-        area, line, indent = option.rect, metrics.height(), metrics.horizontalAdvance("00") + 12
+        lines, ink, metrics = index.data(_LINES), colours(), option.fontMetrics
+        line, indent = metrics.height(), metrics.horizontalAdvance("00") + 12
+        band = _heading_height(lines, line)
+        area = option.rect.adjusted(0, band, 0, 0)
         finished, bold = bool(index.flags() & Qt.ItemFlag.ItemIsSelectable), QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
 
@@ -152,19 +177,24 @@ class _ResultPainter(QStyledItemDelegate):
             place = QRect(area.left() + left, area.top() + top, right - left, line)
             side = Qt.AlignmentFlag.AlignRight if flush_right else Qt.AlignmentFlag.AlignLeft
             painter.setPen(QColor(colour))
-            painter.drawText(
-                place, side, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, place.width())
+            shown = painter.fontMetrics().elidedText(
+                wording.shorten(text, 200), Qt.TextElideMode.ElideRight, place.width()
             )
+            painter.drawText(place, side, shown)
 
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(area, QColor(ink.selected))
         painter.fillRect(QRect(area.left(), area.bottom(), area.width(), 1), QColor(ink.faint))
-        write(str(number), 0, 5, indent - 7, ink.muted, flush_right=True)
-        write(details, indent, 5 + line, area.width() - 8, ink.muted)
+        if lines.heading:
+            painter.fillRect(QRect(area.left(), area.top() - band, area.width(), band), QColor(ink.faint))
+            write(lines.heading, 6, 3 - band, area.width() - 8, ink.text)
+        write(lines.steps, indent, 5 + 2 * line, area.width() - 8, ink.muted)
+        write(str(lines.number), 0, 5, indent - 7, ink.muted, flush_right=True)
+        write(lines.details, indent, 5 + line, area.width() - 8, ink.muted)
         painter.setFont(bold if finished else option.font)
-        room = area.width() - 14 - painter.fontMetrics().horizontalAdvance(score)
-        write(score, room, 5, area.width() - 8, ink.text if finished else ink.muted, flush_right=True)
+        room = area.width() - 14 - painter.fontMetrics().horizontalAdvance(lines.score)
+        write(lines.score, room, 5, area.width() - 8, ink.text if finished else ink.muted, flush_right=True)
         painter.setFont(option.font)
-        write(name, indent, 5, room, ink.text)
+        write(lines.name, indent, 5, room, ink.text)
         painter.restore()

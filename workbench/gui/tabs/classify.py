@@ -37,6 +37,9 @@ class ClassifyTab(Tab):
         self.chooser.set_value(self._offered)
         context.document_changed.connect(self._suit_data)
         self._suit_data()
+        self._restore_chooser()
+        context.chooser_restored.connect(self._restore_chooser)
+        self.chooser.edit.textChanged.connect(self._note_chooser)
 
     def start(self) -> None:
         try:
@@ -56,6 +59,13 @@ class ClassifyTab(Tab):
 
     def open_page(self, title: str) -> None:
         self.pane.pages.open_page(title)
+
+    def _restore_chooser(self) -> None:
+        if self.context.chooser_text:
+            self.chooser.set_text(self.context.chooser_text)
+
+    def _note_chooser(self, text: str) -> None:
+        self.context.chooser_text = text
 
     def _suit_data(self) -> None:
         """The usual learner for the target, unless the user has put in another."""

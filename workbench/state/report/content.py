@@ -22,7 +22,7 @@ from algorithms.meta.wrappers.calibrated import asks_for_calibration
 from workbench.state import repeat
 from workbench.state.comparing import Group
 from workbench.state.headline import cautions
-from workbench.state.report import quality
+from workbench.state.report import ReportOptions, quality
 from workbench.state.report.blocks import Block, Callout, Heading, Paragraph, Report, ReportTable
 from workbench.state.report.examples import examples
 from workbench.state.report.finding import beats, data_name, finding, meaning_text, merit_text, score_text, score_title
@@ -43,15 +43,18 @@ _KINDS: list[tuple[type | tuple[type, ...], str]] = [
 ]
 
 
-def report_on(results: Sequence[Result], run: Run) -> Report:
+def report_on(results: Sequence[Result], run: Run, options: ReportOptions | None = None) -> Report:
     """Several results are compared where they can be, and then each has a chapter."""
-    title = f"Predicting {wording.listing(dict.fromkeys(result.model.schema.target.name for result in results), 3)}"
+    options = options or ReportOptions()
+    title = " ".join(options.title.split()) or usual_title(results)
     sources = wording.listing(dict.fromkeys(data_name(result.model.origin.data) for result in results), 3)
     methods = _method(results[0]) if len(results) == 1 else f"{len(results)} models"
     made = f"{methods}, learnt from {sources} · {date.today()} · Kauri {VERSION}"
     blocks: list[Block] = [Heading(title, 1), Paragraph(made, "aside")]
+    blocks += [Paragraph(line.strip()) for line in options.notes.splitlines() if line.strip()]
     if len(results) == 1:
         blocks += _chapter(results[0], run, 2, _findings(results), with_gains=True)
+        blocks += _repeating(results[0], 2) if options.with_code else []
     else:
         results = _plainly_named(results)
         groups = _groups(results)
@@ -68,7 +71,12 @@ def report_on(results: Sequence[Result], run: Run) -> Report:
         for result in dict.fromkeys([*grouped, *alone]):
             blocks.append(Heading(_method(result), 2))
             blocks += _chapter(result, run.part(1 / len(results)), 3, (), with_gains=result in alone)
+            blocks += _repeating(result, 3) if options.with_code else []
     return Report(title, blocks)
+
+
+def usual_title(results: Sequence[Result]) -> str:
+    return f"Predicting {wording.listing(dict.fromkeys(result.model.schema.target.name for result in results), 3)}"
 
 
 def _plainly_named(results: Sequence[Result]) -> list[Result]:
@@ -102,6 +110,7 @@ def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], 
     if warnings:
         blocks.append(Paragraph(f"Before relying on this, read the {wording.count(len(warnings), 'warning')} below."))
     if evaluation := result.evaluation:
+        blocks += quality.best_rows(evaluation, run.part(0, quiet=True), level)
         blocks += quality.costs(evaluation, level)
         blocks += quality.gains({"The model": evaluation}, run.part(0.2), level) if with_gains else []
         blocks += quality.mistakes(evaluation, level)
@@ -109,7 +118,7 @@ def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], 
     blocks += examples(result, run.part(0.4), level)
     if warnings:
         blocks += [Heading("Warnings", level), *(Callout(line, "warning") for line in warnings)]
-    return [*blocks, Heading("How to repeat it", level), *_repeating(result)]
+    return blocks
 
 
 def _findings(results: Sequence[Result]) -> tuple[Finding, ...]:
@@ -138,12 +147,14 @@ def _warnings(result: Result, shown: Sequence[str]) -> list[str]:
     return lines
 
 
-def _repeating(result: Result) -> list[Block]:
+def _repeating(result: Result, level: int) -> list[Block]:
+    heading = Heading("How to repeat it", level)
     try:
         command, python = repeat.as_command(result), repeat.as_python(result)
     except KauriError as error:
-        return [Paragraph(f"{error} The method was:"), Callout(result.model.origin.learner, "code")]
+        return [heading, Paragraph(f"{error} The method was:"), Callout(result.model.origin.learner, "code")]
     return [
+        heading,
         Paragraph("In a terminal:"),
         Callout(command, "code"),
         Paragraph("Or in Python:"),

@@ -85,7 +85,7 @@ def size_text(error: float, target: Attribute) -> str:
 def value_text(value: float, target: Attribute) -> str:
     if math.isnan(value):
         return "?"
-    return wording.iso_date(value) if target.kind == "date" else amount(value)
+    return target.estimate_text(value)
 
 
 def data_name(name: str) -> str:

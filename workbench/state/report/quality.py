@@ -8,13 +8,14 @@ from algorithms.core import Run, wording
 from algorithms.evaluation.costing import amount
 from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
-from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, ReportTable
+from workbench.state.report.blocks import Block, Heading, KeyFigures, Paragraph, Picture, ReportTable
 from workbench.state.report.finding import MOST_CLASSES_LISTED, size_text
 from workbench.views.base.charts import Chart
 from workbench.views.base.viewer import Viewer
 from workbench.views.curves.entrants import Results, class_sizes, entrants_of
 from workbench.views.curves.gains import gains_view
 from workbench.views.curves.residuals import fit_chart, tolerance_view
+from workbench.views.results.best_rows import BestRows
 from workbench.views.results.confusion import Confusion
 
 MOST_CLASSES_DRAWN = 24
@@ -73,6 +74,15 @@ def costs(evaluation: Evaluation, level: int) -> list[Block]:
         rows.append(["Others", "", "", *(amount(sum(each[*cell] for cell in others)) for each in (counts, totals))])
     grid = ReportTable(["Really", "Taken for", "Cost of each", "Rows", "Cost"], rows, (0, 1))
     return [Heading("What the decisions cost", level), Paragraph(how), grid]
+
+
+def best_rows(evaluation: Evaluation, run: Run, level: int) -> list[Block]:
+    budget = evaluation.model.origin.budget
+    if budget is None:
+        return []
+    best = BestRows.of({"The model": evaluation}, "The model", budget, run)
+    heading = Heading(f"Choosing the best {wording.count(budget.rows, 'row')}", level)
+    return [heading, Paragraph(budget.text()), KeyFigures(best.figures()), Picture(best.chart, best.verdict())]
 
 
 def gains(results: Results, run: Run, level: int) -> list[Block]:

@@ -74,7 +74,7 @@ class Axis:
             return self.labels[round(value)] if -0.5 < value < len(self.labels) - 0.5 else ""
         if self.style == "date":
             return wording.iso_date(value)
-        return wording.percent(value) if self.style == "percent" else wording.number(value, 6)
+        return wording.percent(value) if self.style == "percent" else wording.amount(value, 6)
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,7 +40,7 @@ def _numbers_with(column: Column, word: str, run: Run) -> Bools:
     """A number is found by its whole value, so that 1 does not find nearly every row."""
     run.check()
     try:
-        wanted = np.nan if word == "?" else float(word)
+        wanted = np.nan if word == "?" else float(word.replace(",", ""))
     except ValueError:
         return np.zeros(len(column.values), np.bool_)
     values = np.asarray(column.values, np.float64)

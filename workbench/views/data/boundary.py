@@ -170,5 +170,5 @@ class Boundary:
         answers = self.model.predict(asked, Run(on_warning=None)).fields()[2:]
         fields = [*(asked.fields()[side.index] for side in sides), *answers]
         columns = [Column.of(attribute, values) for attribute, values in fields]
-        rounded = [replace(each, style="number") if each.style == "exact" else each for each in columns]
+        rounded = [replace(each, style="number") if each.style in ("exact", "amount") else each for each in columns]
         return Table("Boundary", rounded, self.summary())

@@ -46,7 +46,7 @@ class Scored:
         wrong = predictions.wrong() if predictions.classes else None
         if wrong is None:
             days = wording.MILLISECONDS_PER_DAY if target.kind == "date" else 1
-            fields.append((Attribute(error), (predictions.decisions - predictions.actual) / days))
+            fields.append((Attribute(error), (predictions.actual - predictions.decisions) / days))
         else:
             verdicts = np.where(predictions.labelled(), wrong, -1)
             fields.append((Attribute(error, "nominal", ("right", "wrong")), verdicts))

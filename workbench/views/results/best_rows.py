@@ -8,11 +8,13 @@ from algorithms.core import Column, Exhibit, Floats, Run, Table, wording
 from algorithms.core.budget import Budget
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.returns import BudgetOutcome, ReturnCurve
+from algorithms.inspection.ranking import RankedRows
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.curves.entrants import INK, Curves, Results, class_of_interest, reference, rings, stacked
 
 DRAWN_STEPS = 500
+RANK = "rank"  # the key of its column
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,20 @@ def best_rows_view(results: Results, viewer: Viewer) -> list[Exhibit]:
         Column("Return", [outcome.total, outcome.total_at_random], "number"),
     ]
     return [best.chart, Table("The best rows", columns, f"{best.budget.text()} {best.verdict()}")]
+
+
+def with_ranks(table: Table, ranked: RankedRows | None) -> Table:
+    """A table of predictions, with the ranking's columns in front."""
+    if ranked is None or ranked.budget is None:
+        return table
+    ranks = ranked.ranks
+    columns = [
+        Column("Rank", ranks, "whole", ranked.budget.text(), key=RANK),
+        Column("Chosen", (ranks <= ranked.budget.rows).astype(np.int32), labels=("no", "yes")),
+    ]
+    if ranked.expected is not None:
+        columns.append(Column("Expected return", ranked.expected, "number", "Probability times gain, minus cost."))
+    return replace(table, columns=[*columns, *table.columns])
 
 
 def _curve(evaluation: Evaluation, budget: Budget, run: Run) -> ReturnCurve:

@@ -101,7 +101,9 @@ def starting_policy(evaluation: Evaluation) -> Policy:
     return policy_of(evaluation.model) or Policy(plain_costs(len(evaluation.model.schema.classes)))
 
 
-def outcome_of(results: Results, name: str, policy: Policy, positive: int, run: Run, as_gains: bool = False) -> PolicyOutcome:
+def outcome_of(
+    results: Results, name: str, policy: Policy, positive: int, run: Run, as_gains: bool = False
+) -> PolicyOutcome:
     """For the named result; the others add their curves."""
     predictions, terms = results[name].predictions, AS_GAINS if as_gains else AS_COSTS
     decided = replace(predictions, decisions=policy.decide(predictions.scores))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.core import Bools, Column, Dataset, Lazy, Predictions, Table
+from algorithms.core import Bools, Column, Dataset, Lazy, Predictions, Table, wording
 from algorithms.core.tables import Picker
 from algorithms.evaluation.result import Evaluation
 
@@ -74,7 +74,7 @@ def prediction_table(predictions: Predictions) -> Table:
         columns.append(Column.of(target, predictions.actual, "Actual"))
     if not predictions.classes:
         is_date = target.kind == "date"
-        decisions = predictions.decisions
+        decisions = target.as_precise(predictions.decisions)
         columns.append(
             Column.of(target, decisions, "Predicted") if is_date else Column("Predicted", decisions, "number")
         )
@@ -82,7 +82,10 @@ def prediction_table(predictions: Predictions) -> Table:
             if end is not None:
                 columns.append(Column.of(target, end, title) if is_date else Column(title, end, "number"))
         if has_actual:
-            columns.append(Column("Error", decisions - predictions.actual, "number", "Predicted minus actual."))
+            errors = predictions.actual - decisions
+            if is_date:
+                errors = errors / wording.MILLISECONDS_PER_DAY
+            columns.append(Column("Error in days" if is_date else "Error", errors, "number", "Actual minus predicted."))
         further = enumerate(predictions.outputs[1:], 1)
         columns += [Column(f"Predicted {name}", predictions.scores[:, i], "number") for i, name in further]
     else:

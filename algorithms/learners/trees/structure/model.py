@@ -172,7 +172,7 @@ class NumberTree(AnyTree, tag="number-tree"):
     def node_lines(self, node: int) -> list[str]:
         if self.schema.target.kind == "date":
             days = wording.number(self.deviations[node, 0] / wording.MILLISECONDS_PER_DAY)
-            return [f"{wording.iso_date(self.means[node, 0])} ± {days} days", *super().node_lines(node)]
+            return [f"{self.schema.target.estimate_text(self.means[node, 0])} ± {days} days", *super().node_lines(node)]
         figures = zip(self.outputs, self.means[node], self.deviations[node], strict=True)
         lines = [f"{name}: {wording.number(mean)} ± {wording.number(spread)}" for name, mean, spread in figures]
         return lines + super().node_lines(node)
@@ -183,7 +183,9 @@ class NumberTree(AnyTree, tag="number-tree"):
     def answer_text(self, node: int) -> str:
         dated = self.schema.target.kind == "date"
         first, *others = self.means[node]
-        return ", ".join([(wording.iso_date if dated else wording.number)(first), *map(wording.number, others)])
+        return ", ".join(
+            [(self.schema.target.estimate_text if dated else wording.number)(first), *map(wording.number, others)]
+        )
 
     def impurity(self) -> Floats:
         deviations = self.deviations if self.units is None else self.deviations / self.units

@@ -23,7 +23,7 @@ def node_figures(model: AnyTree, node: int) -> str:
 
 
 def target_text(schema: Schema, value: float) -> str:
-    return wording.iso_date(value) if schema.target.kind == "date" else wording.number(value)
+    return schema.target.estimate_text(value)
 
 
 def weight_text(weight: float) -> str:
