@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import QThread
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from algorithms import Budget, Impute, NaiveBayes, scored_list
 from kauri_io import load_model, read, write
@@ -26,7 +26,7 @@ def test_a_budget_a_scored_file_and_a_workbook_take_two_clicks_each(user):
     before = user.clicks
     user.click("Decide")
     user.click("Best rows")
-    user.type(QApplication.focusWidget(), "20")
+    user.type(user.window.focusWidget(), "20")
     predictions = user.context.result.predictions
     found = predictions.actual[np.argsort(-predictions.scores[:, 1])[:20]].sum()
     assert user.sees(f'the best 20 hold {found} that are "bad"')
@@ -51,7 +51,7 @@ def test_a_wrong_number_of_rows_is_not_used(user):
     trained(user, "sample:tennis", "OneR")
     user.click("Decide")
     user.click("Best rows")
-    user.type(QApplication.focusWidget(), "2.5")
+    user.type(user.window.focusWidget(), "2.5")
     user.press("Return")
     assert user.sees("must be a whole number") and len(user.context.results) == 1
 

@@ -54,7 +54,7 @@ class CostsPane(Page):
             label("Predict", "muted"), self.positive, label("from", "muted"), (self.slider, 1), self.threshold, best,
             self._unpick, gap=6,
         )  # fmt: skip
-        hint = Elided("Click one and type", "muted")
+        hint = Elided("Click a cell and type", "muted")
         hint.setMinimumHeight(best.sizeHint().height() + 2)  # so that the matrix is level with the chart
         self.heading = row((hint, 1))
         left = boxed(column(self.heading, self.matrix, self._counts_title, (self.counts, 1), gap=4))
