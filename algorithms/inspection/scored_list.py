@@ -12,7 +12,9 @@ from algorithms.core.frames import Data, as_dataset
 from algorithms.core.run import resolve
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation.returns import places_of
+from algorithms.inspection.main_reasons import MainReasons
 from algorithms.inspection.ranking import RankedRows, budget_for
+from algorithms.inspection.reasons.rows import reasons as reasons_of
 
 if TYPE_CHECKING:
     import pandas
@@ -80,4 +82,10 @@ def scored_list(
     ranked = RankedRows.of(model, predictions, table, budget, run) if budget or top else None
     rows = ranked.order[:top] if ranked else np.arange(len(table))
     why: list[Field] = []
+    if reasons:
+        label = budget.positive if budget else None
+        found = reasons_of(model, table.take(rows), run.part(0.8, quiet=True), label=label, allow_absent=allow_absent)
+        main = MainReasons(len(rows), min(reasons, len(found.attributes)), model.schema.target, label)
+        main.add(np.arange(len(rows)), found)
+        why = main.fields()
     return ScoredList.of(predictions, rows, table if keep_columns else None, ranked, why)

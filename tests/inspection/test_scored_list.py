@@ -22,11 +22,13 @@ from algorithms import (
     evaluate,
     scored_list,
 )
+from algorithms.inspection.reasons.rows import reasons
 from kauri_io import load_model, read, save_model
 from kauri_io.reading import ReadOptions
 from tests.support import DATA, quiet, sample
 from workbench.state import repeat, results
 from workbench.state.document import Recipe
+from workbench.state.handing_on import ListContent, list_of
 from workbench.views.results.tables import prediction_table
 
 BY_AMOUNT = Budget(200, "bad", gain=0.5, cost=100, value="credit_amount")
@@ -93,6 +95,22 @@ def test_a_column_named_like_the_answer_is_kept_under_another_name():
     listed = scored_list(LinearRegression().fit(frame), frame, keep_columns=True, top=2).to_frame()
     assert list(listed) == ["instance", "predicted_2", "y", "rank", "predicted"]
     assert list(listed["predicted_2"]) == [3, 2]
+
+
+def test_reasons_are_the_largest_terms_of_an_equation():
+    frame = pd.DataFrame({"a": [0.0, 0, 4, 4], "b": [0.0, 2, 0, 2], "y": [0.0, 20, 4, 24]})
+    listed = scored_list(LinearRegression().fit(frame), frame, reasons=9, top=1).to_frame()
+    assert list(listed.loc[0, ["reason 1", "reason 2"]]) == ["b = 2", "a = 4"] and "reason 3" not in listed
+    assert list(listed.loc[0, ["effect 1", "effect 2"]]) == pytest.approx([10, 2], rel=0.05)
+
+
+def test_a_tested_rows_reasons_come_from_the_model_of_its_fold(credit):
+    result, rows = results.Result.of(credit), np.array([7, 3, 500])
+    listed = list_of(result, rows, ListContent(reasons=1), quiet()).to_frame()
+    for place, row in enumerate(rows):
+        model = credit.model_of_fold(credit.predictions.folds[row], quiet())
+        own = reasons(model, credit.tested)
+        assert listed["effect 1 on p(predicted)"][place] == pytest.approx(own.amounts[row, own.largest(row)[0]])
 
 
 def test_the_command_keeps_its_columns_without_the_new_flags(kauri, model_file):

@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core import Dataset, Field, Ints, Run
+from algorithms.core.background import background_of
+from algorithms.evaluation.returns import places_of
+from algorithms.inspection.main_reasons import MainReasons
+from algorithms.inspection.reasons.rows import reasons
 from algorithms.inspection.scored_list import ScoredList
 from workbench.state.results import Result
 
@@ -21,9 +25,29 @@ def list_of(result: Result, rows: Ints | None, content: ListContent, run: Run) -
     assert predictions is not None and data is not None
     if rows is None:
         rows = ranked.order if ranked else np.arange(len(predictions))
-    why: list[Field] = []
+    why = _reasons(result, rows, content.reasons, run) if content.reasons else []
     kept = _as_in_the_file(data, result) if content.keep_columns else None
     return ScoredList.of(predictions, rows, kept, ranked, why)
+
+
+def _reasons(result: Result, rows: Ints, count: int, run: Run) -> list[Field]:
+    """Each row's are those of the model that scored it."""
+    predictions, tested, budget = result.predictions, result.tested, result.model.origin.budget
+    assert predictions is not None and tested is not None
+    label = budget.positive if budget else None
+    main = MainReasons(len(rows), count, result.model.schema.target, label)
+    folds = np.zeros(len(rows), np.int32) if predictions.folds is None else predictions.folds[rows]
+    absent = result.new_file.allow_absent if result.new_file else ()
+    in_data = places_of(predictions.row_numbers[rows], tested)
+    for fold in np.unique(folds).tolist():
+        places = np.flatnonzero(folds == fold)
+        part = run.part(len(places) / len(rows), quiet=True)
+        model = result.scorer(int(rows[places[0]]), part.part(0))
+        if model.origin.background is None:  # or else the few rows on screen would stand for the average
+            conformed = model.conformed(tested, part.part(0), absent)
+            model = replace(model, origin=replace(model.origin, background=background_of(conformed)))
+        main.add(places, reasons(model, tested.take(in_data[places]), part, label=label, allow_absent=absent))
+    return main.fields()
 
 
 def _as_in_the_file(data: Dataset, result: Result) -> Dataset:
