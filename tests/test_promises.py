@@ -41,7 +41,8 @@ RARER_MODELS = {
 
 def test_the_public_names():
     types = {"Cancelled", "Dataset", "Evaluation", "Explanation", "KauriError", "Learner", "Model", "Predictions"}
-    assert set(algorithms.__all__) - set(registry.ENTRIES) == {*types, "Run", "evaluate"}
+    handing_on = {"Budget", "budget_outcome", "scored_list"}
+    assert set(algorithms.__all__) - set(registry.ENTRIES) == {*types, "Run", "evaluate", *handing_on}
     assert kauri_io.__all__ == ["load_model", "read", "save_model", "write"]
 
 

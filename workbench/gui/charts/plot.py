@@ -127,6 +127,8 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         """What paints it at this size, on any thread. The axes and legend need this widget, so they are recorded."""
         area, self._size = QRectF(0, 0, size.width(), size.height()), size
         self.ci.setGeometry(area)
+        for item in (self._item, self.box):  # last, since Qt's SVG keeps the box's clip for all that follows
+            item.setZValue(1)
         for _ in range(3):  # the axes' room depends on the plot's size, and the other way round
             self._lay_out()
             self._item.layout.activate()
