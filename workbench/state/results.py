@@ -29,9 +29,9 @@ from algorithms.evaluation.evaluate import evaluate_beside, evaluate_model
 from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
-from algorithms.meta.wrappers.adding_ranges import with_ranges_added
 from algorithms.evaluation.returns import raw_tested
 from algorithms.inspection.ranking import RankedRows
+from algorithms.meta.wrappers.adding_ranges import with_ranges_added
 from algorithms.meta.wrappers.calibrated import Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered
@@ -289,6 +289,8 @@ def add_ranges(result: Result, run: Run) -> Result:
     evaluation = with_ranges_added(result.evaluation, WithRange.coverage, run, allow_absent)
     parts = {name: getattr(evaluation, name) for name in ("model", "predictions", "warnings")}
     return replace(result, evaluation=evaluation, given_name="", number=0, model_file="", **parts)
+
+
 def budgeted(result: Result, budget: Budget, run: Run) -> Result:
     """The result with a model that ranks its scored lists by the budget."""
     assert result.evaluation is not None
