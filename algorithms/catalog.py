@@ -26,8 +26,10 @@ from algorithms.learners.bayes.naive import NaiveBayes as NaiveBayes
 from algorithms.learners.bayes.network import BayesNet as BayesNet
 from algorithms.learners.functions.fisher import FisherDiscriminant as FisherDiscriminant
 from algorithms.learners.functions.logistic import Logistic as Logistic
+from algorithms.learners.functions.mlp.learner import MLP as MLP
 from algorithms.learners.functions.regression import LinearRegression as LinearRegression
 from algorithms.learners.functions.short_equation.learner import ShortEquation as ShortEquation
+from algorithms.learners.functions.svm.learner import SVM as SVM
 from algorithms.learners.neighbours.composite import Composite as Composite
 from algorithms.learners.neighbours.knn import KNN as KNN
 from algorithms.learners.rules.association.apriori_c import AprioriC as AprioriC

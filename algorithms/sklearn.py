@@ -1,4 +1,4 @@
-"""Any Kauri learner as a scikit-learn estimator. This module needs the `sklearn` extra."""
+"""Any Kauri learner as a scikit-learn estimator."""
 
 import numbers
 from collections.abc import Mapping
@@ -9,6 +9,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms import registry
 from algorithms.core import (
@@ -29,14 +33,6 @@ from algorithms.core.frames import as_dataset, label_text
 from algorithms.core.options import Configurable
 from algorithms.core.predictions import Predictions
 from algorithms.core.schema import distinct_names
-
-try:
-    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-    from sklearn.utils import check_array, check_consistent_length, check_random_state, column_or_1d
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_is_fitted, validate_data
-except ImportError as error:
-    raise ImportError('The adapters need scikit-learn 1.6 or later: pip install "kauri-workbench[sklearn]"') from error
 
 __all__ = ["KauriClassifier", "KauriRegressor"]
 

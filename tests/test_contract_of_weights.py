@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from algorithms import C45, CART, KNN, RIPPER, NaiveBayes, RandomTree, REPTree, TreeRules, Vote, ZeroR
+from algorithms import C45, CART, KNN, RIPPER, SVM, NaiveBayes, RandomTree, REPTree, TreeRules, Vote, ZeroR
 from tests.filters.test_contract_of_filters import FILTERS
 from tests.support import mixed, quiet
 from tests.test_contract import DEFAULTS
@@ -27,6 +27,8 @@ EXEMPT = {
     "Stacking(": INNER_FOLDS,
     "Calibrated(": INNER_FOLDS,
     "Tuned(": INNER_FOLDS,
+    "SVM(": f"Its probabilities come from inner folds. {INNER_FOLDS}",
+    "MLP(": f"{INNER_FOLDS} Its batches are drawn by rows too.",
     "Bagging(": SAMPLES,
     "RandomForest(": SAMPLES,
     "RandomTree(": "It takes its random numbers in batches whose size follows the number of rows.",
@@ -43,6 +45,7 @@ WITHOUT_THE_REASON = [
     (CART(pruning="none"), "number"),
     (REPTree(pruned=False), "number"),
     (RIPPER(pruned=False), "class"),
+    (SVM(), "number"),
     (RandomTree(max_depth=3), "number"),
     (Vote(members=[NaiveBayes(), KNN(k=3)]), "class"),
 ]

@@ -9,7 +9,7 @@ import typing
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, Literal, cast, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, cast, get_args, get_origin
 
 import numpy as np
 
@@ -141,6 +141,17 @@ class Configurable:
             for item in value if isinstance(value, tuple) else [value]:
                 if isinstance(item, Configurable):
                     yield from item.walk()
+
+    def with_option(self, owner: str, option: str, value: object) -> Self:
+        """With that option set in everything that is named `owner`, at any depth."""
+
+        def changed(held: Any) -> Any:
+            if isinstance(held, tuple):
+                return tuple(map(changed, held))
+            return held.with_option(owner, option, value) if isinstance(held, Configurable) else held
+
+        nested = {spec.name: changed(getattr(self, spec.name)) for spec in self.options()}
+        return dataclasses.replace(self, **(nested | {option: value} if self.name == owner else nested))
 
 
 def write_value(value: object, *, full: bool = False, nested: bool = False) -> str:

@@ -1,5 +1,6 @@
 """What would mend the cause of a message. Python, the command line and the window each offer it in their own way."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -17,6 +18,7 @@ class Remedy:
     value: object = None
     choices: Mapping[str, object] = field(default_factory=dict)
     window_only: bool = False  # no keyword or flag does it
+    learner: str = ""  # if the setting is an option of a learner, that learner's name
 
 
 Phrasing = Callable[[Remedy], str]
@@ -51,7 +53,14 @@ def sentence(remedy: Remedy, verb: str, spell: Callable[[object], str]) -> str:
     return f"To {remedy.action}, {verb} {', or '.join(offers)}."
 
 
+def as_option(remedy: Remedy) -> str:
+    """For a learner's option, which is written alike everywhere."""
+    return f"To {remedy.action}, give {remedy.learner} the option {remedy.option}={json.dumps(remedy.value)}."
+
+
 def as_keyword(remedy: Remedy) -> str:
+    if remedy.learner:
+        return as_option(remedy)
     if remedy.option == "edit":
         return f"To {remedy.action}, use {remedy.value}."
 

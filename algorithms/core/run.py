@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -182,9 +182,15 @@ class Run:
     def wait_for(self, work: Callable[[], Answer]) -> Answer:
         """For one long call into a library. A stop acts at once, and the call ends unheeded on its own thread."""
         self.check()
-        pool = ThreadPoolExecutor(1)
-        future = pool.submit(work)
-        pool.shutdown(wait=False)
+        future: Future[Answer] = Future()
+
+        def call() -> None:
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error)
+
+        threading.Thread(target=call, daemon=True).start()  # a pool's thread would hold up the program's exit
         while not wait([future], 0.1).done:
             self.check()
         return future.result()

@@ -15,7 +15,7 @@ def blaming(place: int, learner: Learner) -> Iterator[None]:
     try:
         yield
     except KauriError as error:
-        raise KauriError(f"Member {place + 1:,}, {learner.name}: {error}") from None
+        raise KauriError(f"Member {place + 1:,}, {learner.name}: {error.message}", error.remedies) from None
 
 
 class OutOfFold(NamedTuple):

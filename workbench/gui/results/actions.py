@@ -50,10 +50,15 @@ def _start(context: Context, learner: Learner, train: Train) -> None:
     mismatch = offering_remedies(context, testing.file, retry) if testing.file else banner.fail
 
     def mend(remedy: Remedy) -> None:
-        heed(context, remedy, testing.protocol, then=partial(start, context, learner, train))
+        if remedy.learner:
+            mended = learner.with_option(remedy.learner, remedy.option, remedy.value)
+            context.learner_offered.emit(mended)
+            start(context, mended, train)
+        else:
+            heed(context, remedy, testing.protocol, then=partial(start, context, learner, train))
 
     def failed(error: Exception) -> None:
-        if any(remedy.option in TEST_OPTIONS for remedy in remedies_of(error)):
+        if any(remedy.learner or remedy.option in TEST_OPTIONS for remedy in remedies_of(error)):
             banner.fail(error, mend=mend)
             return
         if not isinstance(error, UnsuitableError):

@@ -9,7 +9,9 @@ import numpy as np
 from algorithms.core import Array, Column, Dataset, KauriError, Learner, Model, Predictions, Run, Table, wording
 from algorithms.core.learner import training_rows
 from algorithms.evaluation.measures import headline
+from algorithms.learners.functions.svm.model import SvmModel
 from workbench.views.base.charts import Chart, Guide, Series
+from workbench.views.data.margins import margin_lines, tube_lines
 from workbench.views.data.plane import MOST_COLOURS, Side, points, rings, row_tip, sampled, scale_of
 from workbench.views.data.regions import copies, exact_patches, grids, values_at
 
@@ -98,12 +100,17 @@ class Boundary:
             finer = grids(self.model, plane.cases, plane.x, plane.y, run, after.regions) if after.regions else ()
             yield from (replace(after, regions=regions) for regions in finer)
             return
-        chart = self._points()
+        chart = self._points(run)
         if plane.is_curve:
             steps = plane.x.steps(CURVE_STEPS)
             answers = self.model.decide(plane.cases(values_at({plane.x: steps})), run)
-            yield replace(chart, series=[*chart.series, Series("predicted", steps, answers, "line", 1)])
+            tube = tube_lines(self.model, steps, answers) if isinstance(self.model, SvmModel) else []
+            yield replace(chart, series=[*chart.series, Series("predicted", steps, answers, "line", 1), *tube])
             return
+        if isinstance(self.model, SvmModel):
+            chart = replace(
+                chart, series=[*chart.series, *margin_lines(self.model, plane.cases, plane.x, plane.y, run)]
+            )
         chart = replace(chart, patches=exact_patches(self.model, plane.cases, plane.x, plane.y, run))
         if chart.patches and self.predictions.classes:
             yield chart
@@ -141,7 +148,7 @@ class Boundary:
         opening = f"{wording.shorten(self.learner, 80)} learnt from {inputs} alone{sample}."
         return " ".join(filter(None, [opening, score, hidden, *self.warnings[:1]]))
 
-    def _points(self) -> Chart:
+    def _points(self, run: Run) -> Chart:
         plane, data, found = self.plane, self.plane.data, self.predictions
         x, y = plane.x.positions(data, 0), plane.y.positions(data, 1)
         target = data.fields()[data.schema.require_target()]
@@ -155,7 +162,11 @@ class Boundary:
             series += [
                 Series(found.classes[code], x[:0], y[:0], "points", code) for code in sorted(unseen)[:MOST_COLOURS]
             ]
-            series += rings("wrong", data, x, y, found.wrong() & ~np.isnan(x) & ~np.isnan(y))
+        drawn = ~np.isnan(x) & ~np.isnan(y)
+        if isinstance(self.model, SvmModel):  # its wrong rows are among these
+            series += rings("support vector", data, x, y, self.model.placed(data, run.part(0))[1] & drawn)
+        elif found.classes:
+            series += rings("wrong", data, x, y, found.wrong() & drawn)
         scale = None if plane.is_curve else scale_of(target)
         return Chart(
             "Boundary", plane.x.axis, plane.y.axis, series, note=self.summary(), scale=scale, figures=self.grid

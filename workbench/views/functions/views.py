@@ -1,18 +1,26 @@
-"""The views of the linear models."""
+"""The views of the models that are functions of their inputs."""
 
 from algorithms.learners.functions.fisher_model import FisherModel
 from algorithms.learners.functions.logistic import LogisticModel
+from algorithms.learners.functions.mlp.model import MlpModel
 from algorithms.learners.functions.regression import RegressionModel
 from algorithms.learners.functions.short_equation.model import EquationModel
+from algorithms.learners.functions.svm.model import SvmModel
 from workbench.views.base.viewer import View
 from workbench.views.functions.coefficients import equation_table, log_odds_table
 from workbench.views.functions.fisher import fisher_views
 from workbench.views.functions.fit import fit_view
+from workbench.views.functions.mlp import mlp_views, unit_outputs
 from workbench.views.functions.selection import selection_table
+from workbench.views.functions.svm import pair_outputs, svm_views
 from workbench.views.functions.terms import terms_table
-from workbench.views.registry import views_of
+from workbench.views.registry import beside_explanation, views_of
 
 views_of.register(FisherModel, fisher_views)
+views_of.register(SvmModel, svm_views)
+views_of.register(MlpModel, mlp_views)
+beside_explanation.register(SvmModel, pair_outputs)
+beside_explanation.register(MlpModel, unit_outputs)
 
 
 @views_of.register

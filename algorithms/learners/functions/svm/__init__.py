@@ -1,0 +1,1 @@
+"""Support vector machines: trained by scikit-learn, stored as arrays and scored here."""
