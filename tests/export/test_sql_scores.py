@@ -115,3 +115,10 @@ def test_too_many_trees_or_steps_are_refused(monkeypatch):
     monkeypatch.setattr(syntax, "MOST_CHARACTERS", 5000)
     with pytest.raises(KauriError, match="limit of 5,000 characters"):
         to_sql(fitted(BOOSTING, "class"))
+
+
+@pytest.mark.parametrize("notation", ["M5()", "LogTarget(base=M5(bounded=False))"])
+def test_the_limits_of_an_answer_hold_in_sql_too(notation):
+    data = table(x=list(range(1, 21)), y=[10.0 * x for x in range(1, 21)])
+    model = registry.parse(notation, Learner).fit(data, quiet())
+    assert_agrees(SQLite(), model, table(x=[-1e6, 7, 1e6], y=[1, 2, 3]), dialect="standard")

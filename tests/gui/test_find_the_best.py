@@ -8,12 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from algorithms import C45, Auto, Filtered, Impute, NaiveBayes, ZeroR, evaluate
+from algorithms.evaluation.protocols import Protocol
 from algorithms.meta.auto import learner as auto
 from algorithms.meta.auto.contest import AutoContest
 from kauri_io import load_model, save_model
 from tests.gui.test_report import words
 from tests.support import quiet, sample
 from workbench.gui.choosing.picker import Picker
+from workbench.state import results
 
 ROWS = "Learners tried"
 
@@ -22,6 +24,8 @@ ROWS = "Learners tried"
 def searcher(user, monkeypatch):
     """With a portfolio that takes no time."""
     monkeypatch.setattr(auto, "portfolio", lambda *_: [ZeroR(), NaiveBayes(), C45()])
+    monkeypatch.setattr(results, "rehearse", lambda *_: None)
+    user.context.set_testing(results.Testing(Protocol("cv", 3)))
     user.open("sample:labor")
     user.go("Classify/Regress")
     return user
@@ -47,7 +51,7 @@ def test_one_click_gives_an_honest_score_and_a_leaderboard_whose_rows_open(searc
     user = searcher
     user.click("Find the best")
     assert user.tab.chooser.value == C45()
-    assert user.context.result.evaluation.score() == evaluate(Auto(), sample("labor"), quiet()).score()
+    assert user.context.result.evaluation.score() == evaluate(Auto(), sample("labor"), quiet(), cv=3).score()
     assert "optimistic" not in user.context.result.details()
     with user.naming("report.html"):
         user.menu("File", "Report")
@@ -56,10 +60,10 @@ def test_one_click_gives_an_honest_score_and_a_leaderboard_whose_rows_open(searc
     user.click("Leaderboard")
     names = user.column(ROWS, "Learner")
     assert sorted(names) == ["C45", "NaiveBayes", "ZeroR"]
-    assert user.exhibit("Loss against size").exhibit.guides[0].label == f"best: {names[0]}"
+    assert user.exhibit("Loss against size").exhibit.guides[0].label == names[0]
     user.click_item(user.exhibit(ROWS).view, names.index("NaiveBayes"))
     user.click("Open as a result")
-    assert user.context.result.evaluation.score() == evaluate(NaiveBayes(), sample("labor"), quiet()).score()
+    assert user.context.result.evaluation.score() == evaluate(NaiveBayes(), sample("labor"), quiet(), cv=3).score()
 
 
 def test_the_readable_model_is_one_click_from_the_leaderboard(searcher, monkeypatch):

@@ -6,11 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QMenu
 
-from algorithms import C45, KNN
+from algorithms import C45, KNN, SelectBest
 from kauri_io import read
 from tests.gui import pointer
 from tests.gui.user import presenting
 from workbench.gui.results.menu import fill_menu
+from workbench.gui.visualize.sweep_page import SweepPage
 from workbench.views.data.boundary import Boundary
 
 PAGES = ["Matrix", "Scatter", "Boundary", "Tree", "ROC", "Sweep"]
@@ -298,3 +299,16 @@ def test_presentation_fits_a_projector_also_with_recent_files(user, tmp_path):
     user.click("Boundary")
     with presenting(user):
         assert user.window.size().toTuple() == (1280, 720)
+
+
+def test_a_sweep_reaches_the_options_of_the_steps(user):
+    user.open("sample:iris")
+    user.context.change("Add a step", lambda now, run: now.refitted([SelectBest(k=2)], run))
+    user.wait()
+    user.go("Visualize")
+    user.click("Sweep")
+    page = user.window.findChild(SweepPage)
+    page.along.setCurrentText("SelectBest.k")
+    user.type(page.values, "1, 3")
+    user.click("Start")
+    assert [point.learner.filters for point in page.points] == [(SelectBest(k=1),), (SelectBest(k=3),)]

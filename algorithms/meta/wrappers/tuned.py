@@ -88,7 +88,7 @@ class Tuned(Learner):
     aliases = ("CVParameterSelection", "GridSearch")
     reference = "Kohavi (1995), Wrappers for performance enhancement and oblivious decision graphs"
     accepts = Accepts("both", unlabelled=True)
-    example = 'Tuned(base=KNN(), grid={"k": [1, 5, 15]})'
+    example = "Tuned(base=KNN())"
 
     base: Annotated[Learner, Option("The learner whose options are chosen.")]
     grid: Annotated[

@@ -68,7 +68,8 @@ class LiveCover(ExhibitSlot):
         if isinstance(news, Standings) and stopped.is_worth_keeping(started.learner, news):
             work = partial(stopped.best_so_far, started.document, started.learner, started.testing, news)
             self._context.place_wanted.emit("", "Summary")
-            self._context.produce(job.title, work, seed=started.testing.seed)
+            say = partial(self._context.said.emit, "Stopped. The best model so far was kept.")
+            self._context.produce(job.title, work, seed=started.testing.seed, then=say)
 
     def _follow_jobs(self) -> None:
         if not self._context.jobs.listed:

@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from algorithms.checks.finding import worst_first
-from algorithms.core import KauriError, Remedy, Run
+from algorithms.core import KauriError, Learner, Remedy, Run
+from algorithms.core.dials import dials
 from algorithms.core.kinds import choose_task
 from algorithms.evaluation.protocols import Protocol
 from algorithms.inspection.sweep import TRAINING_SIZE, TREE_SIZE, Sweep, SweepPoint, parse_values, sweeps_of
@@ -41,6 +42,7 @@ class SweepPage(DataPage):
         self._checked: list[Sweep] = []  # and first the sweep, with the test that the data needs
         self._job: Job | None = None
         self._shown, self._kind = 0, ""
+        self._loads = False  # whether the points differ in their learner
         self._clock = QTimer(self, interval=250)
         self._clock.timeout.connect(self._draw)
         self.setLayout(column(self.panel))
@@ -56,14 +58,22 @@ class SweepPage(DataPage):
     def learner_changed(self) -> None:
         if (learner := self._chooser.value) is not None:
             names, kept = sweeps_of(learner), self.along.currentText()
+            names += [name for name in self._of_steps(learner) if name not in names]
             stays = kept in names and learner.name == self._kind
             self.along.fill(names, names.index(kept) if stays else 0)
             self._kind = learner.name
             if not stays:
                 self._along_changed()
 
+    def _of_steps(self, learner: Learner) -> list[str]:
+        """The options of the steps in Preprocess."""
+        if self.document is None or not self.document.steps:
+            return []
+        return [dial.name for dial in dials(self.document.wrap(learner)) if dial.path[:1] == ("filters",)]
+
     def show_document(self, document: Document, is_other_file: bool) -> None:
         self._stop()
+        self.learner_changed()
         self.panel.say(
             "Press Start to draw the learner's training and held-out error as one thing varies.\n"
             "Each value is tested with the test options of Classify/Regress."
@@ -85,7 +95,13 @@ class SweepPage(DataPage):
         except KauriError as error:
             context.banner.fail(error)
             return
-        sweep = Sweep(learner, document.data, self.along.currentText(), protocol, values, document.wrap)
+        along = self.along.currentText()
+        is_of_learner = along in sweeps_of(learner)
+        if is_of_learner:
+            sweep = Sweep(learner, document.data, along, protocol, values, document.wrap)
+        else:
+            sweep = Sweep(document.wrap(learner), document.data, along, protocol, values)
+        self._loads = is_of_learner and along != TRAINING_SIZE
         sweep = replace(sweep, read_test=file.read, allow_absent=file.allow_absent) if file else sweep
         self._stop()
         context.banner.hide()
@@ -125,7 +141,7 @@ class SweepPage(DataPage):
                 self._show_findings(self._sweep)
             self._shown = len(points)
             chart, table = sweep_exhibits(self._sweep, points)
-            loads = " Click a point to load its learner." * (self._sweep.along != TRAINING_SIZE)
+            loads = " Click a point to load its learner." if self._loads else ""
             scope = Scope(self.context, stem=f"{self.document.recipe.stem}-{self._sweep.learner.name}")
             self.panel.show_exhibits([replace(chart, note=chart.note + loads), table], scope)
 
@@ -140,6 +156,6 @@ class SweepPage(DataPage):
     def _load(self, item: tuple[Series, int] | int) -> None:
         """A point of the chart, or a row of the table."""
         place = item if isinstance(item, int) else self._shown - 1 if item[0].mark == "points" else item[1]
-        if self._sweep and self._sweep.along != TRAINING_SIZE:
+        if self._sweep and self._loads:
             point = self.points[place]
             self.loaded.emit(point.learner, f"{point.criterion.name} is {point.figure(point.held_out)}")

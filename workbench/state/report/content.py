@@ -93,7 +93,7 @@ def _plain_name(result: Result) -> str:
     deciding = "" if policy is None else " with costs" if policy.positive is None else " with a threshold"
     if result.learner and asks_for_calibration(result.learner):
         deciding = f", calibrated{deciding}"
-    return result.given_name or result.model.inner.origin.learner.partition("(")[0] + deciding
+    return result.given_name or (result.model.inner.origin.learner or result.name).partition("(")[0] + deciding
 
 
 def _method(result: Result) -> str:

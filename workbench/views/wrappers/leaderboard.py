@@ -64,7 +64,8 @@ def board_picture(model: AutoModel, note: str) -> BoardPicture:
 
 
 def _name(candidate: Candidate) -> str:
-    return candidate.learner.removesuffix("()")
+    """With a space before its options, where a narrow cell can wrap."""
+    return candidate.learner.removesuffix("()").replace("(", " (", 1)
 
 
 def _table(board: Leaderboard, loss: Criterion) -> Table:
@@ -96,17 +97,15 @@ def _loss_against_size(board: Leaderboard, loss: Criterion) -> Chart:
         ]
         return Series(name, sizes, losses, "points", colour, sizes=2.0, tips=tips)
 
-    groups = [
-        points("in the chosen model", [each for each in shown if each.share], 0),
-        points("not used", [each for each in shown if not each.share], None),
-    ]
     best, smallest = board.candidates[0], board.smallest_good
-    marked = {"best": best} if smallest in (None, best) else {"best": best, "smallest good": smallest}
-    guides = [
-        Guide(f"{role}: {each.learner.partition('(')[0]}", math.log10(each.parts), each.loss)
-        for role, each in marked.items()
-        if each is not None and each in shown
+    others = [each for each in shown if each is not smallest]
+    groups = [
+        points("in the chosen model", [each for each in others if each.share], 0),
+        points("smallest nearly as good", [each for each in shown if each is smallest], 1),
+        points("not used", [each for each in others if not each.share], None),
     ]
+    marked = [each for each in shown if each is best or each is smallest]
+    guides = [Guide(each.learner.partition("(")[0], math.log10(each.parts), each.loss) for each in marked]
     powers = math.ceil(math.log10(max((each.parts for each in shown), default=1))) + 1
     across = Axis("parts of the model", [f"{10**power:,}" for power in range(powers)], limits=(-0.4, powers - 0.6))
     upright = Axis(f"{loss.name} (lower is better)")
