@@ -101,8 +101,8 @@ class Derived(Raw):
     """By a formula. It is written only if the model needs it, and is then tested like a column of the table."""
 
     calculation: Calculation
-    schema: Schema  # that the formula reads
-    sources: Sources
+    step: Deriving
+    sources: Sources  # before the step
 
     @cached_property
     def column(self) -> str:
@@ -113,8 +113,14 @@ class Derived(Raw):
         return self.query.derive(f"CASE WHEN {is_seen} THEN {value} END", is_text=True)
 
     def _read(self, index: int) -> str:
-        attribute = self.schema[index]
-        return self._operand(attribute, self.sources[attribute.name])
+        attribute = self.step.schema[index]
+        value = self._operand(attribute, self.sources[attribute.name])
+        unseen = [self.query.dialect.text(attribute.values[code]) for code in self.step.unseen.get(attribute.name, ())]
+        if not unseen:
+            return value
+        return self.query.derive(
+            f"CASE WHEN {syntax.among(value, unseen, negated=True)} THEN {value} END", is_text=True
+        )
 
     def _operand(self, attribute: Attribute, source: Source) -> str:
         if isinstance(source, Raw):
@@ -226,7 +232,7 @@ def behind(fitted: FittedFilter, notation: str, sources: Sources) -> Sources:
     elif isinstance(fitted, Deriving):
         query = next(source.query for source in sources.values() if isinstance(source, Raw))  # the target is one
         for attribute, calculation in zip(fitted.added, fitted.calculations, strict=True):
-            made[attribute.name] = Derived(attribute, query, calculation, schema, sources)
+            made[attribute.name] = Derived(attribute, query, calculation, fitted, sources)
     elif isinstance(fitted, Binning | Labelling | Merging | Rescaling | Filling):
         for place, index in enumerate(fitted.indices):
             made[schema[index].name] = _changed(fitted, notation, place, sources[schema[index].name])

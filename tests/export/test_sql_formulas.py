@@ -3,14 +3,26 @@
 import numpy as np
 import pytest
 
-from algorithms import CART, DateParts, Filtered, Formula, Impute, MergeRare, Rename, Standardize, WithRange
+from algorithms import (
+    C45,
+    CART,
+    DateParts,
+    Filtered,
+    Formula,
+    Impute,
+    MergeRare,
+    Remove,
+    Rename,
+    Standardize,
+    WithRange,
+)
 from algorithms.core import Attribute
 from algorithms.export import to_sql
 from algorithms.export.columns import behind, raw_sources
 from algorithms.export.dialects import dialect_named
 from algorithms.export.query import Query
 from tests.filters.test_formulas import WORKED, rows
-from tests.support import cells, mixed, quiet
+from tests.support import cells, mixed, quiet, table
 
 
 def columns_of(data):
@@ -36,6 +48,13 @@ def test_every_worked_formula(database, dialect):
         texts = [answer.split("|")[place] for answer in answers]
         read = str if any(isinstance(each, str) for each in expected) else float
         assert [None if text == "?" else read(text) for text in texts] == pytest.approx(expected), expression
+
+
+def test_a_label_that_training_lacked_is_missing(answers):
+    data = table(x=["A1"] * 5 + ["B1"] * 9 + ["A2"], y=["a"] * 5 + ["b"] * 10)
+    steps = [Formula(name="area", expression="left(x, 1)"), Remove(attributes=["x"])]
+    model = Filtered(filters=steps, base=C45()).fit(data.take(slice(14)), quiet())
+    assert answers(model, "TEXT", ["A1", "A2", "A3"]) == ["a", "b", "b"]
 
 
 def test_a_model_with_formulas_among_other_steps_reads_the_raw_table(database, dialect):

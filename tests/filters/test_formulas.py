@@ -160,6 +160,17 @@ def test_free_text_is_read_in_new_rows_and_not_kept(tmp_path):
     assert model.predict(pd.DataFrame({"name": ["Mr X", "Ms Y"]}), quiet()).predicted == ["a", "b"]
 
 
+def test_a_test_reads_no_label_that_a_new_file_would_lose():
+    data = table(code=[f"{'AB'[i % 2]}{i}" for i in range(40)], y=list("ab" * 20))
+    learner, run = Filtered(filters=[Formula(name="area", expression="left(code, 1)")], base=C45()), quiet()
+    model = learner.fit(data.take(slice(30)), run)
+    held_out, from_file = (
+        model.predict(data.take(slice(30, 32)), quiet()),
+        model.predict(table(code=["A30", "B31"]), quiet()),
+    )
+    assert np.array_equal(held_out.scores, from_file.scores) and "many rare labels" in run.warnings[0]
+
+
 def test_a_further_target_and_a_name_in_use_are_refused():
     with pytest.raises(KauriError, match="further target"):
         Filtered(filters=[Formula(name="f", expression="b")], base=AID(also=["b"])).fit(rows(), quiet())

@@ -1,6 +1,6 @@
 """The steps that add attributes: by a formula, or from the parts of dates."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Literal
@@ -13,6 +13,8 @@ from algorithms.core.kinds import require_few_labels
 from algorithms.core.schema import distinct_names
 from algorithms.filters.formulas.calculation import Calculation, calculate, calculation_of, references
 from algorithms.filters.formulas.parsing import parse_formula, with_name_changed, written_name
+
+MANY_RARE_LABELS, RARE_SHARE = 10, 0.02  # labels that occur once, and their share of the rows
 
 DatePart = Literal["year", "quarter", "month", "day", "weekday", "hour", "minute"]
 
@@ -47,7 +49,19 @@ class Formula(Filter):
             labels = set(calculate(calculation, data, run).tolist()) - {None}
             require_few_labels(self.name, len(labels))
             attribute = Attribute(self.name, "nominal", tuple(sorted(labels)))
-        return Deriving(data.schema.for_model, (attribute,), (self.expression,))
+        nominal = sorted({index for index in references(calculation) if index in data.schema.nominal_inputs})
+        unseen = {data.schema[index].name: _unseen_codes(data, index, run) for index in nominal}
+        return Deriving(data.schema.for_model, (attribute,), (self.expression,), unseen)
+
+
+def _unseen_codes(data: Dataset, index: int, run: Run) -> tuple[int, ...]:
+    rows = np.bincount(data.columns[index] + 1, minlength=len(data.schema[index].values) + 1)[1:]
+    if np.count_nonzero(rows == 1) > max(MANY_RARE_LABELS, RARE_SHARE * len(data)):
+        run.warn(
+            f"{wording.quoted(data.schema[index].name)} has many rare labels, and a formula takes a new label for "
+            "missing. To read any text, change the type of this attribute to string."
+        )
+    return tuple(np.flatnonzero(rows == 0).tolist())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,10 +95,14 @@ class DateParts(Filter):
 class Deriving(FittedFilter, tag="deriving"):
     added: tuple[Attribute, ...]
     formulas: tuple[str, ...]  # one for each added attribute
+    # Codes by attribute. Labels that training lacked are missing in a new file, so a test must not read them either.
+    unseen: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
     def check(self) -> None:
         names = {attribute.name for attribute in self.added} - set(self.schema.names)
         require(len(names) == len(self.added) == len(self.formulas), "a formula")
+        for name, codes in self.unseen.items():
+            require([0 <= code < len(self.schema[self.schema.index(name)].values) for code in codes], "a formula")
         kinds = {"number": "numeric", "text": "nominal", "date": "date"}
         require([kinds[each.sort] for each in self.calculations] == [each.kind for each in self.added], "a formula")
 
@@ -94,13 +112,22 @@ class Deriving(FittedFilter, tag="deriving"):
 
     def apply(self, data: Dataset, run: Run) -> Dataset:
         """The new attributes come last, or just before a target that is last."""
-        fields = [_field(*pair, data, run) for pair in zip(self.added, self.calculations, strict=True)]
+        seen = self._without_unseen(data)
+        fields = [_field(*pair, seen, run) for pair in zip(self.added, self.calculations, strict=True)]
         last = len(data.schema) - 1
         if data.schema.target_index != last:
             return data.spliced({last: [data.fields()[last], *fields]})
         return data.spliced({last: [*fields, data.fields()[last]]}).with_target(
             last + len(fields), is_default=data.target_is_default
         )
+
+    def _without_unseen(self, data: Dataset) -> Dataset:
+        changes = {}
+        for name, codes in self.unseen.items():
+            index = self.schema.index(name)
+            column = data.columns[index]
+            changes[index] = data.schema[index], np.where(np.isin(column, codes), -1, column)
+        return data.with_fields(changes)
 
     def sources(self, names: Collection[str]) -> set[str]:
         needed = set(names)
