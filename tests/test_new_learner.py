@@ -50,10 +50,10 @@ def test_it_has_a_text_view(result):
     assert note.note == "Cut petalwidth at 0.8 and 1.75." and note.note in result.buffer()
 
 
-def test_it_has_the_view_importance(result):
-    (view,) = offered_views(result.model, result.evaluation)
+def test_it_has_the_view_drivers(result):
+    view, *_ = offered_views(result.model, result.evaluation)
     table = view.build(result.viewer(quiet(), {}))[0]
-    assert (view.name, table.columns[0].cell(0)) == ("Importance", "petalwidth")
+    assert (view.name, table.columns[0].cell(0)) == ("Drivers", "petalwidth")
 
 
 def test_the_command_line_knows_it_by_its_catalog_line(kauri, monkeypatch):

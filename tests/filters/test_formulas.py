@@ -13,10 +13,10 @@ from algorithms.core import Attribute, Dataset, Run
 from algorithms.core.filter import Filter
 from algorithms.filters.formulas.operations import USAGES
 from algorithms.filters.formulas.parsing import FormulaError
+from algorithms.inspection.answers import in_model_columns
 from kauri_io import load_model, read, save_model
 from tests.support import DATA, cells, mixed, quiet, table
 from workbench.state.formulas import formula_completions
-from workbench.views.results.viewing import in_model_columns
 
 
 def moment(*parts):

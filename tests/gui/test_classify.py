@@ -203,6 +203,7 @@ def test_a_row_is_explained_by_the_model_that_scored_it(labor):
     labor.click("Predictions")
     labor.click_item(labor.exhibit("Predictions").view, 6)
     assert labor.sees("Row 7: predicted") and labor.sees("model of fold")
+    labor.click("Working")
     parts = labor.tab.pane.pages.page.explanation.widget.exhibit
     assert parts.columns[-1].values[-1] == pytest.approx(labor.context.result.predictions.scores[6, 1])
 
@@ -215,10 +216,10 @@ def test_a_slow_explanation_does_not_leave_the_last_under_its_heading(labor, mon
     may_answer = threading.Event()
     monkeypatch.setattr(Result, "scorer", lambda result, *_: may_answer.wait(20) and result.model)
     rows.selectRow(7)
-    labor.qtbot.waitUntil(lambda: page.explanation.widget is None)
+    labor.qtbot.waitUntil(lambda: not page.case.isVisible())
     may_answer.set()
     labor.wait()
-    assert labor.sees("Row 8: predicted") and page.explanation.widget is not None
+    assert labor.sees("Row 8: predicted") and page.case.isVisible()
 
 
 def test_a_confusion_cell_selects_its_rows_everywhere(labor):

@@ -163,8 +163,8 @@ def test_a_random_comment_and_number_are_worth_nothing(user):
     run(user, pandas.DataFrame(columns), "KNN")
     assert user.sees('"comment" holds a different text')
     user.click("Model")
-    user.click("Importance")
-    verdicts = dict(zip(user.column("Importance", "Attribute"), user.column("Importance", "Verdict"), strict=True))
+    user.click("Drivers")
+    verdicts = dict(zip(user.column("Drivers", "Attribute"), user.column("Drivers", "Verdict"), strict=True))
     assert [name for name, verdict in verdicts.items() if verdict == "matters"] == ["contract"]
 
 

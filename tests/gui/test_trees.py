@@ -9,13 +9,13 @@ def test_a_segment_selects_its_rows_and_every_table_of_chaid_opens(user):
     user.click("Segments")
     user.click_item(user.exhibit("Segments").view, 1, 1)
     assert user.sees("145 rows selected")
-    user.click("Importance")
-    assert user.exhibit("Importance")
+    user.click("Drivers")
+    assert user.exhibit("Drivers")
     for view, title in (("Splits",) * 2, ("Interactions", "sex by class"), ("Risk",) * 2):
         user.menu(view, start=user.button("More views").menu())
         assert user.exhibit(title) and user.button(view).isChecked()
     user.menu("Working", start=user.button("More views").menu())
-    assert user.tab.pane.pages.page.views.names.names == ("Tree", "Rules", "Segments", "Importance", "Working")
+    assert user.tab.pane.pages.page.views.names.names == ("Tree", "Rules", "Segments", "Drivers", "Working")
     assert user.column("Competing splits", "Attribute") == ["sex", "class", "age"]
 
 
@@ -57,10 +57,10 @@ def test_a_tree_without_a_split_says_why(user):
 def test_importance_starts_on_held_out_rows_and_offers_the_splits(user):
     user.open("sample:iris")
     user.go("Classify/Regress")
-    for button in ("Start", "Model", "Importance"):
+    for button in ("Start", "Model", "Drivers"):
         user.click(button)
-    assert user.column("Importance", "Attribute")[0] == "petalwidth"
-    assert user.column("Importance", "Verdict")[0] == "matters" and user.sees("150 held-out rows")
+    assert user.column("Drivers", "Attribute")[0] == "petalwidth"
+    assert user.column("Drivers", "Verdict")[0] == "matters" and user.sees("150 held-out rows")
     user.tab.pane.pages.page.views.controls.findChild(QComboBox).setCurrentText("splits on training rows")
     user.wait()
     assert user.sees("Measured on the training rows")

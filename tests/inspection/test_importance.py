@@ -44,7 +44,7 @@ def mattering(found):
 
 def shown(result, **settings):
     views = {view.name: view for view in offered_views(result.model, result)}
-    return views["Importance"].build(evaluation_viewer(result, quiet(), settings))[0]
+    return views["Drivers"].build(evaluation_viewer(result, quiet(), settings))[0]
 
 
 def reported(result):

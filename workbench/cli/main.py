@@ -23,6 +23,7 @@ COMMANDS = [
     "evaluate",
     "train",
     "predict",
+    "explain",
     "show",
     "export",
     "sweep",

@@ -28,7 +28,8 @@ def is_wanted(options: argparse.Namespace) -> bool:
 
 
 def print_view(views: Sequence[View], viewer: Viewer, options: argparse.Namespace) -> None:
-    by_name = {view.name.casefold(): view for view in views}
+    by_name: dict[str, View] = {view.key: view for view in views if view.key}
+    by_name |= {view.name.casefold(): view for view in views}
     wanted = options.view.casefold()
     if wanted == "list":
         print("\n".join(view.name for view in views))

@@ -1,5 +1,6 @@
 """The most exact way to split each type of model. A type that is not named here is sampled."""
 
+from dataclasses import replace
 from functools import singledispatch
 
 import numpy as np
@@ -97,17 +98,25 @@ def _of_steps(model: FilteredModel, background: Dataset, run: Run) -> Split | No
 @exact_split.register
 def _of_wrapper(model: WrapperModel, background: Dataset, run: Run) -> Split | None:
     """The background shows whether the wrapper passes the answers on, bends them, or does something else."""
-    if model.base.schema != model.schema or model.base.outputs != model.outputs:
+    base = model.base
+    if _layout(base) != _layout(model):
         return None
-    inner = exact_split(model.base, background, run)
-    if inner is None:
+    inner_background = replace(background, schema=base.schema)  # the target may have another name
+    split = exact_split(base, inner_background, run)
+    if split is None:
         return None
-    own_answers, inner_answers = model.score(background, run.part(0)), model.base.score(background, run.part(0))
+    inner = replace(split, amounts=lambda rows, run: split.amounts(replace(rows, schema=base.schema), run))
+    own_answers, inner_answers = model.score(background, run.part(0)), base.score(inner_background, run.part(0))
     if np.array_equal(own_answers, inner_answers):
         return inner
     if len(model.outputs) <= 2 and _rises_with(own_answers[:, 0], inner_answers[:, 0]):
         return through_curve(inner, model.score, background, run)
     return None
+
+
+def _layout(model: Model) -> object:
+    schema = model.schema
+    return len(schema), len(model.outputs), schema.classes, {index: schema[index] for index in schema.inputs}
 
 
 def _rises_with(answers: Floats, scores: Floats) -> bool:

@@ -37,6 +37,10 @@ class Reasons:
         order: list[int] = np.argsort(-np.abs(self.amounts[row]), kind="stable")[:count].tolist()
         return order
 
+    def largest_inputs(self, row: int) -> list[int]:
+        """Likewise, as places in the model's schema."""
+        return [self.rows.schema.index(self.attributes[place]) for place in self.largest(row)]
+
     def value_text(self, row: int, place: int) -> str:
         index = self.rows.schema.index(self.attributes[place])
         return self.rows.schema[index].text(self.rows.columns[index][row])

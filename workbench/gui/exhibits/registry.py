@@ -15,6 +15,7 @@ WIDGETS = {
     "Stack": "workbench.gui.exhibits.stack:StackWidget",
     "BoardPicture": "workbench.gui.exhibits.leaderboard:BoardWidget",
     "Confusion": "workbench.gui.exhibits.confusion:ConfusionWidget",
+    "Waterfall": "workbench.gui.explaining.waterfall:WaterfallWidget",
     "Graph": "workbench.gui.network.widget:NetworkWidget",
     "TreePicture": "workbench.gui.tree.widget:TreeWidget",
 }

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from algorithms.core import wording
 from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import export_button
+from workbench.gui.explaining.what_if_page import WhatIfPage
 from workbench.gui.results import actions
 from workbench.gui.results.curves_page import CurvesPage
 from workbench.gui.results.decide_page import DecidePage
@@ -23,7 +24,7 @@ from workbench.gui.widgets.segments import Segments
 from workbench.state.results import Result
 from workbench.state.reusing import is_on_other_data, training_data
 
-PAGES: list[type[Page]] = [SummaryPage, ModelPage, PredictionsPage, CurvesPage, DecidePage, TextPage]
+PAGES: list[type[Page]] = [SummaryPage, ModelPage, PredictionsPage, CurvesPage, DecidePage, WhatIfPage, TextPage]
 NOTHING_YET = "Choose a learner and press Start (Ctrl+Enter), or press Find the best.\nThe result will appear here."
 WORKING = "Working…\nA learner's first run after installing also compiles it, which can take 20 s."
 

@@ -14,6 +14,7 @@ from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.exhibits.registry import preload
 from workbench.gui.exhibits.table import TableWidget
 from workbench.gui.exhibits.views import ViewPanel
+from workbench.gui.explaining.case_panel import CasePanel, OpenedCase
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.read_options import REREAD
 from workbench.gui.results import actions
@@ -23,10 +24,14 @@ from workbench.gui.results.page import Page
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, boxed, button, column, icon_button, named, row, separate_window, split
 from workbench.gui.widgets.segments import Segments
+from workbench.state.reasoning import reasoner_of
 from workbench.state.results import Result
 from workbench.views.catalog import explanation_exhibits, main_view
+from workbench.views.explaining.own_values import with_own_values
 from workbench.views.results.best_rows import RANK, with_ranks
 from workbench.views.results.tables import prediction_table
+
+REASONS = "Reasons"
 
 
 class PredictionsPage(Page):
@@ -39,7 +44,7 @@ class PredictionsPage(Page):
         self._exhibits: dict[str, Exhibit] = {}
         self.table: TableWidget | None = None
         self.warnings, self._slot, self.explanation = Banner(), ExhibitSlot(titled=False), ExhibitSlot(titled=False)
-        self.parts = Segments()
+        self.parts, self.case = Segments(), CasePanel(context, says_answer=False)
         self.parts.chosen.connect(self._show_part)
         self._explaining = Latest(
             self, context.jobs, lambda error: self._say(message_of(error)), lambda: self._say("Working…")
@@ -50,9 +55,9 @@ class PredictionsPage(Page):
         )
         close = icon_button("close", "Close the explanation", lambda: self._explain(-1))
         top = row((self.heading, 1), self.parts, self.path_button, close, gap=2)
-        self._pane = boxed(column(top, (self.explanation, 1), gap=0))
+        self._pane = boxed(column(top, (self.explanation, 1), (self.case, 1), gap=0))
         splitter = split((self._slot, 1), (self._pane, 1), vertical=True)
-        splitter.setSizes([2500, 2500])
+        splitter.setSizes([1900, 3100])
         self.setLayout(column(self.warnings, (splitter, 1), gap=6))
         self._pane.hide()
         context.selection_changed.connect(self._selection_changed)
@@ -72,10 +77,13 @@ class PredictionsPage(Page):
         self.warnings.say(
             () if result.evaluation else result.warnings, "warning", {REREAD: mend} if mend else None, mend
         )
-        self.loading.ask(
-            lambda run: with_ranks(prediction_table(predictions), result.ranked(run)),
-            lambda table: self._show(result, table),
-        )
+
+        def table_of(run: Run) -> Table:
+            assert result.tested is not None
+            table = with_ranks(prediction_table(predictions), result.ranked(run))
+            return with_own_values(table, predictions, result.tested)
+
+        self.loading.ask(table_of, partial(self._show, result))
 
     def _mend(self, result: Result, remedy: Remedy | None = None) -> None:
         if remedy and remedy.option == "rows":
@@ -125,6 +133,7 @@ class PredictionsPage(Page):
     def _explain(self, place: int) -> None:
         result = self._result
         self._explaining.cancel()
+        self.case.cancel()
         self._pane.setVisible(place >= 0)
         self.path_button.hide()
         if place < 0 or result is None or (predictions := result.predictions) is None:
@@ -134,33 +143,41 @@ class PredictionsPage(Page):
         by = f", by the model of fold {folds[place] + 1}" if folds is not None and folds.any() else ""
         self.heading.setText(f"Row {number}: predicted {predictions.answer_text(place)}{by}")
 
-        def explain(run: Run) -> tuple[Model, Explanation, list[Exhibit]]:
+        def explain(run: Run) -> tuple[OpenedCase, Explanation, list[Exhibit]]:
             model = result.scorer(place, run)
             explanation = result.explain_row(model, number, run)
-            assert explanation is not None
+            assert explanation is not None and explanation.case is not None
             exhibits = explanation_exhibits(model, explanation, run)
             preload(exhibits)
-            return model, explanation, exhibits
+            return OpenedCase.of(reasoner_of(result, model, run), explanation.case, run), explanation, exhibits
 
-        self._explaining.ask(explain, lambda answer: self._show_explanation(*answer))
+        self._explaining.ask(explain, lambda answer: self._show_explanation(result, *answer))
 
     def _say(self, message: str) -> None:
         self.explanation.say(message)
+        self.explanation.show()
+        self.case.hide()
         self.parts.hide()
 
-    def _show_explanation(self, model: Model, explanation: Explanation, exhibits: list[Exhibit]) -> None:
-        self._explained = model, explanation
+    def _show_explanation(
+        self, result: Result, opened: OpenedCase, explanation: Explanation, exhibits: list[Exhibit]
+    ) -> None:
+        self._explained = opened.reasoner.model, explanation
+        self.case.show_case(opened, result.model, result.stem, opened.reasons.largest_inputs(0))
         self.path_button.setVisible(bool(explanation.nodes))
-        names = distinct_names(wording.shorten(exhibit.title or "Reasons", 24) for exhibit in exhibits)
+        names = distinct_names((wording.shorten(exhibit.title or "Working", 24) for exhibit in exhibits), [REASONS])
         self._exhibits = dict(zip(names, exhibits, strict=True))
-        self.parts.fill(names)
-        self.parts.setVisible(len(names) > 1)
+        self.parts.fill([REASONS, *names])
+        self.parts.show()
         self._show_part()
         if self.table:  # the pane may have covered the row
             self.table.view.scrollTo(self.table.view.currentIndex())
 
     def _show_part(self) -> None:
-        if self._result:
+        shows_reasons = self.parts.current == REASONS
+        self.case.setVisible(shows_reasons)
+        self.explanation.setVisible(not shows_reasons)
+        if self._result and not shows_reasons:
             scope = Scope(self.context, stem=self._result.stem)
             self.explanation.show_exhibit(self._exhibits[self.parts.current], scope)
 

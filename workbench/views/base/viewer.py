@@ -17,6 +17,7 @@ ViewKey = Literal[
     "rules",
     "segments",
     "importance",
+    "dependence",
     "fit",
     "rounds",
     "term",

@@ -79,9 +79,12 @@ def equation_table(model: RegressionModel) -> Table:
 def log_odds_table(model: LogisticModel, viewer: Viewer) -> Table:
     from scipy.special import ndtr
 
-    *others, last = model.seen_names
-    output = viewer.choice("Class", others) if len(others) > 1 else 0
-    rows = TermRows(model.form, model.schema)
+    names = model.seen_names
+    output = viewer.choice("Class", names) if len(names) > 1 else 0
+    chosen, rival, form = names[output], names[-1], model.form
+    if output == len(names) - 1:  # the last class against the first is the first against the last, turned round
+        output, rival, form = 0, names[0], form.combined(-np.eye(len(names)))
+    rows = TermRows(form, model.schema)
     with np.errstate(over="ignore"):
         odds = np.append(np.nan, np.exp(rows.coefficients[1:, output]))
     columns = [
@@ -89,12 +92,12 @@ def log_odds_table(model: LogisticModel, viewer: Viewer) -> Table:
         Column("Odds ratio", odds, "number", "What one unit more multiplies the odds by."),
         Column("Per deviation", rows.per_deviation(output), "number", "For one standard deviation of the term."),
     ]
-    note = f"A positive coefficient speaks for {others[output]} rather than {last}."
+    note = f"A positive coefficient speaks for {chosen} rather than {rival}."
     if model.chosen_ridge is None:
         columns += rows.test_columns(output, model.standard_errors[:, output], "z", ndtr)
     else:
         note += f" {model.ridge_text()}"
-    errors, form = model.standard_errors[1:, output], model.form
+    errors = model.standard_errors[1:, output]
     if np.where(form.labels == NUMBER, errors * form.deviations > UNSETTLED, errors > UNSETTLED_LABEL).any():
         note += " Some errors are huge: where classes do not overlap, the data cannot fix a coefficient's size."
-    return rows.table(f"Log odds of {others[output]} against {last}", columns, note)
+    return rows.table(f"Log odds of {chosen} against {rival}", columns, note)

@@ -1,19 +1,21 @@
-"""The view Importance, which every model has: which rows it is measured on, and what else it offers."""
+"""The view Drivers, which every model has: which rows it is measured on, and what else it offers."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from algorithms.core import Exhibit, Model, Note, Run
 from algorithms.evaluation.result import Evaluation
+from algorithms.inspection.answers import in_model_columns
 from algorithms.inspection.importance import MOST_ROWS, Importance, ModelWithRows, shuffling_importance
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.results.importance_chart import importance_chart, importance_table
-from workbench.views.results.viewing import in_model_columns
 
-NAME = "Importance"
+NAME = "Drivers"
+DEPENDENCE_CHOICE = "Input"
 METHODS = SHUFFLING, SPLITS = "shuffling held-out rows", "splits on training rows"
 MOST_FOLDS = 200
 ROWS_WORTH_TRAINING_FOR = 2000  # where the folds' models were too large to keep
@@ -57,6 +59,7 @@ def _build(model: Model, evaluation: Evaluation | None, own: View | None, viewer
     if found is None:
         return [Note(NAME, NO_HELD_OUT_ROWS)]
     table, chart = importance_table(found, caution_text(evaluation)), importance_chart(found)
+    table = replace(table, opens=("dependence", DEPENDENCE_CHOICE))
     return [table] if chart is None else [table, chart]
 
 

@@ -55,7 +55,7 @@ def importance_table(found: Importance, caution: str) -> Table:
         Column("Verdict", [words[place] for place in order], help="It matters if its whole interval is above 0."),
     ]
     note = " ".join(filter(None, [caution, method_text(found), verdict_text(found, 3)]))
-    return Table("Importance", columns, note)
+    return Table("Drivers", columns, note)
 
 
 def importance_chart(found: Importance) -> Chart | None:

@@ -1,15 +1,14 @@
 """The views of a model and of an evaluation, and the rows that they are built from."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from algorithms.core import Dataset, Lazy, Model, Run
 from algorithms.core.blocks import Fold
-from algorithms.core.matching import actual_values, conform
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation.result import Evaluation
+from algorithms.inspection.answers import in_model_columns
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.curves.views import curve_views
 from workbench.views.data.scatter import errors_view
@@ -19,17 +18,6 @@ from workbench.views.results.best_rows import best_rows_view
 from workbench.views.results.bias_variance import bias_variance_view
 from workbench.views.results.comparison import comparison
 from workbench.views.results.deciding import decide_view
-
-
-def in_model_columns(model: Model, data: Dataset, run: Run, allow_absent: Collection[str] = ()) -> Dataset:
-    """The rows whose target the model knows, with every input that they have."""
-    schema, quiet = model.schema, run.part(0, quiet=True)
-    optional = [schema[index].name for index in schema.inputs if index not in model.uses()]
-    inputs = conform(data, schema, {*schema.inputs, *model.uses()}, quiet, [*optional, *allow_absent])
-    _, actual = actual_values(data, schema, quiet)
-    whole = replace(inputs.with_fields({schema.require_target(): (schema.target, actual)}), schema=inputs.schema)
-    familiar = actual < len(schema.classes) if schema.classes else True
-    return whole.take(whole.usable() & familiar)
 
 
 def viewer_of(
