@@ -10,6 +10,7 @@ from algorithms.meta.ensembles.rounds import Joined
 from tests.gui.user import LEFT
 from workbench.gui.exhibits.controls import NumberSlider
 from workbench.views.ensembles.watcher import Watcher
+from workbench.views.live import NewsWatcher
 
 
 def arrive(user, sample="iris"):
@@ -151,3 +152,46 @@ def test_every_page_of_every_kind_opens(user, kind):
         user.click(user.button(title, pages.names))
         assert pages.page.title == title and not user.tab.banner.text()
     assert user.context.result.learner.name == kind and user.window.width() == 1280
+
+
+def test_gradient_boosting_finds_its_rounds_unless_they_are_typed(user):
+    builder = arrive(user)
+    user.click("GradientBoosting")
+    assert builder.count.text() == "automatic" and builder.chooser.edit.text() == "GradientBoosting()"
+    user.type(builder.count.lineEdit(), "4")
+    user.click("Training set")
+    user.click("Start")
+    assert user.exhibit("Loss by round").exhibit.guides[0].x == 4
+    user.click("Model")
+    user.click("One tree")
+    assert user.exhibit("Tree 1").exhibit.heading(0).startswith("petal")
+    builder.count.stepBy(-4)
+    assert builder.require().rounds is None
+
+
+def test_classify_draws_what_a_learner_publishes_too(user, monkeypatch):
+    hear, drawn = NewsWatcher._hear, threading.Event()
+
+    def pause(watcher, news):
+        hear(watcher, news)
+        drawn.wait(60)
+
+    monkeypatch.setattr(NewsWatcher, "_hear", pause)
+    user.open("sample:cpu")
+    user.go("Classify/Regress")
+    user.choose("Additive")
+    user.click("Training set")
+    user.click("Start", wait=False)
+    try:
+        user.qtbot.waitUntil(user.tab.live.isVisible, timeout=60_000)
+        assert user.exhibit("Loss by round").exhibit.y.title == "RMSE"
+    finally:
+        drawn.set()
+    user.wait()
+    user.click("Model")
+    user.click("Terms")
+    view, second = user.exhibit("Terms").view, user.column("Terms", "Term")[1]
+    user.click_item(view, 1)
+    QTest.keyClick(view, Qt.Key.Key_Return)
+    user.wait()
+    assert not user.tab.live.isVisible() and not user.exhibit(second).grab().isNull()

@@ -38,7 +38,7 @@ def terms_view(model: AdditiveModel, viewer: Viewer) -> list[Exhibit]:
 
 def term_view(model: AdditiveModel, viewer: Viewer) -> list[Exhibit]:
     if not model.terms:
-        return [Note("Curves", model.describe())]
+        return [Note("One term", model.describe())]
     term = model.terms[viewer.choice("Term", [model.title_of(term) for term in model.terms])]
     shown = _ShownTerm(model, term, ShownScore.chosen(model, viewer))
     if len(term.grid.columns) == 2:
@@ -134,7 +134,7 @@ def _curve(shown: _ShownTerm, viewer: Viewer) -> Chart:
         series.append(Series("", np.full(2, apart), np.array([value - reach, value + reach]), colour=4, thin=True))
         tip = shown.tip(MISSING, NULL_BIN)
         series.append(Series("missing values", np.array([apart]), np.array([value]), "points", 4, tips=[tip]))
-        guides.append(Guide(x=high + 2 * width))
+        guides.append(Guide("missing", x=high + 2 * width))
 
     bottom, top = min((values - reaches)[cells].min(), 0), max((values + reaches)[cells].max(), 0)
     room = (top - bottom) or 1.0
@@ -161,7 +161,7 @@ def _bars(shown: _ShownTerm) -> Chart:
     drawn = cells[np.isin(cells, np.argsort(-weight, kind="stable")[:MOST_BARS])]
     x, reaches = np.arange(len(drawn)), shown.reaches[drawn]
     series = []
-    for colour, own in ((5, drawn != NULL_BIN), (-1, drawn == NULL_BIN)):
+    for colour, own in ((4, drawn != NULL_BIN), (-1, drawn == NULL_BIN)):
         tips = [shown.tip(names[cell], cell) for cell in drawn[own].tolist()]
         series.append(Series("", x[own], values[drawn][own], "bars", colour, tips=tips))
     ends: Array = np.column_stack([values[drawn] - reaches, values[drawn] + reaches, np.full(len(drawn), np.nan)])

@@ -24,7 +24,7 @@ def _boosted_views(model: BoostedTrees) -> list[View]:
 @views_of.register
 def _additive_views(model: AdditiveModel) -> list[View]:
     return [
-        View("Curves", partial(term_view, model), key="term"),
+        View("One term", partial(term_view, model), key="term"),
         View("Terms", partial(terms_view, model)),
         View("Rounds", partial(_rounds_view, model), minor=True, key="rounds"),
     ]
@@ -33,9 +33,9 @@ def _additive_views(model: AdditiveModel) -> list[View]:
 def _rounds_view(model: SummedModel, viewer: Viewer) -> list[Exhibit]:
     sentences = ["Lower is better."]
     if any(len(curve.held_out) for curve in model.curves):
-        sentences.append("The held-out rows were kept aside inside the training rows, so their loss is no final test.")
+        sentences.append("The held-out rows are part of the training rows, so this is no final test.")
     if not any(curve.kept for curve in model.curves):
         sentences.append("No round helped, so the model keeps none.")
     elif len(model.curves) > 1:
-        sentences.append("The model mixes the sizes of tree that have a ring.")
+        sentences.append("The model uses the sizes of tree that have a ring.")
     return [loss_chart(model.curves, bool(model.schema.classes), note=" ".join(sentences))]
