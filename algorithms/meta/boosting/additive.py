@@ -13,7 +13,7 @@ from algorithms.core.loss_curve import LossesSoFar
 from algorithms.meta.boosting.additive_model import AdditiveModel
 from algorithms.meta.boosting.pairs import best_pairs
 from algorithms.meta.boosting.problem import Monotone, Problem, is_by_time, plain_folds, stopping_folds
-from algorithms.meta.boosting.stopping import Patience, curve_of, grow_for, grow_while_gaining
+from algorithms.meta.boosting.stopping import Patience, curve_of, grow_for, grow_while_gaining, held_out_losses
 from algorithms.meta.boosting.term_bag import Pace, TermBag
 from algorithms.meta.boosting.terms import AdditiveTerm, Grid, first_cells
 from algorithms.meta.cross_fit import CrossFit
@@ -62,7 +62,10 @@ class Additive(Learner):
             before = [bag.copy() for bag in bags]
             for bag in bags:
                 bag.add_terms(grids)
-            if grow_while_gaining(bags, PATIENCE, part, publish):
+            helped = grow_while_gaining(bags, PATIENCE, part, publish) > 0
+            if helped and stages:  # pairs keep all their rounds, so one lucky round must not let them in
+                helped = held_out_losses(bags)[-1] < held_out_losses(before)[-1]
+            if helped:
                 stages.append((grids, len(bags[0].training_losses) - len(before[0].training_losses)))
             else:
                 bags[:] = before

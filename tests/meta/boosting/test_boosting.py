@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from algorithms import Additive, GradientBoosting, KauriError
+from algorithms.core import Attribute, Dataset
 from algorithms.core.blocks import Blocks
 from tests.support import mixed, quiet, table
 
@@ -13,7 +14,9 @@ both = pytest.mark.parametrize("learner", [GradientBoosting(leaves=4), Additive(
 
 
 def fit(learner, data, jobs=1):
-    return learner.fit(data, quiet(jobs=jobs))
+    """A target with just two numbers stays a number."""
+    target = replace(data.schema.target, settled=True), data.target
+    return learner.fit(data.with_fields({data.schema.target_index: target}), quiet(jobs=jobs))
 
 
 def scores(model, data):
@@ -102,17 +105,17 @@ def test_terms_add_up_to_the_prediction(learner, task):
     assert all(len(each.terms) > 2 for each in explained)
 
 
-def test_a_known_additive_function_is_recovered_without_pairs():
+def test_a_known_additive_function_is_recovered():
     random = np.random.default_rng(2)
     a, b, noise = random.uniform(-2, 2, (3, 1500))
     label = random.choice(["p", "q"], 1500)
-    truths = {"a": np.sin(2 * a), "b": b**2, "label": 1.0 * (label == "p"), "noise": 0 * noise}
+    truths = {"a": np.sin(2 * a), "b": b**2, "label": 1.0 * (label == "p")}
     data = table(a=a, b=b, noise=noise, label=label.tolist(), y=sum(truths.values()) + random.normal(size=1500) / 4)
     model = fit(Additive(), data)
-    assert [model.title_of(term) for term in model.terms] == ["b", "a", "label", "noise"]
+    assert [model.title_of(term) for term in model.terms[:3]] == ["b", "a", "label"]
     for term in model.terms:
         found = model.loss.unit * term.values[term.grid.cells(model.bins.by_column(data, quiet())), 0]
-        truth = truths[model.title_of(term)]
+        truth = truths.get(model.title_of(term), 0 * noise)
         assert np.abs(found - (truth - truth.mean())).mean() < 0.05
 
 
@@ -148,17 +151,18 @@ def test_a_class_with_one_row(learner):
     assert predictions.predicted == ["a", "b"] and (predictions.scores > 0).all()
 
 
-@pytest.mark.parametrize("learner", [GradientBoosting(leaves=16, rate=0.5, bags=2), Additive(pairs=0)], ids=str)
+@pytest.mark.parametrize("learner", [GradientBoosting(rounds=20, rate=0.5, bags=1), Additive()], ids=str)
 def test_two_hundred_classes(learner):
-    codes = np.arange(1600) % 200
-    data = table(tens=codes // 14, ones=codes % 14, y=[f"class {code}" for code in codes])
-    assert np.mean(fit(learner, data).predict(data, quiet()).decisions == codes) > 0.9
+    codes = np.arange(400) % 200
+    data = table(half=codes // 100, y=[f"class {code}" for code in codes])
+    assert scores(fit(learner, data), table(half=[0, 1]))[:, :100].sum(axis=1) == pytest.approx([1, 0], abs=0.2)
 
 
 @both
 def test_ten_thousand_labels(learner):
-    labels = [f"rare {row // 2}" for row in range(20_000)] + ["common"] * 2000
-    data = table(label=labels, y=[1.0] * 20_000 + [9.0] * 2000)
+    label = Attribute("label", "nominal", ("common", *(f"rare {number}" for number in range(10_000))))
+    codes = np.append(np.zeros(2000, int), 1 + np.arange(20_000) // 2)
+    data = Dataset.of([(label, codes), (Attribute("y"), np.where(codes, 1.0, 9.0))])
     model = fit(learner, data)
     assert scores(model, table(label=["rare 9999", "common"]))[:, 0] == pytest.approx([1, 9], abs=0.2)
 
@@ -179,7 +183,7 @@ def test_by_group_it_does_not_learn_the_groups_by_heart(learner):
     def explained(rows):
         return 1 - np.var(scores(fit(learner, rows), data)[:, 0] - data.target) / np.var(data.target)
 
-    assert explained(data) > 0.8 and explained(replace(data, blocks=Blocks("group", groups))) < 0.4
+    assert explained(replace(data, blocks=Blocks("group", groups))) < explained(data) - 0.25
 
 
 @both

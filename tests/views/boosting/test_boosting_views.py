@@ -64,7 +64,7 @@ def test_each_class_has_its_own_curve():
 
 
 def test_one_tree_shows_what_its_leaves_add_in_the_unit_of_the_target():
-    data = table(size=[50] * 10 + [120] * 10, price=[100] * 10 + [200] * 10)
+    data = table(size=[50] * 10 + [120] * 10, price=[90, 110] * 5 + [190, 210] * 5)
     picture = shown(GradientBoosting(rounds=1, rate=0.5, leaves=2, bags=1).fit(data, quiet()), "One tree")
     assert [picture.heading(node) for node in range(3)] == ["size", "-20.83", "20.83"]
     assert "adds 20.83 to each row" in picture.working(2, Viewer(quiet()))[0].note
@@ -84,5 +84,5 @@ def test_the_loss_is_drawn_during_training_and_the_kept_rounds_afterwards():
 
 @pytest.mark.parametrize("learner", [GradientBoosting(), Additive()], ids=str)
 def test_a_model_that_learnt_nothing_says_so_in_every_view(learner):
-    model = learner.fit(table(x=[1] * 20, y=[1, 2] * 10), quiet())
+    model = learner.fit(table(x=[1] * 20, y=[1, 2, 3, 4] * 5), quiet())
     assert all("helped" in shown(model, view.name).note for view in views_of(model))
