@@ -1,7 +1,7 @@
 """The model that `ShortEquation` gives."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,19 +54,22 @@ class EquationModel(Model, tag="short-equation"):
     def describe(self) -> str:
         shown = [1] if len(self.outputs) == 2 else range(len(self.outputs))
         title = f"Short equation with {wording.count(len(self.terms), 'term')}"
-        return "\n\n".join([title, *map(self._equation_text, shown), "\n".join(self.reading())])
+        sentences = self.reading()
+        if fills := self.fills_text(self._factors):
+            sentences.append(f"Outside [ ], a missing number counts as a typical one: {fills}.")
+        return "\n\n".join([title, *map(self._equation_text, shown), "\n".join(sentences)])
+
+    def fills_text(self, factors: Iterable[Factor]) -> str:
+        """What stands in for their missing numbers."""
+        fills = {factor.attribute: factor.fill for factor in factors if isinstance(factor, Ramp)}
+        schema = self.schema
+        return ", ".join(f"{schema[index].name} = {schema[index].brief(fill)}" for index, fill in fills.items())
 
     def reading(self) -> list[str]:
         """Sentences that say how to work the equation out by hand."""
         schema, sentences = self.schema, []
-        ramps = [factor for factor in self._factors if isinstance(factor, Ramp)]
         if any(isinstance(factor, Condition) for factor in self._factors):
             sentences.append("A condition in [ ] is 1 if it holds, and otherwise 0.")
-        if any(ramp.side != "both" for ramp in ramps):
-            sentences.append("max(0, x) is x if x is above 0, and otherwise 0.")
-        if fills := {schema[ramp.attribute].name: schema[ramp.attribute].brief(ramp.fill) for ramp in ramps}:
-            listed = ", ".join(f"{name} = {fill}" for name, fill in fills.items())
-            sentences.append(f"Outside [ ], a missing number counts as a typical one: {listed}.")
         if len(schema.classes) > 2:
             sentences.append("A class's probability is exp(its score), divided by the sum of that over all classes.")
         if schema.classes:
