@@ -64,6 +64,7 @@ from algorithms.meta.ensembles.forest import RandomForest as RandomForest
 from algorithms.meta.ensembles.post_bagging import PostBagging as PostBagging
 from algorithms.meta.ensembles.stacking import Stacking as Stacking
 from algorithms.meta.ensembles.vote import Vote as Vote
+from algorithms.meta.wrappers.by_regression import ByRegression as ByRegression
 from algorithms.meta.wrappers.calibrated import Calibrated as Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive as CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered as Filtered

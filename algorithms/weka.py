@@ -1,5 +1,6 @@
 """Read a Weka scheme, such as `weka.classifiers.trees.J48 -C 0.1 -M 5`, as Kauri's notation."""
 
+import math
 import re
 import shlex
 from collections.abc import Callable, Mapping
@@ -28,7 +29,8 @@ class Counterpart:
     start: Options = field(default_factory=dict)  # where Weka's defaults are not Kauri's
     implied: Mapping[str, str] = field(default_factory=dict)  # the schemes that Weka takes for absent nested flags
     searched: tuple[str, ...] = ()  # flags that together say which values of the base's options are tried
-    texts: Mapping[str, Setter] = field(default_factory=dict)  # flags that hold free text
+    texts: Mapping[str, Callable[[str], Options | None]] = field(default_factory=dict)  # flags that hold free text
+    finish: Callable[[Options], Options] = dict  # for flags that bear on each other
 
     def takes_value(self, flag: str) -> bool:
         return flag in (*self.values, *self.only, *self.nested, *self.searched, *self.texts, *_PRINTING)
@@ -58,6 +60,48 @@ def _formula(expression: str) -> Options:
     return {"expression": write_value(text)}
 
 
+def _power(exponent: str) -> Options:
+    return {} if parse_number(exponent) == 1 else {"kernel": '"polynomial"', "degree": exponent, "gamma": "1"}
+
+
+def _with_offset(options: Options) -> Options:
+    """Weka's polynomial has terms of lower degree only with -L. In a linear kernel they change nothing."""
+    return {"offset": "0"} | options if "degree" in options else {}
+
+
+def _hidden_layers(sizes: str) -> Options | None:
+    """Weka's "a" suits the data, as None does."""
+    if sizes in ("a", "0"):
+        return {} if sizes == "a" else {"hidden": "[]"}
+    return {"hidden": f"[{sizes}]"} if re.fullmatch(r" *[0-9]+( *, *[0-9]+)* *", sizes) else None
+
+
+def _stopping_early(options: Options) -> Options:
+    """With a validation set, Weka's -N is only the most epochs."""
+    dropped = ("validation", "epochs") if "validation" in options else ()
+    return {name: value for name, value in options.items() if name not in dropped}
+
+
+def _cost_matrix(matrix: str) -> Options:
+    """As "[0 1; 5 0]", with a row for each actual class."""
+    rows = [[parse_number(cell) for cell in row.replace(",", " ").split()] for row in matrix.strip("[] ").split(";")]
+    if any(len(row) != len(rows) or not all(map(math.isfinite, row)) for row in rows):
+        raise OptionError('The cost matrix needs one number for each pair of classes, as in "[0 1; 5 0]".')
+    cells = {(f"#{i}", f"#{j}"): cost for i, row in enumerate(rows, 1) for j, cost in enumerate(row, 1)}
+    return {"costs": write_value({pair: cost for pair, cost in cells.items() if cost != (pair[0] != pair[1])})}
+
+
+def _needing_costs(options: Options) -> Options:
+    if "costs" not in options:
+        raise OptionError('CostSensitiveClassifier needs its costs in the scheme, as in -cost-matrix "[0 1; 5 0]".')
+    return options
+
+
+def _unless_manual(options: Options) -> Options:
+    return {name: value for name, value in options.items() if name != "tune" or "threshold" not in options}
+
+
+_SCALING = _one_of("scaling", {"0": "range", "1": "standard"})
 _SEED = {"-S": "1"}
 _PRINTING = {
     "-num-decimal-places",
@@ -134,6 +178,62 @@ COUNTERPARTS = {
         {"-R": "ridge", "-S": _one_of("select", {"0": "m5", "1": "none"})},
         {"-C": {}},
         start={"select": '"m5"'},
+    ),
+    "SMO": Counterpart(
+        "SVM",
+        {"-C": "cost", "-N": _SCALING, "-G": "gamma"},  # -G is its kernel's, and here for GridSearch
+        {"-M": {}, "-no-checks": {}},
+        {"-L": "0.001", "-P": "1e-12", "-V": "-1", "-W": "1"},
+        {"-K": ""},
+        {"scaling": '"range"'},
+        texts={"-calibrator": lambda scheme: {} if _words(scheme)[0].endswith("functions.Logistic") else None},
+    ),
+    "SMOreg": Counterpart(
+        "SVM",
+        {"-C": "cost", "-N": _SCALING, "-G": "gamma"},
+        nested={"-K": "", "-I": ""},
+        start={"scaling": '"range"', "epsilon": "0.001"},
+    ),
+    "RegSMOImproved": Counterpart("", {"-L": "epsilon"}, {"-V": {}}, {"-T": "0.001", "-P": "1e-12", "-W": "1"}),
+    "PolyKernel": Counterpart("", {"-E": _power, "-C": _ignored}, {"-L": {"offset": "1"}}, finish=_with_offset),
+    "RBFKernel": Counterpart("", {"-G": "gamma", "-C": _ignored}, start={"kernel": '"rbf"', "gamma": "0.01"}),
+    "MultilayerPerceptron": Counterpart(
+        "MLP",
+        {
+            "-L": lambda rate: {"rate": f"{float(rate) / 30:.6g}"},  # so that Weka's usual rate becomes Kauri's
+            "-M": "momentum",
+            "-N": "epochs",
+            "-V": _unless_zero("validation"),
+        },
+        only={"-S": "0", "-E": "20"},
+        start={"epochs": "500", "momentum": "0.2"},
+        texts={"-H": _hidden_layers},
+        finish=_stopping_early,
+    ),
+    "ClassificationViaRegression": Counterpart("ByRegression", nested={"-W": "base"}, implied={"-W": "M5P"}),
+    "CostSensitiveClassifier": Counterpart(
+        "CostSensitive",
+        switches={"-M": {"method": '"decide"'}},
+        only=_SEED,
+        nested={"-W": "base"},
+        start={"method": '"reweight"'},
+        implied={"-W": "ZeroR"},
+        texts={"-cost-matrix": _cost_matrix},
+        finish=_needing_costs,
+    ),
+    "ThresholdSelector": Counterpart(
+        "CostSensitive",
+        {
+            "-C": _one_of("positive", {"1": "#1", "2": "#2", "3": "#rarest", "5": "#yes"}),
+            "-M": _one_of("tune", {"FMEASURE": "f1", "ACCURACY": "accuracy"}),
+            "-manual": _unless_negative("threshold"),
+        },
+        only=_SEED | {"-X": "3", "-R": "0"},
+        nested={"-W": "base"},
+        start={"positive": '"#yes"', "tune": '"f1"'},
+        implied={"-W": "Logistic"},
+        texts={"-E": lambda mode: {} if mode in ("0", "1") else None},  # on all inner folds, or on one
+        finish=_unless_manual,
     ),
     "RandomTree": Counterpart(
         "RandomTree",
@@ -218,7 +318,7 @@ COUNTERPARTS = {
     "ClassBalancer": Counterpart("Balance", only={"-num-intervals": "10"}),
 }
 _NEAREST = {
-    "CostSensitiveClassifier": "CostSensitive",
+    "VotedPerceptron": "SVM",
 }
 
 
@@ -290,7 +390,7 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
                 raise OptionError(f"Without {flag}, Weka's {name} uses {scheme}. {error}") from None
     if counterpart.searched:
         options["grid"] = _grid(name, base, searches)
-    return counterpart, options
+    return counterpart, counterpart.finish(options)
 
 
 def _grid(tuner: str, base: Counterpart, searches: list[tuple[str, str]]) -> str:

@@ -37,6 +37,11 @@ _FLAGS = {
     "numTrees": "-I",
     "bagSizePercent": "-P",
     "ridge": "-R",
+    "c": "-C",
+    "kernel.gamma": "-G",
+    "learningRate": "-L",
+    "momentum": "-M",
+    "trainingTime": "-N",
 }
 _AXIS_PARTS = ("property", "min", "max", "step", "base", "expression")
 AXIS_FLAGS = tuple(f"-{axis}-{part}" for axis in "xy" for part in _AXIS_PARTS)

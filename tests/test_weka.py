@@ -9,6 +9,7 @@ J48 = "weka.classifiers.trees.J48"
 EUCLID = r'"weka.core.neighboursearch.LinearNNSearch -A \"weka.core.EuclideanDistance -R first-last\""'
 MDL = "weka.filters.supervised.attribute.Discretize -R first-last -precision 6"
 FILL = "weka.filters.unsupervised.attribute.ReplaceMissingValues "
+FUNCTIONS = "weka.classifiers.functions"
 NET = "weka.classifiers.bayes"
 
 
@@ -24,6 +25,37 @@ NET = "weka.classifiers.bayes"
         ("weka.classifiers.trees.REPTree -M 2 -V 0.001 -N 3 -S 1 -L -1 -I 0.0", "REPTree()"),
         ("REPTree -P -L 3", "REPTree(pruned=False, max_depth=3)"),
         ("weka.classifiers.meta.Bagging -I 5", 'Bagging(base=REPTree(), members=5, combine="distribution")'),
+        (
+            f'{FUNCTIONS}.SMO -C 1.0 -L 0.001 -P 1.0E-12 -N 0 -V -1 -W 1 -K "{FUNCTIONS}.supportVector.PolyKernel '
+            f'-E 1.0 -C 250007" -calibrator "{FUNCTIONS}.Logistic -R 1.0E-8 -M -1 -num-decimal-places 4"',
+            'SVM(scaling="range")',
+        ),
+        ('SMO -C 2 -N 1 -K "PolyKernel -E 3.0"', 'SVM(kernel="polynomial", cost=2, degree=3, gamma=1, offset=0)'),
+        ('SMO -N 1 -K "PolyKernel -L -E 2"', 'SVM(kernel="polynomial", gamma=1)'),
+        (
+            f'{FUNCTIONS}.SMOreg -C 1.0 -N 0 -I "{FUNCTIONS}.supportVector.RegSMOImproved -T 0.001 -V -P 1.0E-12 '
+            f'-L 0.001 -W 1" -K "{FUNCTIONS}.supportVector.RBFKernel -C 250007"',
+            'SVM(kernel="rbf", gamma=0.01, epsilon=0.001, scaling="range")',
+        ),
+        (
+            f"{FUNCTIONS}.MultilayerPerceptron -L 0.3 -M 0.2 -N 500 -V 0 -S 0 -E 20 -H a",
+            "MLP(epochs=500, momentum=0.2)",
+        ),
+        ('MultilayerPerceptron -L 0.6 -V 20 -N 90 -H "4, 2"', "MLP(hidden=[4, 2], rate=0.02, momentum=0.2)"),
+        ("weka.classifiers.meta.ClassificationViaRegression", "ByRegression()"),
+        (
+            f'CostSensitiveClassifier -cost-matrix "[0.0 1.0; 5.0 0.0]" -S 1 -W {J48} -- -C 0.1 -M 2',
+            'CostSensitive(base=C45(confidence=0.1), costs={("#2", "#1"): 5}, method="reweight")',
+        ),
+        (
+            'CostSensitiveClassifier -cost-matrix "[0 2; 1 0]" -M',
+            'CostSensitive(base=ZeroR(), costs={("#1", "#2"): 2})',
+        ),
+        (
+            "ThresholdSelector -C 5 -X 3 -E 1 -R 0 -M FMEASURE -S 1",
+            'CostSensitive(base=Logistic(ridge=1e-8), positive="#yes", tune="f1")',
+        ),
+        (f"ThresholdSelector -C 2 -manual 0.3 -W {J48}", 'CostSensitive(base=C45(), positive="#2", threshold=0.3)'),
         ("J48 -U -A", 'C45(pruning="none", laplace=True)'),
         (f"weka.classifiers.lazy.IBk -K 3 -W 0 -I -A {EUCLID}", 'KNN(k=3, weighting="inverse")'),
         ("weka.classifiers.trees.M5P -R -M 4.0 -num-decimal-places 4", 'M5(leaves="mean")'),
@@ -77,7 +109,11 @@ def test_a_scheme_becomes_its_counterpart(scheme, notation):
         ("weka.classifiers.lazy.IBk -K 1 -W 50", '"-W 50"'),
         ("weka.classifiers.trees.RandomForest -S 7", "seed"),
         ("weka.classifiers.meta.Vote -R PROD", '"-R PROD"'),
-        ("weka.classifiers.functions.SMO -C 1.0", '"SMO"'),
+        ("weka.classifiers.functions.VotedPerceptron -I 1", "The nearest is SVM"),
+        ("weka.classifiers.functions.SMO -N 2", '"-N 2"'),
+        ("MultilayerPerceptron -H t", '"-H t"'),
+        ("CostSensitiveClassifier -M", "needs its costs"),
+        ('CostSensitiveClassifier -cost-matrix "[0 1; 5]"', "each pair of classes"),
         ("weka.classifiers.rules.PART -B", '"-B"'),
         (f"BayesNet -Q {NET}.net.search.local.TAN -- -S MDL", '"-S MDL"'),
         (f"{J48} -C 7", "confidence must be"),

@@ -115,3 +115,18 @@ def policy_of(model: Model) -> Policy | None:
     while isinstance(model, FilteredModel | ChosenModel):
         model = model.base
     return model.policy if isinstance(model, PolicyModel) else None
+
+
+@dataclass(frozen=True, eq=False)
+class PricedModel(ChosenModel):
+    """A model that learnt with costs. Its base decides, but an evaluation judges it by those costs too."""
+
+    policy: Policy
+    base: Model
+
+
+def costs_of(model: Model) -> Policy | None:
+    """The costs by which the model decides, or with which it learnt."""
+    while isinstance(model, FilteredModel | ChosenModel) and not isinstance(model, PricedModel):
+        model = model.base
+    return model.policy if isinstance(model, PolicyModel | PricedModel) else None

@@ -27,7 +27,7 @@ from algorithms.core.budget import Budget
 from algorithms.evaluation.costing import Bill
 from algorithms.evaluation.criteria import CRITERIA, Criterion, criterion_named, default_criterion
 from algorithms.evaluation.measures import Measures, constant_answers, ratio
-from algorithms.evaluation.policy import policy_of
+from algorithms.evaluation.policy import costs_of
 from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import Filtering
 
@@ -158,8 +158,8 @@ class Evaluation(Stored, tag="evaluation"):
 
     @property
     def bill(self) -> Bill | None:
-        """Under the model's own costs, if it decides by costs or a threshold."""
-        policy = policy_of(self.model)
+        """Under the model's own costs, if it has costs or a threshold."""
+        policy = costs_of(self.model)
         return self.latest("bill", policy, lambda: Bill.of(self.predictions, policy)) if policy else None
 
     @property

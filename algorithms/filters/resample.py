@@ -17,6 +17,14 @@ Method = Literal["with", "without", "weights", "under", "over"]
 Part = TypeVar("Part", bound=Configurable)
 
 
+class Skewing:
+    """A step or learner that can change the class shares in training. Its option `restore` asks for them back."""
+
+    @property
+    def restores(self) -> bool:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, kw_only=True)
 class _OnRows(Filter):
     works_on_columns = False
@@ -52,7 +60,7 @@ class Resample(_OnRows):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Balance(_OnRows):
+class Balance(_OnRows, Skewing):
     """Give every class the same weight, or the same number of rows, in training.
 
     The model then predicts the rare classes more often. Its probabilities are brought back to the real class shares.
@@ -74,6 +82,10 @@ class Balance(_OnRows):
     ] = True
 
     @property
+    def restores(self) -> bool:
+        return self.restore
+
+    @property
     def supervised(self) -> bool:
         return True
 
@@ -88,15 +100,15 @@ class Balance(_OnRows):
 
 
 def restores_shares(whole: Configurable) -> bool:
-    """Whether it balances the classes anywhere, and wants the real class shares back."""
-    return any(isinstance(part, Balance) and part.restore for part in whole.walk())
+    """Whether it balances or reweights the classes anywhere, and wants the real class shares back."""
+    return any(isinstance(part, Skewing) and part.restores for part in whole.walk())
 
 
 def unrestored(whole: Part) -> Part:
     """The same with restore=False throughout, for whoever restores the shares once for all its parts."""
     if not restores_shares(whole):
         return whole
-    changes: dict[str, Any] = {"restore": False} if isinstance(whole, Balance) else {}
+    changes: dict[str, Any] = {"restore": False} if isinstance(whole, Skewing) and whole.restores else {}
     for spec in whole.options():
         value = getattr(whole, spec.name)
         if isinstance(value, Configurable):

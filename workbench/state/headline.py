@@ -11,12 +11,11 @@ from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.meta.ensembles.adaboost import BoostedModel
 from algorithms.meta.wrappers.adding_ranges import ranged_part
-from algorithms.meta.wrappers.calibrated_model import FAVOURS_RARE
+from algorithms.meta.wrappers.calibrated_model import FAVOURS_COSTLY, FAVOURS_RARE, calibrated_part
 from workbench.state.results import Result
 from workbench.views.curves.entrants import Results
 from workbench.views.results.cautions import score_cautions
 from workbench.views.results.comparison import headline_costs, shared_criterion
-from workbench.views.wrappers.real_rows import is_balanced
 
 MOST_COMPARED = 4
 MOST_BESIDE = 2
@@ -113,8 +112,9 @@ def cautions(result: Result) -> list[str]:
     evaluation, lines = result.evaluation, list(result.warnings)
     if isinstance(inner := result.model.inner, BoostedModel):  # an early stop explains everything else on the page
         lines.sort(key=lambda line: line != inner.stop)
-    if is_balanced(result.model) and not policy_of(result.model):
-        lines.append(FAVOURS_RARE)
+    calibrated = calibrated_part(result.model)
+    if calibrated and calibrated.balanced and not policy_of(result.model):
+        lines.append(FAVOURS_COSTLY if calibrated.by_costs else FAVOURS_RARE)
     if evaluation is None:
         return lines
     asking = [finding.notice() for finding in evaluation.findings if not finding.heeded]

@@ -9,6 +9,7 @@ import workbench.views.losses
 import workbench.views.neighbours.views
 import workbench.views.rules.views
 import workbench.views.trees.views
+import workbench.views.wrappers.by_regression
 import workbench.views.wrappers.leaderboard
 import workbench.views.wrappers.views
 from workbench.views.general import main_view, offered_views

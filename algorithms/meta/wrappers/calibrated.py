@@ -12,6 +12,8 @@ from algorithms.meta.out_of_fold import out_of_fold
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from algorithms.meta.wrappers.calibration import Calibration
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel
+from algorithms.meta.wrappers.reweighting import ReweightedModel
+from algorithms.meta.wrappers.thresholds import with_best_threshold
 
 INNER_FOLDS = 5
 
@@ -70,7 +72,9 @@ def uncalibrated(learner: Learner) -> Learner:
 def _calibrate(model: Model, learner: Learner, data: Dataset, run: Run) -> Model:
     """`model` is what `uncalibrated(learner)` has learnt from the data."""
     balanced, rows = restores_shares(learner), data.take(data.usable())
+    by_costs = any(isinstance(part, CostSensitive) and part.restores for part in learner.walk())
     run.announce("calibrating")
+    said = None
     try:
         said = out_of_fold([uncalibrated(learner)], rows, INNER_FOLDS, run)
     except KauriError as error:
@@ -81,11 +85,14 @@ def _calibrate(model: Model, learner: Learner, data: Dataset, run: Run) -> Model
         calibration = Calibration.learnt(said.scores[0], said.rows.target, said.rows.weights, run)
 
     def inside_wrappers(part: Model) -> Model:
-        if isinstance(part, FilteredModel | CostSensitiveModel):
+        if isinstance(part, CostSensitiveModel) and part.tuned_for and said:  # its threshold was for the old scores
+            scores = calibration.apply(said.scores[0])
+            part = replace(part, policy=with_best_threshold(part.policy, part.tuned_for, scores, said.rows))
+        if isinstance(part, FilteredModel | CostSensitiveModel | ReweightedModel):
             return replace(part, base=inside_wrappers(part.base))
         origin = part.origin
         if asks_for_calibration(learner):
             origin = replace(origin, learner=f"Calibrated(base={origin.learner})")
-        return CalibratedModel(part.schema, part, calibration, balanced, origin=origin)
+        return CalibratedModel(part.schema, part, calibration, balanced, by_costs, origin=origin)
 
     return inside_wrappers(model)

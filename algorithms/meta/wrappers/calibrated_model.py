@@ -27,6 +27,10 @@ FAVOURS_RARE = (
     "After balancing, the decisions favour the rare classes, but the probabilities follow the real class shares. "
     "So the predicted class can have a low probability."
 )
+FAVOURS_COSTLY = (
+    "After reweighting, the decisions avoid the costly errors, but the probabilities follow the real class shares. "
+    "So the predicted class can have a low probability."
+)
 STILL_BALANCED = (
     "Unless costs or a threshold decide, the decisions still favour the rare classes, as after balancing. "
     "So the predicted class need not be the likeliest."
@@ -40,6 +44,7 @@ class CalibratedModel(WrapperModel, tag="calibrated"):
     base: Model
     calibration: Calibration
     balanced: bool = False  # the base learnt from balanced classes, and its decisions stand
+    by_costs: bool = False  # they were weighted by costs, and not made equal
 
     def check(self) -> None:
         require(self.schema == self.base.schema and self.schema.task == "class", "the calibrated model")
@@ -65,10 +70,14 @@ class CalibratedModel(WrapperModel, tag="calibrated"):
         return "Back to the real class shares" if self.balanced else "Calibration"
 
     def text(self) -> str:
+        if self.by_costs:
+            return FAVOURS_COSTLY
         return f"{REAL_SHARES} {STILL_BALANCED}" if self.balanced else "The probabilities are calibrated."
 
     def caveat(self) -> str:
         """For whatever shows the base's own figures."""
+        if self.by_costs:
+            return "Counts and probabilities here are those of the weighted rows, not of the real class shares."
         if self.balanced:
             return "Counts and probabilities here are those of the balanced classes, not of the real class shares."
         return "Classes and probabilities here are those before calibration."

@@ -1,8 +1,10 @@
-"""Any learner's probabilities, turned into decisions by costs or by a threshold."""
+"""Any learner's probabilities, turned into decisions by costs or by a threshold; or its rows, weighted by costs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, Literal
+
+import numpy as np
 
 from algorithms.core import (
     Accepts,
@@ -12,6 +14,7 @@ from algorithms.core import (
     Dataset,
     Explanation,
     Floats,
+    KauriError,
     Learner,
     Model,
     Option,
@@ -23,15 +26,23 @@ from algorithms.core import (
     wording,
 )
 from algorithms.evaluation.policy import LARGEST_COST, Policy, PolicyModel, policy_of
+from algorithms.filters.filtered import Filtering
+from algorithms.filters.resample import Skewing
+from algorithms.meta.out_of_fold import out_of_fold
 from algorithms.meta.wrappers.calibrated_model import calibrated_part, final_scores
+from algorithms.meta.wrappers.reweighting import ReweightedModel, class_factors, reweighted
+from algorithms.meta.wrappers.thresholds import ThresholdMeasure, with_best_threshold
+
+TUNING_FOLDS = 3
+YES_NAMES = ("yes", "pos", "positive", "1")
 
 
 @dataclass(frozen=True, kw_only=True)
-class CostSensitive(Learner):
+class CostSensitive(Learner, Skewing):
     """Predict the class of least expected cost, or one class from a threshold up.
 
     The base learner trains as usual, and its probabilities are kept. Only the decision changes, and
-    the saved model decides in the same way.
+    the saved model decides in the same way. With method="reweight" the costs weight the training rows instead.
     """
 
     family = "Wrappers"
@@ -53,23 +64,99 @@ class CostSensitive(Learner):
         float | None,
         Option("Predict the positive class from this probability up, whatever the costs.", low=0, high=1),
     ] = None
+    method: Annotated[
+        Literal["decide", "reweight"],
+        Option("Decide by the costs after training, or train on rows that are weighted by their class's cost."),
+    ] = "decide"
+    tune: Annotated[
+        ThresholdMeasure | None,
+        Option(
+            "Without a threshold, take the one that is best by this measure on inner folds. "
+            "The positive class is the rarest, unless it is named.",
+            advanced=True,
+            only_for=("method", "decide"),
+        ),
+    ] = None
+    restore: Annotated[
+        bool,
+        Option(
+            "After reweighting, bring the probabilities back to the real class shares, by an inner cross-validation.",
+            advanced=True,
+            only_for=("method", "reweight"),
+        ),
+    ] = True
+
+    @property
+    def restores(self) -> bool:
+        return self.method == "reweight" and self.restore
 
     def _check_options(self) -> None:
         if "class" not in self.base.tasks():
             raise OptionError(f"CostSensitive needs a base that predicts a class, not {self.base.limited_by}.", "base")
-        if (self.positive is None) != (self.threshold is None):
+        if self.method == "reweight" and (self.threshold is not None or self.tune):
+            raise OptionError('CostSensitive: a threshold needs method="decide".', "method")
+        if not self.tune and (self.positive is None) != (self.threshold is None):
             given = "threshold" if self.positive is None else "positive"
             raise OptionError(
                 'CostSensitive: positive and threshold go together, as in positive="yes", threshold=0.3.', given
             )
 
-    def _fit(self, data: Dataset, run: Run) -> "CostSensitiveModel":
-        policy = Policy.named(data.schema.classes, self.costs, self.positive, self.threshold)
-        return CostSensitiveModel(data.schema, policy, self.base.fit(data, run))
+    def _fit(self, data: Dataset, run: Run) -> Model:
+        if self.restores:
+            from algorithms.meta.wrappers.calibrated import fit_calibrated  # which imports this file
+
+            return fit_calibrated(self, data, run)
+        policy = self._policy(data)
+        if self.method == "reweight":
+            factors = class_factors(policy, data)
+            return ReweightedModel(data.schema, policy, self.base.fit(reweighted(data, factors), run), factors)
+        if self.tune is None or self.threshold is not None:
+            return CostSensitiveModel(data.schema, policy, self.base.fit(data, run))
+        base = self.base.fit(data, run.part(1 / TUNING_FOLDS))
+        try:
+            said = out_of_fold([self.base], data.take(data.usable()), TUNING_FOLDS, run.part(1 - 1 / TUNING_FOLDS))
+        except KauriError as error:
+            run.warn(f"The threshold could not be chosen on held-out rows, so it is 0.5. {error}")
+            return CostSensitiveModel(data.schema, policy, base)
+        policy = with_best_threshold(policy, self.tune, said.scores[0], said.rows)
+        return CostSensitiveModel(data.schema, policy, base, self.tune)
+
+    def _policy(self, data: Dataset) -> Policy:
+        costs = {(_label(actual, data), _label(said, data)): cost for (actual, said), cost in self.costs.items()}
+        positive = self.positive_in(data)
+        if positive is None:
+            return Policy.named(data.schema.classes, costs)
+        return Policy.named(data.schema.classes, costs, positive, 0.5 if self.threshold is None else self.threshold)
+
+    def positive_in(self, data: Dataset) -> str | None:
+        if self.positive is None:
+            return _label("#rarest", data) if self.tune else None
+        return _label(self.positive, data)
+
+
+def with_positive_named(learner: Learner, data: Dataset) -> Learner:
+    """For use before any filters, since after balancing no class is the rarest."""
+    if isinstance(learner, Filtering):
+        return replace(learner, base=with_positive_named(learner.base, data))
+    return replace(learner, positive=learner.positive_in(data)) if isinstance(learner, CostSensitive) else learner
+
+
+def _label(name: str, data: Dataset) -> str:
+    """A Weka scheme cannot know the classes' names, so it says "#1" for the first, "#rarest" or "#yes"."""
+    classes, counts = data.schema.classes, data.class_counts()
+    if name in classes:
+        return name
+    rarest = classes[int(np.where(counts > 0, counts, np.inf).argmin())]
+    described = {f"#{place}": label for place, label in enumerate(classes, 1)}
+    described["#rarest"] = rarest
+    described["#yes"] = next((label for label in classes if label.lower() in YES_NAMES), rarest)
+    return described.get(name, name)
 
 
 @dataclass(frozen=True, eq=False)
 class CostSensitiveModel(PolicyModel, tag="cost-sensitive"):
+    tuned_for: ThresholdMeasure | None = None  # if inner folds chose the threshold
+
     def check(self) -> None:
         require(self.schema == self.base.schema, "the model behind the costs")
         require(len(self.policy.costs) == len(self.schema.classes) > 0, "the size of the cost matrix")
@@ -98,7 +185,10 @@ class CostSensitiveModel(PolicyModel, tag="cost-sensitive"):
 
     def describe(self) -> str:
         costs = "" if self.policy.is_plain else self.cost_table().grid()
-        return "\n\n".join(filter(None, [self.policy.text(self.schema.classes), costs, self.base.describe()]))
+        rule = self.policy.text(self.schema.classes)
+        if self.tuned_for:
+            rule += f" That threshold gave the best {'F1' if self.tuned_for == 'f1' else 'accuracy'} on inner folds."
+        return "\n\n".join(filter(None, [rule, costs, self.base.describe()]))
 
     def cost_table(self) -> Table:
         classes = self.schema.classes

@@ -4,6 +4,7 @@ from algorithms.core import Accepts, Dataset, Model, Run
 from algorithms.filters.filtered import FilteredModel, Filtering
 from algorithms.filters.resample import restores_shares
 from algorithms.meta.wrappers.calibrated import asks_for_calibration, fit_calibrated
+from algorithms.meta.wrappers.cost_sensitive import with_positive_named
 from algorithms.meta.wrappers.with_range import WithRange
 
 
@@ -26,4 +27,4 @@ class Filtered(Filtering):
         if isinstance(self.base, WithRange):  # likewise, or a step could hide some of the errors
             return replace(self.base, base=replace(self, base=self.base.base)).fit(data, run.part(1))
         stages, filtered = self.fit_filters(data, run.part(0.2))
-        return FilteredModel(data.schema, stages, self.base.fit(filtered, run.part(0.8)))
+        return FilteredModel(data.schema, stages, with_positive_named(self.base, data).fit(filtered, run.part(0.8)))

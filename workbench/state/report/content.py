@@ -11,7 +11,7 @@ from algorithms.core.version import VERSION
 from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import Criterion
 from algorithms.evaluation.missed import missed_classes
-from algorithms.evaluation.policy import policy_of
+from algorithms.evaluation.policy import costs_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.rules.model import RuleModel
@@ -89,7 +89,7 @@ def _plainly_named(results: Sequence[Result]) -> list[Result]:
 
 
 def _plain_name(result: Result) -> str:
-    policy = policy_of(result.model)
+    policy = costs_of(result.model)
     deciding = "" if policy is None else " with costs" if policy.positive is None else " with a threshold"
     if result.learner and asks_for_calibration(result.learner):
         deciding = f", calibrated{deciding}"

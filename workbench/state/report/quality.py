@@ -6,8 +6,9 @@ import numpy as np
 
 from algorithms.core import Run, wording
 from algorithms.evaluation.costing import amount
-from algorithms.evaluation.policy import policy_of
+from algorithms.evaluation.policy import costs_of, policy_of
 from algorithms.evaluation.result import Evaluation
+from algorithms.meta.wrappers.reweighting import REWEIGHTED
 from workbench.state.report.blocks import Block, Heading, KeyFigures, Paragraph, Picture, ReportTable
 from workbench.state.report.finding import MOST_CLASSES_LISTED, size_text
 from workbench.views.base.charts import Chart
@@ -59,12 +60,14 @@ def _share(share: float | None) -> str:
 
 
 def costs(evaluation: Evaluation, level: int) -> list[Block]:
-    policy, counts = policy_of(evaluation.model), evaluation.measures.confusion
+    policy, counts = costs_of(evaluation.model), evaluation.measures.confusion
     if policy is None or counts is None:
         return []
     classes, prices = evaluation.predictions.classes, policy.padded(len(counts))
     totals, how = counts * prices, "For each row, the model takes the decision that is expected to cost least."
-    if policy.positive is not None:
+    if policy_of(evaluation.model) is None:
+        how = REWEIGHTED
+    elif policy.positive is not None:
         chance = wording.number(100 * policy.threshold)
         how = f"The model answers {wording.quoted(classes[policy.positive])} from a chance of {chance}% up."
     cells = sorted(np.argwhere(prices != 0).tolist(), key=lambda cell: -abs(totals[*cell]))

@@ -79,7 +79,8 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
     if calibrated := calibrated_part(model):
         blocks.append(Paragraph(calibrated.text()))
         if calibrated.balanced and real is None:
-            blocks.append(Paragraph("Any counts and shares below are those of the balanced classes."))
+            counted = "weighted rows" if calibrated.by_costs else "balanced classes"
+            blocks.append(Paragraph(f"Any counts and shares below are those of the {counted}."))
     if tree and len(tree.tree) > 1:
         caption = "Start at the first box, and follow the branch that fits a row until it ends in an answer."
         caption += ' A box such as "+2 leaves" stands for a part that did not fit.' * (tree.tree.leaves > 6)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core import Exhibit, Floats, wording
-from algorithms.evaluation.policy import policy_of
+from algorithms.evaluation.policy import costs_of
 from algorithms.evaluation.thresholds import short_threshold, upper_hull
 from workbench.views.base.charts import Axis, Series, Stack
 from workbench.views.base.viewer import Viewer
@@ -95,7 +95,7 @@ def _equal_cost(entrant: Entrant, step: int, ratio: float) -> Series:
 
 def _ask_cost_ratio(entrant: Entrant, viewer: Viewer) -> float:
     """What a miss costs in false alarms. It starts at the model's own costs."""
-    policy = policy_of(entrant.evaluation.model)
+    policy = costs_of(entrant.evaluation.model)
     implied = policy.implied_threshold(entrant.positive) if policy and entrant.positive < 2 else None
     own = float(f"{1 / implied - 1:.6g}") if implied and implied < 1 else 1
     ratios = sorted({*COST_RATIOS, own})

@@ -8,7 +8,7 @@ from algorithms.core import Column, Exhibit, Floats, Table, wording
 from algorithms.core.arrays import divided
 from algorithms.evaluation.costing import Bill, row_costs
 from algorithms.evaluation.criteria import CRITERIA, Criterion, default_criterion
-from algorithms.evaluation.policy import Policy, policy_of
+from algorithms.evaluation.policy import Policy, costs_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
 from workbench.views.base.charts import Axis, Chart, Series
@@ -32,7 +32,7 @@ def mismatch(one: Evaluation, other: Evaluation) -> str:
 
 def shared_costs(results: Results) -> Policy | None:
     """Those of the latest result that has any. All are charged by them."""
-    policies = (policy_of(evaluation.model) for evaluation in reversed(list(results.values())))
+    policies = (costs_of(evaluation.model) for evaluation in reversed(list(results.values())))
     return next((policy for policy in policies if policy and not policy.is_plain), None)
 
 

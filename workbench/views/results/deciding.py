@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core import Column, Exhibit, Floats, Predictions, Run, Table, first_highest, wording
 from algorithms.evaluation.costing import Bill, amount, row_costs
-from algorithms.evaluation.policy import Policy, plain_costs, policy_of
+from algorithms.evaluation.policy import Policy, costs_of, plain_costs
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.thresholds import short_threshold
 from workbench.views.base.charts import Axis, Chart, Series
@@ -98,7 +98,7 @@ class PolicyOutcome:
 
 
 def starting_policy(evaluation: Evaluation) -> Policy:
-    return policy_of(evaluation.model) or Policy(plain_costs(len(evaluation.model.schema.classes)))
+    return costs_of(evaluation.model) or Policy(plain_costs(len(evaluation.model.schema.classes)))
 
 
 def outcome_of(

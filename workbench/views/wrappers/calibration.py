@@ -26,7 +26,7 @@ def real_segments(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
     shown = viewer.remembered((tree, "recounted"), lambda: recounted(tree, real.training(), viewer.run))
     view = find_view(views_of(shown), "segments")
     assert view is not None
-    return view.noted("The rows are counted as they are, without balancing.").build(real)
+    return view.noted("The rows are counted as they are, without balancing or reweighting.").build(real)
 
 
 def map_view(model: CalibratedModel, viewer: Viewer) -> list[Exhibit]:

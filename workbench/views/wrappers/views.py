@@ -12,6 +12,7 @@ from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel, final_scores
 from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
 from algorithms.meta.wrappers.log_target import LogTargetModel
+from algorithms.meta.wrappers.reweighting import ReweightedModel, reweighted
 from algorithms.meta.wrappers.tuned import TunedModel
 from algorithms.meta.wrappers.with_range import RangedModel
 from workbench.views.base.viewer import View, Viewer, ViewKey
@@ -64,6 +65,27 @@ def _cost_views(model: CostSensitiveModel) -> list[View]:
 
     own = View("Costs", lambda _: [model.cost_table()])
     return [*(noted(view) for view in views_of(model.base) if view.name != own.name), own]
+
+
+@views_of.register
+def _reweighted_views(model: ReweightedModel) -> list[View]:
+    def weighted(view: View, viewer: Viewer) -> Sequence[Exhibit]:
+        if view.key == "segments" and (segments := real_segments(model, viewer)):
+            return segments
+        return view.build(_with_weights(model, viewer))
+
+    own = View("Costs", lambda _: [model.cost_table()])
+    views = [view for view in views_of(model.base) if view.name != own.name]
+    return [*(replace(view, build=partial(weighted, view)) for view in views), own]
+
+
+@inner_viewer.register
+def _reweighted_viewer(model: ReweightedModel, viewer: Viewer) -> Viewer:
+    return inner_viewer(model.base, _with_weights(model, viewer))
+
+
+def _with_weights(model: ReweightedModel, viewer: Viewer) -> Viewer:
+    return viewer.through(partial(reweighted, factors=model.factors), lambda data: data)
 
 
 @views_of.register

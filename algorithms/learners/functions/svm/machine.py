@@ -121,7 +121,5 @@ def leads_of(outputs: Floats, classes: int) -> Floats:
 
 
 def coupled(leads: Floats, slope: float) -> Floats:
-    """Probabilities, where slope × lead is the log odds within a pair (Price and others, 1994)."""
-    against = -slope * leads
-    peak = against.max(axis=2)
-    return softmax(-peak - np.log(np.exp(against - peak[:, :, None]).sum(axis=2)))
+    """Probabilities, by how far each class trails its strongest rival. One that wins all its pairs is the likeliest."""
+    return softmax(slope * leads.min(axis=2))
