@@ -11,7 +11,8 @@ class MainReasons:
     """Filled a part at a time, since each fold's model explains its own rows."""
 
     def __init__(self, rows: int, count: int, target: Attribute, label: str | None) -> None:
-        """`label` is the class that is explained in every row, if there is one."""
+        """`label` is the class that the list is ranked by, if there is one."""
+        self._only_raising = label is not None
         self._texts: dict[str, int] = {}  # with their codes
         self._codes = np.full((count, rows), MISSING, np.int32)
         self._effects = np.full((count, rows), np.nan)
@@ -22,13 +23,15 @@ class MainReasons:
             self._suffix = " on p(predicted)" if label is None else f" on p({label})"
 
     def add(self, places: Ints, found: Reasons) -> None:
-        """An input that does not move the answer is no reason."""
+        """An input that does not move the answer is no reason. In a ranked list, nor is one that lowers the rank."""
         schema = found.rows.schema
-        largest = np.argsort(-np.abs(found.amounts), axis=1, kind="stable")[:, : len(self._codes)]
+        sizes = np.maximum(found.amounts, 0) if self._only_raising else np.abs(found.amounts)
+        largest = np.argsort(-sizes, axis=1, kind="stable")[:, : len(self._codes)]
         for rank, inputs in enumerate(largest.T):
-            effects = found.amounts[np.arange(len(inputs)), inputs]
+            cells = np.arange(len(inputs)), inputs
+            effects, counts = found.amounts[cells], sizes[cells] > 0
             for place in np.unique(inputs).tolist():
-                index, rows = schema.index(found.attributes[place]), (inputs == place) & (effects != 0)
+                index, rows = schema.index(found.attributes[place]), (inputs == place) & counts
                 values, which = np.unique(found.rows.columns[index][rows], return_inverse=True)
                 codes = np.array([self._code(schema[index], value) for value in values.tolist()], np.int32)
                 self._codes[rank, places[rows]] = codes[which]

@@ -24,6 +24,8 @@ SECONDS_PER_DAY = 86_400
 DAY_OF_1970 = 25_569
 FIRST_DAY, DAY_AFTER_LAST = 61, 2_958_466  # Excel's calendar is right from 1 March 1900 to the end of 9999
 
+TEXT = "@"  # as a number format
+
 Cell = str | float | None
 
 
@@ -45,12 +47,15 @@ def write_xlsx(
         book = Workbook(draft, {"constant_memory": True, "tmpdir": folder})
         sheet = book.add_worksheet(_sheet_name(title))
         columns = [_sheet_column(*field) for field in fields]
-        bold = book.add_format({"bold": True, "bottom": 1, "bg_color": "#EEF4FA"})
         looks = []
         for place, ((attribute, _), column) in enumerate(zip(fields, columns, strict=True)):
-            looks.append(book.add_format({"num_format": (formats or {}).get(place, column.number_format)}))
+            side = {"align": "left" if column.number_format == TEXT else "right", "indent": 1}
+            looks.append(book.add_format({"num_format": (formats or {}).get(place, column.number_format), **side}))
+            bold = book.add_format({"bold": True, "bottom": 1, "bg_color": "#EEF4FA", **side})
+            if column.number_format != TEXT:
+                bold.set_indent(2)  # clear of the filter's arrow
             heading = len(attribute.name) + 3  # with the filter's arrow
-            sheet.set_column(place, place, min(max(column.width, heading, NARROWEST), WIDEST) + 2)
+            sheet.set_column(place, place, min(max(column.width, heading, NARROWEST), WIDEST) + 3)
             _write_text(sheet, 0, place, attribute.name, bold)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, rows, max(len(fields) - 1, 0))
@@ -118,7 +123,7 @@ def _sheet_column(attribute: Attribute, values: Array) -> _SheetColumn:
 def _labels(attribute: Attribute) -> _SheetColumn:
     """Labels such as 0 and 1 are numbers again, but 007 stays text."""
     labels: list[Cell] = list(attribute.values)
-    number_format = "@"
+    number_format = TEXT
     if attribute.is_nominal and all(map(_is_plain_number, attribute.values)):
         labels, number_format = [parse_number(label) for label in attribute.values], "General"
     labels.append(None)  # for the code of a missing value

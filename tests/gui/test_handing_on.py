@@ -40,7 +40,7 @@ def test_a_budget_a_scored_file_and_a_workbook_take_two_clicks_each(user):
     assert user.clicks - before == 6
     header, *rows = openpyxl.load_workbook(user.folder / "calls.xlsx").active.values
     assert [row[header.index("chosen")] for row in rows] == ["yes"] * 20 + ["no"] * 40
-    assert all(" = " in row[header.index("reason 3")] for row in rows)
+    assert all(" = " in row[header.index("reason 3")] and row[-1] > 0 for row in rows[:20])
     with user.naming("m.kauri"):
         user.menu("File", "Save model")
     model = load_model(user.folder / "m.kauri")

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -109,6 +110,7 @@ def test_a_tested_rows_reasons_come_from_the_model_of_its_fold(credit):
     listed = list_of(result, rows, ListContent(reasons=1), quiet()).to_frame()
     for place, row in enumerate(rows):
         model = credit.model_of_fold(credit.predictions.folds[row], quiet())
+        model = replace(model, origin=replace(model.origin, background=credit.model.origin.background))
         own = reasons(model, credit.tested)
         assert listed["effect 1 on p(predicted)"][place] == pytest.approx(own.amounts[row, own.largest(row)[0]])
 

@@ -133,3 +133,12 @@ def test_findings_stand_beside_the_score_with_the_worst_first():
 def test_the_way_of_testing_is_told_truly(how, words):
     data = table(who=list("abc") * 4, day=list(range(12)), y=[0.5 + row * 7 % 5 for row in range(12)])
     assert words in said(result_of(ZeroR(), data, **how))
+
+
+def test_a_report_draws_how_the_answer_moves_with_its_drivers():
+    x = np.arange(120) % 20
+    result = result_of(LinearRegression(), table(x=x, z=np.arange(120) % 7, y=3 * x + 0.5))
+    charts = [block.exhibit for block in report_on([result], quiet()).blocks if hasattr(block, "exhibit")]
+    (moves,) = [chart for chart in charts if chart.title.startswith("How the answer moves")]
+    values, means = moves.table().columns
+    assert moves.x.title == "x" and np.allclose(means.values, 3 * values.values + 0.5, atol=1e-4)

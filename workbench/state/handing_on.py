@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core import Dataset, Field, Ints, Run
-from algorithms.core.background import background_of
 from algorithms.evaluation.returns import places_of
 from algorithms.inspection.main_reasons import MainReasons
-from algorithms.inspection.reasons.rows import reasons
+from algorithms.inspection.reasons.rows import class_code
 from algorithms.inspection.scored_list import ScoredList
+from workbench.state.reasoning import reasoner_of
 from workbench.state.results import Result
 
 
@@ -43,10 +43,8 @@ def _reasons(result: Result, rows: Ints, count: int, run: Run) -> list[Field]:
         places = np.flatnonzero(folds == fold)
         part = run.part(len(places) / len(rows), quiet=True)
         model = result.scorer(int(rows[places[0]]), part.part(0))
-        if model.origin.background is None:  # or else the few rows on screen would stand for the average
-            conformed = model.conformed(tested, part.part(0), absent)
-            model = replace(model, origin=replace(model.origin, background=background_of(conformed)))
-        main.add(places, reasons(model, tested.take(in_data[places]), part, label=label, allow_absent=absent))
+        cases = model.conformed(tested.take(in_data[places]), part.part(0), absent)
+        main.add(places, reasoner_of(result, model, part.part(0)).reasons(cases, part, class_code(model, label)))
     return main.fields()
 
 

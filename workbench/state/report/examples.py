@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core import Dataset, Explanation, Floats, Model, Predictions, Run, wording
+from algorithms.core import Explanation, Model, Predictions, Run, wording
 from algorithms.core.matching import conform
+from algorithms.evaluation.returns import places_of
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.one_r import OneRModel
 from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from workbench.state.reasoning import reasoner_of
 from workbench.state.report.blocks import Block, Heading, Paragraph, ReportTable
 from workbench.state.report.finding import size_text, value_text
 from workbench.state.report.workings import LONGEST_RULE, has_formulas
 from workbench.state.results import Result
 
 MOST_REASONS = 5
-STAND_INS = 40  # the rows that lend their values
-COLUMNS_AT_ONCE = 50
 
 
 def examples(result: Result, run: Run, level: int) -> list[Block]:
@@ -26,7 +26,7 @@ def examples(result: Result, run: Run, level: int) -> list[Block]:
     if predictions is None or result.tested is None or not len(predictions):
         return []
     by_rules = isinstance(inner, AnyTree | RuleModel | OneRModel) and not has_formulas(inner)
-    notes = [] if by_rules else ["A value's effect is how far the answer differs from that with other rows' values."]
+    notes = [] if by_rules else ["A value's effect is how far it moves this row's answer from the average answer."]
     if result.evaluation and result.evaluation.protocol.resamples:
         notes.insert(0, "Each row was predicted by a model that had not seen it, so details can differ from above.")
     blocks: list[Block] = [Heading("Some rows, explained", level), *[Paragraph(" ".join(notes))] * bool(notes)]
@@ -100,12 +100,12 @@ def _rules(explanation: Explanation, said: int) -> Block:
 
 def _values(result: Result, model: Model, place: int, run: Run) -> Block:
     """For any model: the row's own values that move its answer most."""
-    predictions, tested, schema, used = result.predictions, result.tested, model.schema, list(model.uses())
+    predictions, tested, schema = result.predictions, result.tested, model.schema
     assert predictions is not None and tested is not None
-    own = np.argmax(tested.row_numbers == predictions.row_numbers[place])
-    picked = tested.take(np.append(own, run.random().permutation(len(tested))[:STAND_INS]))
-    rows, said = conform(picked, schema, used, run, schema.names), _said(predictions, place)
-    effects = _effects(model, rows, used, said, run)
+    own = tested.take(places_of(predictions.row_numbers[[place]], tested))
+    rows, said = conform(own, schema, model.uses(), run, schema.names), _said(predictions, place)
+    found = reasoner_of(result, model, run).reasons(rows, run, said if schema.classes else None)
+    effects, used = found.amounts[0], [schema.index(name) for name in found.attributes]
     least = 0.005 if predictions.classes else 0.01 * np.abs(effects).max(initial=0)
     lines = []
     for at in np.argsort(-np.abs(effects), kind="stable")[:MOST_REASONS]:
@@ -120,19 +120,3 @@ def _values(result: Result, model: Model, place: int, run: Run) -> Block:
         return Paragraph("No single value changes this answer much.")
     what = f"the chance of {wording.quoted(schema.classes[said])}" if schema.classes else "the prediction"
     return ReportTable(["What counts most", f"Effect on {what}"], lines)
-
-
-def _effects(model: Model, rows: Dataset, used: list[int], output: int, run: Run) -> Floats:
-    """By attribute: the first row's score, less its mean score when the other rows lend it that value."""
-    own, lenders = model.score(rows.take(slice(1)), run)[0, output], len(rows) - 1
-    effects = np.zeros(len(used))
-    for block in run.blocks(len(used), COLUMNS_AT_ONCE):
-        indices, changes = used[block], {}
-        copies = rows.take(np.zeros(len(indices) * lenders, np.intp))
-        for place, index in enumerate(indices):
-            column = copies.columns[index].copy()
-            column[place * lenders : (place + 1) * lenders] = rows.columns[index][1:]
-            changes[index] = rows.schema[index], column
-        scores = model.score(copies.with_fields(changes), run)[:, output]
-        effects[block] = ((own - scores) / lenders).reshape(-1, lenders).sum(axis=1)
-    return effects

@@ -1,6 +1,9 @@
 """How a model decides: its tree, its main rules, and the columns that matter."""
 
+from dataclasses import replace
+
 import numpy as np
+from algorithms.inspection.answers import output_of_interest
 
 from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Table, wording
 from algorithms.evaluation.costing import amount
@@ -22,6 +25,7 @@ from workbench.state.report.finding import value_text
 from workbench.state.results import Result
 from workbench.views.base.viewer import Viewer, find_view
 from workbench.views.catalog import inner_viewer, views_of
+from workbench.views.explaining.dependence import dependence_chart
 from workbench.views.results.importance import NO_HELD_OUT_ROWS, caution_text, held_out_importance
 from workbench.views.results.importance_chart import clear_first, importance_chart, method_text, verdict_text
 from workbench.views.trees.missing import missing_remark
@@ -32,13 +36,14 @@ from workbench.views.wrappers.tuning import tried_table
 
 MOST_RULES = MOST_COLUMNS = 10
 MOST_NAMES = 20
+MOST_DEPENDENCES = 3
 LONGEST_RULE = 600  # characters
 
 
 def workings(result: Result, run: Run, level: int) -> list[Block]:
     blocks = [*_choosing(result.model, level), *_decisions(result, run.part(0.1), level)]
     if result.model.uses():
-        blocks += [Heading("Which columns matter", level), *_importance(result, run.part(0.9))]
+        blocks += [Heading("Which columns matter", level), *_importance(result, run.part(0.9), level)]
     return blocks
 
 
@@ -163,7 +168,7 @@ def _answers(model: Model, then: Column, whole: Model) -> Array:
     return np.asarray(then.values) if decisions is None else decisions
 
 
-def _importance(result: Result, run: Run) -> list[Block]:
+def _importance(result: Result, run: Run, level: int) -> list[Block]:
     try:
         found = held_out_importance(result.model, result.evaluation, result.viewer(run, {}))
     except KauriError as error:  # the rest of the report still holds
@@ -171,8 +176,8 @@ def _importance(result: Result, run: Run) -> list[Block]:
     if found is None:
         return [Paragraph(NO_HELD_OUT_ROWS)]
     blocks: list[Block] = []
-    if found.matters.any() and (chart := importance_chart(found)):
-        leading = [found.names[place] for place in clear_first(found) if found.matters[place]]
+    leading = [found.names[place] for place in clear_first(found) if found.matters[place]]
+    if leading and (chart := importance_chart(found)):
         blocks.append(Paragraph(f"The model relies on {wording.listing(leading, MOST_COLUMNS)}, strongest first."))
         blocks.append(Picture(chart, f"{method_text(found)} A line shows how uncertain the rise is."))
     else:
@@ -182,4 +187,17 @@ def _importance(result: Result, run: Run) -> list[Block]:
         verdict_text(found, MOST_NAMES),
         "Columns that say the same thing can hide each other, and a column that matters need not be a cause.",
     ]
-    return [*blocks, Paragraph(" ".join(filter(None, remarks)))]
+    return [*blocks, Paragraph(" ".join(filter(None, remarks))), *_dependence(result, leading, run, level)]
+
+
+def _dependence(result: Result, names: list[str], run: Run, level: int) -> list[Block]:
+    model, viewer, budget = result.model, result.viewer(run.part(0), {}), result.model.origin.budget
+    if not names or not (viewer.has_training or viewer.has_held_out):
+        return []
+    rows = viewer.training() if viewer.has_training else viewer.held_out()
+    output = model.schema.classes.index(budget.positive) if budget else output_of_interest(model)
+    blocks: list[Block] = [Heading("How the answer moves with them", level)]
+    for name in names[:MOST_DEPENDENCES]:
+        chart = dependence_chart(model, rows, model.schema.index(name), output, viewer)
+        blocks.append(Picture(replace(chart, note=""), chart.note))
+    return blocks
