@@ -15,7 +15,7 @@ from kauri_io import load_model, save_model
 from tests.gui.test_report import words
 from tests.support import quiet, sample
 from workbench.gui.choosing.picker import Picker
-from workbench.state import results
+from workbench.state import results, workspace
 
 ROWS = "Learners tried"
 
@@ -91,8 +91,11 @@ def test_stop_keeps_the_best_so_far(searcher, monkeypatch, entered, when):
     assert user.sees(when) and user.sees("a little optimistic")
     for page in ("Model", "Predictions", "Curves", "Text"):
         user.click(page)
-    user.press("Ctrl+Shift+Return", wait=False)  # and it is no obstacle to the next run
-    assert user.context.pending
+    with user.naming(f"kept{workspace.SUFFIX}"):
+        user.menu("File", "Save workspace")
+    user.restart()
+    user.open(user.folder / f"kept{workspace.SUFFIX}")
+    assert [each.details() for each in user.context.results] == [result.details()]
 
 
 def test_a_stopped_model_keeps_its_steps(searcher, monkeypatch):

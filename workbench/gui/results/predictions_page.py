@@ -141,6 +141,8 @@ class PredictionsPage(Page):
             return
         number, folds = int(predictions.row_numbers[place]), predictions.folds
         by = f", by the model of fold {folds[place] + 1}" if folds is not None and folds.any() else ""
+        if result.evaluation and result.evaluation.chose_model:
+            by = " in an inner fold. The kept model says:"
         self.heading.setText(f"Row {number}: predicted {predictions.answer_text(place)}{by}")
 
         def explain(run: Run) -> tuple[OpenedCase, Explanation, list[Exhibit]]:
