@@ -44,7 +44,7 @@ def actual_values(data: Dataset, schema: Schema, run: Run) -> Field:
             run.warn(f"The target {wording.quoted(target.name)} holds {wording.listing(unreadable)}: no number.")
         return target, numbers
     source, codes = _as_labels(data, found, target, run)
-    places = label_places(source.values, target.values)
+    places = _places_as_retyped(source, target, run)
     unseen = [code for code in np.unique(codes[codes >= 0]).tolist() if places[code] == MISSING]
     for offset, code in enumerate(unseen):
         places[code] = len(target.values) + offset
@@ -132,7 +132,7 @@ def _as_labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Field:
 
 def _labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Array:
     source, codes = _as_labels(data, place, wanted, run)
-    matched = recode(codes, label_places(source.values, wanted.values))
+    matched = recode(codes, _places_as_retyped(source, wanted, run))
     unseen = codes[(matched == MISSING) & (codes >= 0)]
     if len(unseen):
         labels = wording.listing(source.values[code] for code in np.unique(unseen))
@@ -141,6 +141,18 @@ def _labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Array:
             f"({wording.count(len(unseen), 'row')})."
         )
     return matched
+
+
+def _places_as_retyped(source: Attribute, wanted: Attribute, run: Run) -> list[int]:
+    """Labels that were made from numbers or dates are plain, but a new file still writes $1,200 or 31/03/2024."""
+    places = label_places(source.values, wanted.values)
+    if MISSING not in places or wanted.retyped_from not in ("numeric", "date"):
+        return places
+    original = replace(wanted, kind=wanted.retyped_from, values=(), retyped_from=None)
+    values = values_like(source, np.arange(len(places)), original, run.part(0, quiet=True))[0]
+    known = {label: place for place, label in enumerate(wanted.values)}
+    as_read = [known.get(original.text(value, missing=""), MISSING) for value in values.tolist()]
+    return [read if place == MISSING else place for place, read in zip(places, as_read, strict=True)]
 
 
 def _numbers(data: Dataset, place: int, wanted: Attribute, forgiven: bool, run: Run) -> Array:

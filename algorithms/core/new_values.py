@@ -15,6 +15,10 @@ from algorithms.core.schema import Attribute
 
 def values_like(source: Attribute, column: Array, wanted: Attribute, run: Run) -> tuple[Floats, list[str], str]:
     """The values, the cells that could not be read and became missing, and perhaps a sentence on why."""
+    if wanted.retyped_from == "date" and source.kind != "numeric":
+        as_dates = values_like(source, column, replace(wanted, kind="date", retyped_from=None), run)
+        if not as_dates[1]:  # or else the file holds the numbers already
+            return as_dates
     if source.kind == wanted.kind and source.style == wanted.style:
         return _without_future_births(column, source, wanted), [], ""
     if source.kind == "date" and wanted.kind == "numeric":

@@ -36,6 +36,7 @@ class Attribute(Stored, tag="attribute"):
     style: Style = PLAIN
     aside: Aside = ""
     renamed_from: str = field(default="", compare=False)  # its name in the source, which new files will have too
+    retyped_from: Kind | None = field(default=None, compare=False)  # likewise its kind
 
     @property
     def original_name(self) -> str:

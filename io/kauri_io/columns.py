@@ -80,7 +80,7 @@ def _wishes(table: TextTable, known: dict[int, Attribute], options: ReadOptions)
         if place in types:
             wanted = with_type(wanted, types[place])
             kind = wanted.kind
-        elif place in ids or wanted.identifier or wanted.is_coded:
+        elif place in ids or wanted.identifier or wanted.is_coded or wanted.retyped_from == "date":
             kind = "string"  # exported just as typed, and with any number of unseen labels
         elif place in known:
             kind = wanted.kind

@@ -3,7 +3,7 @@
 import pytest
 
 from algorithms import C45, Rename, Retype
-from kauri_io import load_model, read, save_model
+from kauri_io import load_model, read, save_model, write
 from tests.support import quiet, table
 
 
@@ -21,6 +21,24 @@ def test_the_next_raw_file_needs_no_mapping(tmp_path):
         file.write_text(f"{header}\n19,1,hi\n1,2,lo\npending,0,lo\n")
         predictions = model.predict(read(file, quiet(), like=model), quiet())
         assert predictions.predicted[:2] == ["hi", "lo"] and predictions.labelled().all()
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "kind"),
+    [
+        ("$1200.50", "$2400.00", "nominal"),
+        ("13/03/2024", "31/03/2024", "nominal"),
+        ("13/03/2024", "31/03/2024", "numeric"),
+    ],
+)
+def test_a_retyped_column_is_read_as_the_raw_file_writes_it(tmp_path, low, high, kind):
+    file = tmp_path / "month.csv"
+    file.write_text("x,y\n" + f"{low},lo\n{high},hi\n" * 5)
+    edited = Retype(attribute="x", type=kind).apply(read(file, quiet()), quiet())
+    model = C45().fit(edited, quiet())
+    write(edited, tmp_path / "edited.csv")
+    for each in (file, tmp_path / "edited.csv"):
+        assert model.predict(read(each, quiet(), like=model), quiet()).predicted == ["lo", "hi"] * 5
 
 
 @pytest.mark.parametrize("renames", [[("a", "old"), ("b", "a")], [("a", "t"), ("b", "a"), ("t", "b")]])

@@ -59,7 +59,12 @@ class Retype(Edit):
         # So a model reads "unknown" as missing in new files too. A mark with digits would also hide that number.
         marks = [label for label in unreadable if not any(map(str.isdigit, label))][:MOST_MARKS]
         style = replace(attribute.style, missing=(*attribute.style.missing, *marks))
-        changed = data.with_fields({index: (replace(attribute, settled=True, style=style), column)})
+        before = data.schema[index]
+        original = before.retyped_from or before.kind
+        retyped = replace(
+            attribute, settled=True, style=style, retyped_from=None if original == self.type else original
+        )
+        changed = data.with_fields({index: (retyped, column)})
         if unreadable:
             held = f"{wording.quoted(attribute.name)} holds {wording.listing(unreadable)}"
             if not changed.known(index).any():
