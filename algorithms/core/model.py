@@ -67,7 +67,7 @@ class Model(Stored):
         target, actual = actual_values(table, self.schema, run)
         if len(target.values) > len(self.schema.classes):
             scores = np.pad(scores, ((0, 0), (0, len(target.values) - scores.shape[1])))
-        low, high = self.bounds(conformed, decisions, run.part(0)) or (None, None)
+        low, high = self.range_ends(conformed, decisions, run.part(0)) or (None, None)
         return Predictions(
             target=target,
             outputs=target.values or self.outputs,
@@ -119,7 +119,7 @@ class Model(Stored):
         scores = self._predict(data, run)
         return scores, first_highest(scores) if self.schema.task == "class" else scores[:, 0]
 
-    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+    def range_ends(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
         """The low and the high end of each conformed row's range, if the model gives ranges."""
         return None
 

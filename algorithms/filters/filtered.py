@@ -151,11 +151,11 @@ class FilteredModel(WrapperModel, tag="filtered"):
         rows = self.filtered(data, run)
         return self.base.answer(conform(rows, self.base.schema, self.base.uses(), run), run)
 
-    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+    def range_ends(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
         if not isinstance(self.base, WrapperModel):  # which spares most models a second filtering
             return None
         rows = conform(self.filtered(data, run), self.base.schema, self.base.uses(), run)
-        return self.base.bounds(rows, predicted, run)
+        return self.base.range_ends(rows, predicted, run)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.base.score(self.filtered(data, run), run)

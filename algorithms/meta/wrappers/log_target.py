@@ -111,12 +111,12 @@ class LogTargetModel(WrapperModel, tag="log-target"):
     def _predict(self, data: Dataset, run: Run) -> Floats:
         return self.scale.amounts(self.base.score(self.with_logs(data), run))
 
-    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+    def range_ends(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
         """The ends of a range need no correction of the average."""
         if not isinstance(self.base, WrapperModel):
             return None
         rows = self.with_logs(data)
-        logs = self.base.bounds(rows, self.base.score(rows, run)[:, 0], run)
+        logs = self.base.range_ends(rows, self.base.score(rows, run)[:, 0], run)
         if logs is None:
             return None
         low, high = np.exp(np.minimum(logs, LARGEST_LOG)) - self.scale.shift

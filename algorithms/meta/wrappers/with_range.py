@@ -165,7 +165,7 @@ class RangedModel(WrapperModel, tag="with-range"):
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         return self.base.answer(conform(data, self.base.schema, self.uses(), run), run)
 
-    def bounds(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats]:
+    def range_ends(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats]:
         return self.margins.around(predicted, _cues(self.base, data, predicted, np.full(len(data), np.nan)), run)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
