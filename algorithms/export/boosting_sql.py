@@ -1,5 +1,6 @@
 """Boosted trees and the additive model. The query names each input's bin once, and the model reads only those."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from algorithms.meta.boosting.terms import Grid
 from algorithms.numerics.byte_bins import NULL_BIN
 
 LEAST_CHARACTERS_OF_A_LEAF = 30
+MOST_SUBTOTALS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,17 @@ def _sum_of_trees(model: BoostedTrees, writing: Writing) -> SqlScores:
         pattern = syntax.inline(writer.case())
         for own, by_node in zip(parts, values.T.tolist(), strict=True):
             own.append(writing.spent([pattern.format(*map(syntax.real, by_node))]))
-    return _scores(model, parts)
+    return _scores(model, _subtotals(parts, writing))
+
+
+def _subtotals(parts: Sequence[Sequence[Lines]], writing: Writing) -> list[list[Lines]]:
+    """By output. DuckDB plans many short sums much faster than one long sum."""
+    trees = len(parts[0])
+    size = max(math.ceil(trees / max(MOST_SUBTOTALS // len(parts), 1)), 1)
+    starts = range(0, trees, size)
+    sums = [syntax.chain_of_blocks(own[start : start + size], "+") for start in starts for own in parts]
+    names = writing.query.named("trees", sums)
+    return [[[name] for name in names[output :: len(parts)]] for output in range(len(parts))]
 
 
 @scores_sql.register

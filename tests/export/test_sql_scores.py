@@ -8,7 +8,7 @@ import pytest
 
 from algorithms import Additive, Auto, GradientBoosting, KauriError, Logistic, NaiveBayes, registry
 from algorithms.core import Learner
-from algorithms.export import syntax, to_sql
+from algorithms.export import boosting_sql, syntax, to_sql
 from algorithms.export.columns import raw_sources
 from algorithms.export.dialects import dialect_named
 from algorithms.export.query import Query
@@ -74,7 +74,8 @@ def test_answers_and_scores_agree(notation, task):
     assert_same_scores(SQLite(), fitted(notation, task), rows_with_nulls(task, 7))
 
 
-def test_a_pair_and_two_classes():
+def test_a_pair_and_two_classes(monkeypatch):
+    monkeypatch.setattr(boosting_sql, "MOST_SUBTOTALS", 2)
     random = np.random.default_rng(0)
     x, label = random.normal(size=300).round(1), random.choice(NASTY, 300)
     data = table(x=x, label=label.tolist(), y=np.where((x > 0) ^ np.isin(label, NASTY[:3]), "{0}", "b").tolist())

@@ -165,7 +165,9 @@ def _bars(shown: _ShownTerm) -> Chart:
         tips = [shown.tip(names[cell], cell) for cell in drawn[own].tolist()]
         series.append(Series("", x[own], values[drawn][own], "bars", colour, tips=tips))
     ends: Array = np.column_stack([values[drawn] - reaches, values[drawn] + reaches, np.full(len(drawn), np.nan)])
-    series.append(Series(BAND_NAME, x.repeat(3), ends.ravel(), tips=[shown.tip(names[c], c) for c in drawn.repeat(3)]))
+    series.append(
+        Series(BAND_NAME, x.repeat(3), ends.ravel(), tips=[shown.tip(names[c], c) for c in drawn.repeat(3).tolist()])
+    )
     note = "0 is the average training row."
     if len(drawn) < len(cells):
         note += f" Only the {MOST_BARS} commonest labels are drawn."
