@@ -37,7 +37,7 @@ class Recipe(NamedTuple):
 
 SMALL_TREES = Recipe(Shape(leaves=4, cuts_tried=4), 0.15)
 SMOOTH_TREES = Recipe(Shape(leaves=32, min_rows=3.0, cuts_tried=2, shrinkage=10.0), 0.1)
-SHARP_TREES = Recipe(Shape(leaves=16), 0.1)
+SHARP_TREES = Recipe(Shape(leaves=16, label_cost=0.7), 0.1)
 LARGE_TREES = Recipe(Shape(leaves=48, min_rows=10.0, cuts_tried=16, shrinkage=10.0), 0.1)
 
 

@@ -52,6 +52,8 @@ class Shape(NamedTuple):
     column_share: float = 0.5
     cuts_tried: int = 255  # for a number in a node; fewer make the sum of the trees smoother
     label_penalty: float = 10.0  # rows; it keeps rare labels from the ends of the order in which labels are cut
+    label_cost: float = 0.0  # times `noise`, off the gain for each further label: many labels gain much by chance
+    noise: float = 0.0
     shrinkage: float = 0.0  # rows; it pulls a small node's value towards its parent's
 
 
@@ -100,3 +102,9 @@ class GrownTree(NamedTuple):
     @staticmethod
     def of(nodes: Array, left_bins: Array, values: Floats, weight: Floats) -> "GrownTree":
         return GrownTree(nodes["column"].copy(), nodes["left_child"].copy(), left_bins.copy(), values, weight)
+
+
+def noise_of(derivatives: Floats) -> float:
+    """What a split gains by chance alone."""
+    gradients = derivatives[:, :, GRADIENT]
+    return float(np.einsum("ro,ro", gradients, gradients) / derivatives[:, :, HESSIAN].sum())

@@ -11,6 +11,7 @@ from algorithms.numerics.byte_bins import NULL_BIN
 
 BINS = 256
 EMPTY = 1e-9  # of a node's hessian: what rounding can leave in a bin after a subtraction
+FREE_LABELS = 3
 LEAST_GAIN = 1e-12
 
 
@@ -193,10 +194,11 @@ def _find_split(number: int, rows: BinnedRows, shape: Shape, shop: Workshop, sea
     for slot, column in enumerate(search.columns):
         histogram = histograms[search.first_bin[slot] : search.first_bin[slot + 1]]
         count = _list_filled(histogram, EMPTY * mass, search.sequence)
-        sequence, stride, orders = search.sequence[:count], 1, 1
+        sequence, stride, orders, cost = search.sequence[:count], 1, 1, 0.0
         if count < 2:
             continue
         if rows.is_nominal[column]:
+            cost = shape.label_cost * shape.noise * max(count - FREE_LABELS, 0)
             _sort_labels(histogram, search, count, shape.label_penalty * mass / (members * histogram.shape[1]))
         else:
             stride = max(count // shape.cuts_tried, 1)
@@ -208,12 +210,12 @@ def _find_split(number: int, rows: BinnedRows, shape: Shape, shop: Workshop, sea
             _score_cuts(histogram, sequence, cuts, search, shape.penalty)
             improved = False
             for cut in cuts:
-                left_mass = search.left_mass[cut]
-                if search.gain[cut] <= node.best_gain or min(left_mass, mass - left_mass) < least_mass:
+                gain, left_mass = search.gain[cut] - cost, search.left_mass[cut]
+                if gain <= node.best_gain or min(left_mass, mass - left_mass) < least_mass:
                     continue
                 left, right = _child_values(search, cut, count - 1, shape.penalty)
                 if rows.direction[column] * (right - left) >= 0:
-                    node.best_gain, node.best_column = search.gain[cut], column
+                    node.best_gain, node.best_column = gain, column
                     node.best_middle, node.best_left_share = (left + right) / 2, left_mass / mass
                     best_count, best_cut, improved = count, cut, True
             for place in range(count if improved else 0):

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.core import Floats, Ints, Run
-from algorithms.meta.boosting.grower import GRADIENT, HESSIAN
+from algorithms.meta.boosting.grower import noise_of
 from algorithms.meta.boosting.problem import Problem
 from algorithms.meta.boosting.term_bag import Layout, Pace
 from algorithms.meta.boosting.terms import AdditiveTerm, Grid, all_cells
@@ -16,7 +16,6 @@ MOST_INPUTS_PAIRED = 30
 MOST_ROWS_SEARCHED = 50_000
 PAIRS_AT_A_TIME = 20
 STEPS = 24  # along each side of a pair's grid, at most
-SURE = 0.0
 
 
 def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats, most: int, run: Run) -> list[Grid]:
@@ -32,7 +31,7 @@ def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats,
     rows = np.arange(0, problem.rows, -(-problem.rows // MOST_ROWS_SEARCHED))
     derivatives, by_column = np.empty((len(rows), problem.loss.outputs, 2)), problem.by_column.take(rows, axis=1)
     problem.loss.derive(scores[rows], problem.target[rows], problem.weights[rows], derivatives)
-    noise = np.square(derivatives[:, :, GRADIENT]).sum() / derivatives[:, :, HESSIAN].sum()
+    noise = noise_of(derivatives)
 
     def gains_of(start: int, _: Run) -> Floats:
         some = grids[start : start + PAIRS_AT_A_TIME]
@@ -40,7 +39,7 @@ def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats,
 
     gains = np.concatenate(run.map(gains_of, range(0, len(grids), PAIRS_AT_A_TIME)))
     stumps = np.array([math.sqrt(grid.size) for grid in grids]) * len(grids) * problem.loss.outputs
-    margin = gains - noise * (2 * np.log(stumps) + SURE)
+    margin = gains - 2 * noise * np.log(stumps)
     return [grids[place] for place in np.argsort(-margin, kind="stable")[:most] if margin[place] > 0]
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from algorithms.core import Floats, Run
 from algorithms.core.blocks import Fold
-from algorithms.meta.boosting.grower import GRADIENT, BinnedRows, GrownTree, Shape, Workshop, columns_drawn
+from algorithms.meta.boosting.grower import GRADIENT, BinnedRows, GrownTree, Shape, Workshop, columns_drawn, noise_of
 from algorithms.meta.boosting.problem import Problem
-from algorithms.meta.boosting.stopping import Bag
+from algorithms.meta.boosting.stopping import ROUNDS_AT_A_TIME, Bag
 
 MOST_STEERING_OUTPUTS = 6  # of more classes, each tree's splits heed only a few; its leaves answer for all
 
@@ -25,6 +25,8 @@ class TreeBag(Bag):
     def _step(self) -> None:
         from algorithms.meta.boosting.grower_kernels import grow, take_step
 
+        if self._shape.label_cost and len(self.trees) % ROUNDS_AT_A_TIME == 0:
+            self._shape = self._shape._replace(noise=noise_of(self.derivatives))
         shop, shape = self._shop, self._shape
         count = grow(self._rows, self._steering(), shape, columns_drawn(len(self._rows.sizes), shape), shop)
         nodes = shop.nodes[:count].copy()
