@@ -33,8 +33,10 @@ def greedy_shares(candidates: Sequence[Floats], loss_of: Callable[[Floats], floa
     picks, total = np.zeros(len(candidates)), np.zeros_like(candidates[0])
     best_picks, least = picks, np.inf
     for step in range(1, MIXING_STEPS + 1):
-        run.check()
-        losses = [loss_of((total + scores) / step) for scores in candidates]
+        losses = []
+        for scores in candidates:
+            run.check()
+            losses.append(loss_of((total + scores) / step))
         chosen = int(np.argmin(losses))
         picks[chosen] += 1
         total += candidates[chosen]

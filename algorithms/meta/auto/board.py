@@ -6,6 +6,8 @@ from typing import Literal
 from algorithms.core import Model, Stored, require, wording
 from algorithms.core.chosen import ChosenModel
 from algorithms.evaluation.criteria import CRITERIA
+from algorithms.learners.rules.cubist.model import CubistModel
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.meta.ensembles.model import EnsembleModel
 
 Fate = Literal["tested", "dropped", "failed"]
@@ -76,5 +78,7 @@ def parts_of(model: Model) -> int:
     if isinstance(inner, EnsembleModel):
         return sum(map(parts_of, inner.members))
     facts = inner.facts()
-    counted = sum(facts.get(kind, 0) for kind in ("rules", "leaves", "terms", "curves", "pairs"))
+    counted = sum(facts.get(kind, 0) for kind in ("rules", "leaves", "terms", "curves", "pairs", "weights"))
+    if isinstance(inner, ModelTree | CubistModel):  # each leaf or rule holds an equation
+        counted *= len(inner.uses()) + 1
     return int(counted or (model.origin.rows if model.keeps_rows else len(model.uses()) + 1))

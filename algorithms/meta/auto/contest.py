@@ -10,12 +10,14 @@ from algorithms.core import Dataset, Floats, KauriError, Learner, Model, Predict
 from algorithms.core.blocks import Fold
 from algorithms.meta.auto.board import AutoModel, Candidate, Leaderboard, parts_of
 from algorithms.meta.auto.judge import Judge
+from algorithms.meta.boosting.boosted_trees import BoostedTrees
 from algorithms.meta.cross_fit import CrossFit, CrossFitter, greedy_shares
 from algorithms.meta.ensembles.vote import VoteModel
 
 FOLDS_BEFORE_DROPPING = 2
 FAR_BEHIND = 1.1  # times the best loss
 TRIAL_SHARE = 0.1  # a candidate that is far behind stays if this much of it improves the best
+LEAST_SHARE = 0.06
 NEARLY = 1.05  # times the best loss; within one standard error counts too
 CLEARLY = 2.0  # standard errors behind the best
 
@@ -51,6 +53,7 @@ class AutoContest:
                 raise
             self._others.append(Candidate(learner.notation(), "failed", remark=str(error)))
             return
+        run.check()
         loss, score = self._judge.shown_loss(fitted.held_out), self._judge.score(fitted.held_out)
         candidate = Candidate(learner.notation(), "tested", loss, score, parts_of(fitted.model))
         if len(fitted.held_out) < len(self._judge.rows):
@@ -65,6 +68,7 @@ class AutoContest:
         ranked = sorted(range(len(finishers)), key=lambda place: judge.deciding_loss(finishers[place].held_out))
         listed = []
         for place in ranked:
+            run.check()
             scores = finishers[place].held_out
             is_near = judge.shown_loss(scores) <= NEARLY * judge.shown_loss(mixed) or judge.margin(scores, mixed) <= 1
             listed.append(replace(finishers[place].candidate, share=float(shares[place]), is_nearly_best=is_near))
@@ -76,11 +80,19 @@ class AutoContest:
 
     def _shares(self, run: Run) -> Floats:
         judge, held_out = self._judge, [each.held_out for each in self._finishers]
-        if self._mixes:
-            shares = greedy_shares(held_out, judge.deciding_loss, run)
-        else:
-            shares = np.eye(len(held_out))[np.argmin([judge.deciding_loss(scores) for scores in held_out])]
-        return shares
+        alone = np.eye(len(held_out))
+        if not self._mixes:
+            return np.asarray(alone[np.argmin([judge.deciding_loss(scores) for scores in held_out])])
+        shares = greedy_shares(held_out, judge.deciding_loss, run)
+        boosted = [place for place, each in enumerate(self._finishers) if isinstance(each.model, BoostedTrees)]
+        if not boosted or judge.is_asked_for:
+            return shares
+        # The best of many mixes is partly lucky, so it replaces boosting only as far as its lead is clear.
+        lead = np.clip(judge.margin(held_out[boosted[0]], np.tensordot(shares, held_out, 1)), 0, 100)
+        trust = lead**2 / (lead**2 + 1)
+        shares = trust * shares + (1 - trust) * alone[boosted[0]]
+        shares[shares < LEAST_SHARE] = 0
+        return np.asarray(shares / shares.sum())
 
     def _cross_fit(self, learner: Learner, run: Run) -> CrossFit:
         """For a candidate that is dropped: a fold's model, and the scores of the folds that it went through."""

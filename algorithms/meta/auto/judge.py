@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Dataset, Floats, Predictions, first_highest, shares
 from algorithms.evaluation.criteria import Criterion
 
-LEAST_CHANCE = 1e-4  # so that one confident mistake does not rule a candidate out
+LEAST_CHANCE = 1e-6  # so that one confident mistake does not rule a candidate out
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,6 +61,7 @@ class Additive(Learner):
                 return
             before = [bag.copy() for bag in bags]
             for bag in bags:
+                part.check()
                 bag.add_terms(grids)
             helped = grow_while_gaining(bags, PATIENCE, part, publish) > 0
             if helped and stages:  # pairs keep all their rounds, so one lucky round must not let them in
@@ -77,7 +78,7 @@ class Additive(Learner):
             for bag in bags:
                 bag.add_terms(singles)
         if self.pairs:
-            start, curves = _averaged(problem, bags)
+            start, curves = _averaged(problem, bags, run)
             scores = start + sum(
                 (term.values[term.grid.cells(problem.by_column)] for term in curves), np.zeros((len(data), 1))
             )
@@ -86,7 +87,7 @@ class Additive(Learner):
         curve = curve_of(bags, "", sum(rounds for _, rounds in stages))
         if is_by_time(data):
             bags = _regrown(problem, stages, run.part(0))
-        start, terms = _averaged(problem, bags)
+        start, terms = _averaged(problem, bags, run)
         strongest = tuple(sorted((term for term in terms if term.values.any()), key=lambda term: -term.strength))
         model = AdditiveModel(data.schema, problem.bins, problem.loss, start, (curve,), strongest, _ends(data, problem))
         return model, problem.loss.answers(held_out)
@@ -101,17 +102,19 @@ def _regrown(problem: Problem, stages: Sequence[tuple[list[Grid], int]], run: Ru
     return bags
 
 
-def _averaged(problem: Problem, bags: Sequence[TermBag]) -> tuple[Floats, list[AdditiveTerm]]:
+def _averaged(problem: Problem, bags: Sequence[TermBag], run: Run) -> tuple[Floats, list[AdditiveTerm]]:
     """The score of the average row, and the terms around it. Their errors are the jackknife's, over the bags."""
     grids, firsts = bags[0].grids, first_cells(bags[0].grids)
     by_bag = np.array([bag.values.T for bag in bags])
     tables = [by_bag[:, firsts[term] : firsts[term + 1]] for term in range(len(grids))]
     weights = [np.bincount(grid.cells(problem.by_column), problem.weights, grid.size) for grid in grids]
     for grid, table, weight in zip(grids, tables, weights, strict=True):
+        run.check()
         if len(grid.columns) == 2:
             _hand_over_to_curves(grid, table, weight, tables)
     start, terms = np.mean([bag.start for bag in bags], axis=0), []
     for grid, table, weight in zip(grids, tables, weights, strict=True):
+        run.check()
         means = np.einsum("bco,c->bo", table, weight / weight.sum())
         start += means.mean(axis=0)
         centred = table - means[:, None]

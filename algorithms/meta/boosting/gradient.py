@@ -166,6 +166,7 @@ def _grow(
 def _held_out_scores(problem: Problem, folds: Sequence[Fold], sequence: _Sequence, run: Run) -> Floats:
     parts = []
     for fold, start, trees in zip(folds, sequence.starts, sequence.trees, strict=True):
+        run.check()
         stack = TreeStack.of(trees, np.ones(len(trees)), problem.loss.outputs)
         parts.append(start + stack.sums(problem.by_column.take(fold.test, axis=1), run))
     return np.concatenate(parts)

@@ -28,16 +28,16 @@ class TreeStack(Stored, tag="tree-stack"):
     @staticmethod
     def of(trees: Sequence[GrownTree], shares: Floats, outputs: int) -> "TreeStack":
         """Each tree's answers are multiplied by its share."""
-        sizes = np.array([len(tree.column) for tree in trees], np.int64)
+        sizes = np.array([tree.column.size for tree in trees], np.int64)
         roots = np.append(0, np.cumsum(sizes))
-        column = np.concatenate([np.empty(0, np.int64), *(tree.column for tree in trees)])
-        children = np.concatenate([np.empty(0, np.int64), *(tree.left_child for tree in trees)])
+        column = np.concatenate([np.empty(0, np.int64), *[tree.column for tree in trees]])
+        children = np.concatenate([np.empty(0, np.int64), *[tree.left_child for tree in trees]])
         left_child = np.where(column == LEAF, np.arange(len(column)), children + np.repeat(roots[:-1], sizes))
-        left_bins = np.concatenate([np.empty((0, WORDS), np.uint64), *(tree.left_bins for tree in trees)])
+        left_bins = np.concatenate([np.empty((0, WORDS), np.uint64), *[tree.left_bins for tree in trees]])
         left_bins[column == LEAF] = ~np.uint64(0)
-        values = np.concatenate([np.empty((0, outputs)), *(tree.values for tree in trees)])
+        values = np.concatenate([np.empty((0, outputs)), *[tree.values for tree in trees]])
         values *= np.repeat(shares, sizes)[:, None]
-        weight = np.concatenate([np.empty(0), *(tree.weight for tree in trees)])
+        weight = np.concatenate([np.empty(0), *[tree.weight for tree in trees]])
         stack = TreeStack(roots, column.astype(np.int32), left_child, left_bins, values, weight)
         for tests in reversed(stack.tests_by_level):
             left = left_child[tests]
