@@ -41,9 +41,12 @@ def test_the_learners_page_is_current():
     assert script["PAGE"].read_text("utf-8") == script["page"](), "run scripts/write_learners_page.py"
 
 
-@pytest.mark.parametrize("module", ["algorithms", "algorithms.export", "algorithms.sklearn", "kauri_io"])
+@pytest.mark.parametrize(
+    "module", ["algorithms", "algorithms.export", "algorithms.inspection.explain", "algorithms.sklearn", "kauri_io"]
+)
 def test_every_public_name_is_in_the_manual(module):
     manual = " ".join(
-        (ROOT / "docs" / f"{page}.md").read_text("utf-8") for page in ("python", "scikit-learn", "learners")
+        (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+        for page in ("python", "explaining", "scikit-learn", "learners")
     )
     assert set(importlib.import_module(module).__all__) <= set(re.findall(r"\w+", manual))

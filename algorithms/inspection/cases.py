@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core import MISSING, Array, Attribute, Dataset, Floats, KauriError, Model, Run, Schema, wording
+from algorithms.core import MISSING, Array, Attribute, Dataset, Floats, KauriError, Model, Run, wording
 from algorithms.core.errors import nearest
 from algorithms.core.matching import label_places
 from algorithms.filters.edits.cells import number_for
 from algorithms.inspection.answers import with_values
 
+Options = tuple[Floats, Floats]  # an input's other values, and the size of each change
+
+MISSING_MARKS = "", "?"
 MOST_CHANGES = 3
 MOST_INPUTS_TRIED = 30
 MOST_LABELS_TRIED = 200
@@ -27,18 +30,30 @@ class Turn:
     text: str
 
 
-def input_index(schema: Schema, name: str) -> int:
+def input_index(model: Model, name: str) -> int:
+    schema = model.schema
     index = schema.index(name)
-    if index not in schema.inputs:
+    if index not in schema.inputs and index not in model.uses():
         raise KauriError(f"{wording.quoted(schema[index].name)} is not an input of the model.")
     return index
 
 
-def typed_value(attribute: Attribute, text: str) -> float:
+def with_typed(case: Dataset, texts: dict[int, str]) -> Dataset:
+    """With typed values, by the attribute's place in the schema."""
+    for index, text in texts.items():
+        attribute = case.schema[index]
+        if attribute.kind == "string":  # which a formula reads
+            attribute = replace(attribute, values=() if text.strip() in MISSING_MARKS else (text,))
+        case = case.with_fields({index: (attribute, np.array([_typed_value(attribute, text)]))})
+    return case
+
+
+def _typed_value(attribute: Attribute, text: str) -> float:
     """A number, or a label's code. An empty text or a question mark is a missing value."""
-    is_missing = text.strip() in ("", "?") and text not in attribute.values
+    is_missing = text.strip() in MISSING_MARKS and text not in attribute.values
     if not attribute.is_coded:
-        return math.nan if is_missing else number_for(attribute, text)
+        amount = wording.read_amount(text) if attribute.kind == "numeric" else math.nan
+        return amount if is_missing or math.isfinite(amount) else number_for(attribute, text)
     (code,) = [MISSING] if is_missing else label_places([text], attribute.values)
     if code == MISSING and not is_missing:
         hint = nearest(text, attribute.values) or f" Its values are {wording.listing(attribute.values, 8)}."
@@ -72,7 +87,8 @@ def smallest_turn(
         return None
     present = int(model.decide(case, run.part(0))[0])
     goal = None if wanted == present else wanted
-    options = {index: _options(model, case, background, index) for index in inputs[:MOST_INPUTS_TRIED]}
+    tried = [index for index in inputs if index in model.schema.inputs][:MOST_INPUTS_TRIED]
+    options = {index: _options(model, case, background, index) for index in tried}
     changes: dict[int, float] = {}
     while len(changes) < MOST_CHANGES:
         free = [index for index in options if index not in changes and len(options[index][0])]
@@ -89,16 +105,23 @@ def smallest_turn(
         best = np.lexsort((-progress, sizes, ~turns) if turns.any() else (sizes, -progress))[0]
         changes[int(owners[best])] = float(values[best])
         if turns.any():
-            return _turn(model, case, _needed(model, case, changes, int(decisions[best]), run), int(decisions[best]))
+            decision = int(decisions[best])
+            return _turn(model, case, _trimmed(model, case, changes, options, decision, run), decision)
     return None
 
 
-def _needed(model: Model, case: Dataset, changes: dict[int, float], decision: int, run: Run) -> dict[int, float]:
-    """Without the earlier changes that the later ones have made needless."""
+def _trimmed(
+    model: Model, case: Dataset, changes: dict[int, float], options: dict[int, Options], decision: int, run: Run
+) -> dict[int, float]:
+    """The earlier changes went as far as they could. The last one lets them be smaller, or needless."""
     for index in list(changes)[:-1]:
-        others = {other: value for other, value in changes.items() if other != index}
-        if model.decide(changed(case, others), run.part(0))[0] == decision:
-            changes = others
+        values, sizes = options[index]
+        values = np.append(case.columns[index][0], values[np.argsort(sizes, kind="stable")])
+        trials = with_values(changed(case, changes).take(np.zeros(len(values), np.int64)), {index: values})
+        first = int(np.argmax(model.decide(trials, run.part(0, quiet=True)) == decision))
+        changes = changes | {index: float(values[first])}
+        if first == 0:
+            del changes[index]
     return changes
 
 
@@ -112,8 +135,7 @@ def _turn(model: Model, case: Dataset, changes: dict[int, float], decision: int)
     return Turn(changes, label, f"The decision would be {wording.quoted(label)} if {' and '.join(parts)}.")
 
 
-def _options(model: Model, case: Dataset, background: Dataset, index: int) -> tuple[Floats, Floats]:
-    """The other values to try, and the size of each change."""
+def _options(model: Model, case: Dataset, background: Dataset, index: int) -> Options:
     attribute, own = model.schema[index], case.numbers(index)[0]
     seen = np.unique(background.numbers(index)[background.known(index)])
     if attribute.is_coded:

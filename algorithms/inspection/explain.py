@@ -7,7 +7,7 @@ from algorithms.core import Dataset, KauriError, Model, Run, wording
 from algorithms.core.frames import Data, as_dataset
 from algorithms.core.run import resolve
 from algorithms.inspection.answers import in_model_columns, output_of_interest, with_all_inputs
-from algorithms.inspection.cases import Turn, changed, input_index, smallest_turn, typed_value, typical_case
+from algorithms.inspection.cases import Turn, input_index, smallest_turn, typical_case, with_typed
 from algorithms.inspection.dependence import MOST_ROWS, Dependence, dependence_on, grid_of, some_rows
 from algorithms.inspection.failures import Failures, failures_of
 from algorithms.inspection.importance import Importance, ModelWithRows, shuffling_importance
@@ -49,7 +49,7 @@ def dependence(
 ) -> Dependence:
     """The mean answer for these rows at each value of one input. For a class it is that of `label`, or the rarest."""
     run = resolve(run)
-    index, code, table = input_index(model.schema, attribute), class_code(model, label), as_dataset(data, run)
+    index, code, table = input_index(model, attribute), class_code(model, label), as_dataset(data, run)
     model.conformed(table, run, allow_absent)  # for its warnings
     rows = with_all_inputs(model, table, run, allow_absent)
     output = output_of_interest(model) if code is None else code
@@ -72,9 +72,9 @@ def what_if(
     if rows is not None and not 0 <= row < len(rows):
         raise KauriError(f"There is no row {row + 1} among {wording.count(len(rows), 'row')}.")
     reasoner, code, schema = Reasoner(model, background_for(model, rows), run), class_code(model, label), model.schema
-    texts = {input_index(schema, name): "" if value is None else str(value) for name, value in values.items()}
+    texts = {input_index(model, name): "" if value is None else str(value) for name, value in values.items()}
     case = typical_case(reasoner.background) if rows is None else rows.take(slice(row, row + 1))
-    case = changed(case, {index: typed_value(schema[index], text) for index, text in texts.items()})
+    case = with_typed(case, texts)
     untyped = [schema[index].name for index in sorted(model.uses()) if index not in texts]
     if rows is None and untyped:
         run.warn(f"The case has typical values for {wording.listing(untyped)}, since none were given.")

@@ -52,6 +52,7 @@ def test_a_row_shows_its_values_and_reasons_and_follows_a_change(user):
     retype(user, form, "petallength", "long")
     assert user.sees("takes a number") and user.sees("No prediction")
     user.click("Reset")
+    assert not any(line.isVisible() for line in form.findChildren(QLineEdit))
     assert user.exhibit("Reasons").exhibit.prediction == pytest.approx(scores.max())
     user.click("Working")
     assert user.sees("Each value moves the classes' scores")

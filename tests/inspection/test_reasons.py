@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import algorithms as kauri
-from algorithms.core import KauriError
-from algorithms.inspection.explain import reasons
+from algorithms.core import Attribute, Dataset, KauriError
+from algorithms.inspection.explain import reasons, what_if
 from algorithms.learners.trees.structure.tree import LEAF
 from kauri_io import load_model, save_model
 from tests.support import mixed, quiet, sample, table
@@ -136,3 +136,23 @@ def test_an_older_model_takes_its_background_from_the_rows_and_a_wrong_class_is_
     assert found.base + found.amounts.sum(axis=1) == pytest.approx(found.prediction) and found.amounts.any()
     with pytest.raises(KauriError, match=r"no class .hihg.*high"):
         reasons(model, unlabelled, quiet(), label="hihg")
+
+
+@pytest.mark.parametrize("base", [kauri.LinearRegression(), kauri.KNN()], ids=str)
+def test_the_amounts_of_formulas_go_to_the_raw_columns_that_they_read(base):
+    data = plane()
+    steps = [kauri.Formula(name="mix", expression="3 * a - b"), kauri.Remove(attributes=["a", "b", "noise"])]
+    found = reasons(
+        kauri.Filtered(filters=steps, base=base).fit(data, quiet()), table(a=[0.95, 0.95], b=[0.5, 0.9]), quiet()
+    )
+    true = (np.array([[0.95, 0.5], [0.95, 0.9]]) - data.matrix([0, 1]).mean(axis=0)) * [30, -10]
+    assert found.attributes == ("a", "b") and found.amounts == pytest.approx(true, abs=1)
+
+
+def test_free_text_that_a_formula_reads_gets_its_amount_and_can_be_typed():
+    names, length = ["x" * size for size in range(1, 41)], kauri.Formula(name="size", expression="length(name)")
+    fields = [(Attribute("name", "string", tuple(names)), np.arange(40)), (Attribute("y"), np.arange(40) + 0.5)]
+    model = kauri.Filtered(filters=[length], base=kauri.KNN(k=1)).fit(Dataset.of(fields), quiet())
+    found = reasons(model, Dataset.of(fields), quiet())
+    assert found.attributes == ("name",) and found.base + found.amounts[:, 0] == pytest.approx(np.arange(40) + 0.5)
+    assert what_if(model, {"name": "abc"}, run=quiet()).decision == 2.5

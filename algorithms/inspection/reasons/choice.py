@@ -70,6 +70,8 @@ def _of_naive_bayes(model: NaiveBayesModel, background: Dataset, run: Run) -> Sp
 
 @exact_split.register
 def _of_vote(model: VotingModel, background: Dataset, run: Run) -> Split | None:
+    if len(model.members) == 1 and model.scale == "logs":  # boosting that stopped at once answers as its member
+        return exact_split(model.members[0], background, run)
     outputs, is_count = len(model.outputs), bool(model.schema.classes) and not model.averaged
     exact = [_of_ballot(member) if is_count else exact_split(member, background, run) for member in model.members]
     if not any(exact) or (is_count and not all(exact)):

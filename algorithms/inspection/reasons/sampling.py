@@ -36,7 +36,7 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
         columns = list(mixed.columns)
         for place, index in enumerate(used):
             columns[index] = np.where(turns[walk, place] <= step, rows.columns[index][row], columns[index])
-        after = model.score(replace(mixed, columns=tuple(columns)), run.part(0))
+        after = model.score(replace(mixed, schema=rows.schema, columns=tuple(columns)), run.part(0))
         is_first_step = np.diff(row * len(starts) + walk, prepend=-1) != 0
         before = np.where(is_first_step[:, None], start_answers[walk], np.roll(after, 1, axis=0))
         np.add.at(amounts, (row, orders[walk, step]), (after - before) / len(starts))

@@ -12,6 +12,7 @@ from algorithms.inspection.reasons.split import Split
 
 Sources = dict[int, tuple[int, ...]]  # for each made column, its raw ones
 
+CANCELLING = 0.2  # the sum of pulls, as a share of their sizes
 MOST_SOURCES = 6  # of one made column; beyond that its amount says too little about each of them
 
 
@@ -38,17 +39,27 @@ def through_steps(model: FilteredModel, split: Split, sources: Sources, backgrou
             if len(raw) == 1:
                 found[:, raw[0]] += inner[:, made]
             else:
-                portions = shares(np.column_stack([pulls[index][made] for index in raw]) + 1e-300)
+                portions = _portions(np.column_stack([pulls[index][made] for index in raw]))
                 found[:, raw] += portions[:, :, None] * inner[:, made, None]
         return found
 
     return Split(split.base, amounts, split.methods)
 
 
+def _portions(pulls: Floats) -> Floats:
+    """Each pull over their sum, so that a source which pulls the other way gets the other sign.
+
+    Where the pulls nearly cancel, that would be huge, and their sizes decide instead.
+    """
+    sizes, signed = shares(np.abs(pulls)), shares(np.abs(pulls)) * np.sign(pulls)
+    net = signed.sum(axis=1, keepdims=True)
+    return np.asarray(sizes + (signed - sizes * net) * net / (net**2 + CANCELLING**2))
+
+
 def _pulls(
     model: FilteredModel, rows: Dataset, index: int, mixed: Sequence[int], background: Dataset, run: Run
 ) -> dict[int, Floats]:
-    """By made column and row: how far it moves when this raw column takes the background's values."""
+    """By made column and row: how far the row's value of this raw column moves it, against the background's values."""
     copies = rows.take(np.arange(len(rows)).repeat(len(background)))
     columns = list(copies.columns)
     columns[index] = np.tile(background.columns[index], len(rows))
@@ -56,8 +67,8 @@ def _pulls(
     pulls = {}
     for made in mixed:
         old, new = before.numbers(made)[:, None], after.numbers(made).reshape(len(rows), -1)
-        moves = np.nan_to_num(np.abs(new - old))
+        moves = np.nan_to_num(old - new)
         if after.schema[made].is_coded:
-            moves = moves > 0
+            moves = moves != 0
         pulls[made] = np.where(np.isnan(old[:, 0]), ~rows.known(index), moves.mean(axis=1))
     return pulls

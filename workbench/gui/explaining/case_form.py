@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.core import Attribute, Dataset
-from algorithms.inspection.cases import changed, typed_value
+from algorithms.inspection.cases import with_typed
 from workbench.gui.widgets.basic import Combo, named, tip
 
 NAME, VALUE = 0, 1
@@ -71,18 +71,19 @@ class CaseForm(QTableWidget):
     def case(self) -> Dataset:
         """A value that cannot be read raises an error that says so."""
         assert self._original is not None
-        texts = {place: self._value_at(place).text() for place in self._changed_places()}
-        values = {self._inputs[place]: typed_value(self.attribute_at(place), text) for place, text in texts.items()}
-        return changed(self._original, values)
+        texts = {self._inputs[place]: self._value_at(place).text() for place in self._changed_places()}
+        return with_typed(self._original, texts)
 
     def put(self, values: dict[int, float]) -> None:
         """By the attribute's place in the schema."""
+        self._close_editor()
         for index, value in values.items():
             place = self._inputs.index(index)
             self._value_at(place).setText(self.attribute_at(place).text(value))
             self.scrollToItem(self._value_at(place))
 
     def undo_changes(self) -> None:
+        self._close_editor()
         for place in self._changed_places():
             self._value_at(place).setText(self._original_text(place))
 
@@ -103,6 +104,10 @@ class CaseForm(QTableWidget):
         if self.state() != QAbstractItemView.State.EditingState:
             self.editItem(self._value_at(index.row()))
 
+    def _close_editor(self) -> None:
+        """An open one would later write its own text back."""
+        self.setCurrentIndex(QModelIndex())
+
     def _mark_change(self, item: QTableWidgetItem) -> None:
         original, font = self._original_text(item.row()), self.font()
         font.setBold(item.text() != original)
@@ -122,7 +127,7 @@ class _ValueEditors(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: AnyIndex) -> QWidget:
         attribute = self._form.attribute_at(index.row())
-        if not attribute.is_coded:
+        if not attribute.is_nominal:
             line = named(QLineEdit(index.data(), parent), attribute.name)
             line.textEdited.connect(lambda: self.commitData.emit(line))
             return line

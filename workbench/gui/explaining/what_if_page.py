@@ -40,6 +40,8 @@ class WhatIfPage(Page):
             return
         self._result = result
         self.panel.cancel()
+        if self.isAncestorOf(self.window().focusWidget()):
+            self.setFocus()  # or Qt would pass it to the Target box
         self.panel.hide()
         self._message.say("Working…")
         self._message.show()

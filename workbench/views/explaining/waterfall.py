@@ -56,15 +56,15 @@ class Waterfall(Exhibit):
         if self.target.is_coded:
             return f"{sign}{100 * size:.1f}"
         if self.target.kind == "date":
-            return f"{sign}{_grouped(size / wording.MILLISECONDS_PER_DAY, 3)} days"
-        return sign + _grouped(size, 3)
+            return f"{sign}{wording.amount(size / wording.MILLISECONDS_PER_DAY, 3)} days"
+        return sign + wording.amount(size, 3)
 
 
 def answer_text(target: Attribute, value: float) -> str:
     """A probability, a date or a number."""
     if target.is_coded:
         return wording.percent(value)
-    return target.text(round(value, -3)) if target.kind == "date" else _grouped(value, 4)
+    return target.text(round(value, -3)) if target.kind == "date" else wording.amount(value)
 
 
 def waterfall(found: Reasons, row: int = 0) -> Waterfall:
@@ -78,7 +78,3 @@ def waterfall(found: Reasons, row: int = 0) -> Waterfall:
     names = [wording.equals(found.attributes[place], found.value_text(row, place)) for place in order]
     amounts = found.amounts[row, order].tolist()
     return Waterfall(TITLE, note, target, names, amounts, float(found.base[row]), float(found.prediction[row]))
-
-
-def _grouped(value: float, digits: int) -> str:
-    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e15 else wording.number(value, digits)
