@@ -17,7 +17,9 @@ RECOMMENDED = ("Auto", "GradientBoosting", "Additive", "C45", "M5")  # for whoev
 def entries(kind: type[Wanted]) -> list[type[Wanted]]:
     """The catalog's learners, filters or edits, by family and then by name."""
     found = [entry for entry in ENTRIES.values() if issubclass(entry, kind)]
-    return sorted(found, key=lambda entry: (*FAMILIES, "Filters", "Edits").index(entry.family))
+    return sorted(
+        found, key=lambda entry: (*FAMILIES, "Clusters", "Associations", "Filters", "Edits").index(entry.family)
+    )
 
 
 def parse(text: str, kind: type[Wanted]) -> Wanted:

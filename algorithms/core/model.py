@@ -48,7 +48,8 @@ class Model(Stored):
         cls.__repr__ = Model.__repr__  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
-        return f"<Model of {self.schema.target.name} by {self.origin.learner.partition('(')[0]}>"
+        subject = f" of {self.schema.target.name}" if self.schema.has_target else ""
+        return f"<Model{subject} by {self.origin.learner.partition('(')[0]}>"
 
     def __str__(self) -> str:
         return self.describe()
@@ -58,6 +59,10 @@ class Model(Stored):
 
         A column that the model uses must be there and readable, unless `allow_absent` names it.
         """
+        if not self.schema.has_target:
+            raise KauriError(
+                f"A model of {self.origin.learner.partition('(')[0]} describes its data, and predicts nothing."
+            )
         run = resolve(run)
         table = as_dataset(data, run)
         conformed = self.conformed(table, run, allow_absent)

@@ -90,6 +90,7 @@ class Configurable:
     example: ClassVar[str] = ""  # a notation that works, where some option has no default
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         # Set on each class, or else @dataclass would write its own.
         cls.__repr__ = Configurable.notation  # type: ignore[method-assign, assignment]
 

@@ -170,8 +170,12 @@ class FilteredModel(WrapperModel, tag="filtered"):
         return self.shown_base.facts()
 
     def stages_text(self) -> str:
-        lines = []
-        for stage in self.steps:
-            lines.append(f"{stage.notation}: {stage.fitted.summary()}")
-            lines += [f"    {line}" for line in stage.fitted.describe().splitlines()]
-        return "\n".join(lines)
+        return stages_text(self.steps)
+
+
+def stages_text(stages: Sequence[Stage]) -> str:
+    lines = []
+    for stage in stages:
+        lines.append(f"{stage.notation}: {stage.fitted.summary()}")
+        lines += [f"    {line}" for line in stage.fitted.describe().splitlines()]
+    return "\n".join(lines)

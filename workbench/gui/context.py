@@ -38,6 +38,7 @@ class Context(QObject):
     measures_changed = Signal()
     experiment_changed = Signal()
     learner_offered = Signal(object)  # for the chooser of Classify/Regress
+    method_offered = Signal(object)  # a result without a target, whose settings go to its own tab
     start_wanted = Signal(object)  # a learner to run there, whatever the chooser holds
     chooser_restored = Signal()  # a workspace has changed `chooser_text`
     place_wanted = Signal(str, str)  # the title of a tab, and of a page in it
@@ -259,7 +260,7 @@ class Context(QObject):
         if not result.number:
             result = replace(result, number=self._last_number + 1)
         self.set_results([*self.results, result], [result])
-        self.unsaved = self.unsaved or result.predictions is not None
+        self.unsaved = self.unsaved or result.predictions is not None or result.rows is not None
 
     def set_results(self, results: Sequence[Result], chosen: Sequence[Result]) -> None:
         self.results = tuple(sorted(results, key=lambda result: result.number))

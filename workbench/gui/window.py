@@ -22,10 +22,12 @@ from workbench.gui.settings import Settings
 from workbench.gui.status import StatusBar
 from workbench.gui.tabs.classify import ClassifyTab
 from workbench.gui.tabs.tab import Tab
+from workbench.gui.tabs.unsupervised import UnsupervisedTab
 from workbench.gui.theme import icon
 from workbench.gui.widgets.basic import boxed, column, named
 from workbench.gui.workspaces import Workspaces
 from workbench.state import workspace
+from workbench.state.results import Result
 
 TITLE_BAR = 60  # pixels, at the most
 # In order. A tab's module is loaded when the tab is first opened.
@@ -70,6 +72,7 @@ class Window(QMainWindow):
         context.document_changed.connect(self._show_doubts)
         context.place_wanted.connect(self._go)
         context.learner_offered.connect(lambda learner: self._classify_tab().chooser.set_value(learner))
+        context.method_offered.connect(self._reuse_method)
         context.start_wanted.connect(lambda learner: self._classify_tab().run(learner))
         context.said.connect(lambda text: LOG.info("%s", text))
         context.file_wanted.connect(self.open_file)
@@ -171,6 +174,11 @@ class Window(QMainWindow):
 
     def find_best(self) -> None:
         self._classify_tab().find_best()
+
+    def _reuse_method(self, result: Result) -> None:
+        tab = self.open_tab(result.method.command.title()) if result.method else None
+        if isinstance(tab, UnsupervisedTab):
+            tab.reuse(result)
 
     def _classify_tab(self) -> ClassifyTab:
         tab = self.open_tab(CLASSIFY)

@@ -9,6 +9,7 @@ from algorithms.core import Floats, Model, Run, wording
 from algorithms.core.version import VERSION
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.result import Evaluation, spread_of
+from algorithms.unsupervised.method import UnsupervisedModel
 from workbench.state.help import short_notation
 from workbench.views.results import tables
 from workbench.views.results.best_rows import BestRows
@@ -59,7 +60,7 @@ def _model_sections(
         ("Instances", f"{origin.rows:,}"),
         ("Attributes", f"{len(schema):,}"),
         *(("", name) for name in schema.names if len(schema) <= MOST_ATTRIBUTES_LISTED),
-        ("Target", schema.target.name),
+        *([] if isinstance(model, UnsupervisedModel) else [("Target", schema.target.name)]),
         *([("Budget", origin.budget.text())] if origin.budget else []),
         *more,
         ("Seed", str(origin.seed)),

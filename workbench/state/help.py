@@ -5,7 +5,6 @@ import textwrap
 
 from algorithms import registry
 from algorithms.core import Learner, OptionError, wording
-from algorithms.core.filter import Edit, Filter
 from algorithms.core.options import REQUIRED, Configurable, OptionSpec, write_value
 
 TARGETS = {"class": "class", "number": "number", "both": "class or number"}
@@ -46,9 +45,9 @@ def entry_help(entry: type[Configurable]) -> str:
 
 
 def by_family() -> dict[str, list[type[Configurable]]]:
-    """The learners' families, then filters, then edits."""
+    """The learners' families, then the methods without a target, then filters, then edits."""
     families: dict[str, list[type[Configurable]]] = {}
-    for entry in [*registry.entries(Learner), *registry.entries(Filter), *registry.entries(Edit)]:
+    for entry in registry.entries(Configurable):
         families.setdefault(entry.family, []).append(entry)
     return families
 

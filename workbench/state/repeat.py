@@ -5,21 +5,26 @@ import shlex
 import subprocess
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from typing import Any
 
 from algorithms import Rename, Retype
 from algorithms.core import KauriError, Learner, wording
-from algorithms.core.filter import Edit
+from algorithms.core.filter import Edit, Filter
 from algorithms.core.options import write_value
 from algorithms.evaluation.protocols import Protocol
+from algorithms.unsupervised.method import Unsupervised, UnsupervisedModel
 from kauri_io.reading import SEPARATORS, ReadOptions
 from workbench.state.flags import arguments_of, flag_of
 from workbench.state.results import NewFile, Result
 
 MODEL_FILE = "model.kauri"
+PASTED = "This result was made from a pasted table. Save the data, open that file and run it again."
 
 
 def as_python(result: Result) -> str:
     """It leaves `result`, or `predictions`, or `model` for whatever comes next."""
+    if result.is_unsupervised and result.recipe:
+        return _method_as_python(result)
     names, readers, lines, new = set[str](), set[str](), [], result.new_file
     seed = result.evaluation.seed if result.evaluation else result.model.origin.seed
     blocks = _blocks(result.evaluation.protocol) if result.evaluation else {}
@@ -79,7 +84,39 @@ def as_python(result: Result) -> str:
 
 
 def as_command(result: Result) -> str:
+    if result.is_unsupervised and result.recipe:
+        file, options, edits, method, filters = _discovery(result)
+        named = {"edit": edits, "filter": filters, "method": method, "seed": result.model.origin.seed}
+        return _line(method.command, file, *_flags(_reading(options) | named))
     return " ".join([_command(result), *_flags(_judging(result))])
+
+
+def _method_as_python(result: Result) -> str:
+    file, options, edits, method, filters = _discovery(result)
+    names = {part.type_name for made in (method, *edits, *filters) for part in made.walk()}
+    steps = {"filters": filters} if filters else {}
+    lines = [
+        f"from algorithms import {', '.join(sorted(names))}",
+        "from kauri_io import read",
+        "",
+        f"data = read({_arguments([write_value(file)], _reading(options))})",
+        *(f"data = {edit}.apply(data)" for edit in edits),
+        f"model = {method}.fit({_arguments(['data'], steps | {'seed': result.model.origin.seed})})",
+        "print(model)",
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _discovery(result: Result) -> tuple[str, ReadOptions, list[Edit], Unsupervised[Any], list[Filter]]:
+    recipe, method, model = result.recipe, result.method, result.model
+    assert recipe is not None
+    if not recipe.file:
+        raise KauriError(PASTED)
+    if result.rows is None or method is None or not isinstance(model, UnsupervisedModel):
+        raise KauriError("Copy the result whose model scored this file, or save the model and use kauri predict.")
+    target = result.rows.schema.target.original_name if result.rows.schema.has_target else None
+    options = replace(recipe.options, target=target, no_target=target is None)
+    return recipe.file, options, list(recipe.edits), method, list(model.filters)
 
 
 def _judging(result: Result) -> dict[str, object]:
@@ -137,7 +174,7 @@ def _training(result: Result) -> tuple[str, ReadOptions, list[Edit], Learner]:
     recipe, learner = result.recipe, result.learner
     assert recipe is not None
     if not recipe.file:
-        raise KauriError("This result was made from a pasted table. Save the data, open that file and run it again.")
+        raise KauriError(PASTED)
     if learner is None:
         raise KauriError(f"This version cannot read the notation {wording.shorten(result.model.origin.learner)}.")
     edits, target = list(recipe.edits), result.model.schema.target.name

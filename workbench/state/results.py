@@ -1,6 +1,6 @@
 """A finished piece of work in the result list. It never changes when the data does."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,7 @@ from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered
 from algorithms.meta.wrappers.redeciding import PICKED, redecided
 from algorithms.meta.wrappers.with_range import WithRange
+from algorithms.unsupervised.method import Unsupervised, UnsupervisedModel
 from kauri_io import load_model
 from kauri_io.formats import read_file
 from kauri_io.reading import ReadOptions
@@ -73,7 +74,7 @@ class Testing(Stored, tag="testing"):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Stored, tag="result"):
-    """An evaluation, a loaded model, or a model's predictions for a file."""
+    """An evaluation, a loaded model, what a method without a target found, or a model's predictions for a file."""
 
     model: Model
     evaluation: Evaluation | None = None
@@ -87,6 +88,7 @@ class Result(Stored, tag="result"):
     new_file: NewFile | None = None
     source: str = ""  # of the training rows, for the shared selection
     tested_source: str = ""
+    rows: Dataset | None = None  # what a method without a target was given, before the steps
 
     def check(self) -> None:
         require(self.number > 0 and (self.predictions is None) == (self.tested is None), "a result")
@@ -112,9 +114,26 @@ class Result(Stored, tag="result"):
             return None
 
     @property
+    def is_unsupervised(self) -> bool:
+        return isinstance(self.model, UnsupervisedModel)
+
+    @cached_property
+    def method(self) -> Unsupervised[Any] | None:
+        """In the place of `learner`, for a method without a target."""
+        try:
+            return registry.parse(self.model.origin.learner, Unsupervised) if self.is_unsupervised else None
+        except OptionError:
+            return None
+
+    @cached_property
+    def _memory(self) -> dict[Hashable, Any]:
+        """What its views have worked out, where no evaluation keeps that."""
+        return {}
+
+    @property
     def name(self) -> str:
         """The learner with the options that differ from its defaults."""
-        learner = self.learner
+        learner = self.learner or self.method
         title = title_of(learner) if learner else self.model.origin.learner.partition("(")[0]
         return self.given_name or title + self._budget_text
 
@@ -146,6 +165,9 @@ class Result(Stored, tag="result"):
 
     def details(self, with_data: bool = True) -> str:
         """The way of testing, and the data. A file that was tested or scored is always named."""
+        if self.rows is not None and isinstance(self.model, UnsupervisedModel):
+            steps = ", ".join(stage.notation.partition("(")[0] for stage in self.model.stages)
+            return wording.count(self.model.origin.rows, "row") + (f", after {steps}" if steps else "")
         if self.tested is None:
             return f"loaded from {Path(self.model_file).name}" if self.model_file else "not tested"
         data = self.tested.name.removeprefix("sample:")
@@ -159,6 +181,8 @@ class Result(Stored, tag="result"):
         return f"{test}, {data}" if with_data or self.new_file else test
 
     def score(self) -> str:
+        if isinstance(self.model, UnsupervisedModel):
+            return self.model.headline()
         if self.evaluation is None:
             return ""
         if bill := self.evaluation.headline_bill:
@@ -179,7 +203,9 @@ class Result(Stored, tag="result"):
 
     def viewer(self, run: Run, settings: Mapping[str, Any]) -> Viewer:
         if self.evaluation is None:
-            return viewer_of(self.model, run, None, None, settings)
+            viewer = viewer_of(self.model, run, self.rows, None, settings)
+            viewer.memory = self._memory
+            return viewer
         return evaluation_viewer(self.evaluation, run, settings)
 
     @property
@@ -211,7 +237,7 @@ class Result(Stored, tag="result"):
         return model.explain(self.tested, int(np.argmax(found)), run, allow_absent=allowed)
 
 
-def title_of(learner: Learner, brief: bool = False) -> str:
+def title_of(learner: Learner | Unsupervised[Any], brief: bool = False) -> str:
     """A `brief` one is for a legend, where a cost matrix or a list of members has no room."""
     if brief and isinstance(learner, CostSensitive):
         way = "by costs" if learner.threshold is None else f"from {wording.number(learner.threshold)}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from algorithms.core import Dataset, Run
 from algorithms.meta.wrappers.filtered import Filtered
+from algorithms.unsupervised.method import UnsupervisedModel
 from kauri_io.reading import Reading
 from workbench.state.document import Document
 from workbench.state.results import Result
@@ -14,6 +15,8 @@ def training_data(result: Result, results: Sequence[Result]) -> Dataset | None:
     """A scored file does not keep it, but the result whose model scored it may still be in the list."""
     if result.recipe is None:
         return None
+    if result.rows is not None:
+        return result.rows
     for each in (result, *results):
         is_same = (each.source, each.recipe, each.model.schema) == (result.source, result.recipe, result.model.schema)
         if is_same and each.evaluation and each.evaluation.data is not None:
@@ -34,6 +37,8 @@ def document_of(result: Result, data: Dataset, open: Document | None, run: Run) 
     recipe, learner = result.recipe, result.learner
     assert recipe is not None
     filters = tuple(learner.filters) if isinstance(learner, Filtered) else ()
+    if isinstance(result.model, UnsupervisedModel):
+        filters = result.model.filters
     data = replace(data, blocks=None)
     if open is None or open.source != result.source:
         return Document(recipe, Reading(data), result.source, (), "", data, data).refitted(filters, run)

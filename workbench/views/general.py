@@ -6,6 +6,7 @@ from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.one_r import OneRModel
 from algorithms.learners.trees.structure.any_tree import AnyTree
+from algorithms.unsupervised.method import UnsupervisedModel
 from workbench.views.base.viewer import View, find_view
 from workbench.views.explaining.dependence import dependence_view
 from workbench.views.explaining.failures import failures_view
@@ -16,6 +17,8 @@ from workbench.views.results import importance
 def offered_views(model: Model, evaluation: Evaluation | None = None, *, with_text: bool = False) -> list[View]:
     """The model's registered views, and those that explain any model. Ask for the text where it has no page."""
     views = [*views_of(model), text_view(model)] if with_text else views_of(model)
+    if isinstance(model, UnsupervisedModel):
+        return views
     by_splits = find_view(views, "importance")
     drivers = importance.importance_view(model, evaluation, by_splits)
     if not model.uses():

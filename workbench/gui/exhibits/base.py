@@ -34,7 +34,7 @@ class Scope:
         def rows(run: Run) -> Dataset:
             return inner_viewer(result.model, result.viewer(run, {})).training()
 
-        trained = result.evaluation is not None and result.evaluation.data is not None
+        trained = (result.evaluation.data if result.evaluation else result.rows) is not None
         return Scope(context, result.source, rows if trained else None, result.stem)
 
     def narrowed(self, training: Callable[[], Dataset] | None) -> "Scope":

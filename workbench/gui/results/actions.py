@@ -139,7 +139,7 @@ def _export(
 def report(context: Context, parent: QWidget, result: Result) -> None:
     from workbench.gui.report.writing import ask_and_write
 
-    ask_and_write(context, parent, [context.judged(each) for each in context.chosen])
+    ask_and_write(context, parent, [context.judged(each) for each in context.chosen if not each.is_unsupervised])
 
 
 def _save(context: Context, write: Callable[[Run], object], message: str) -> None:
@@ -221,6 +221,8 @@ def reuse_settings(context: Context, parent: QWidget, result: Result) -> None:
             context.choose([result])
         if learner:
             context.learner_offered.emit(document.unwrap(learner) if document else learner)
+        elif result.method:
+            context.method_offered.emit(result)
 
     if data is None:
         offer(context.document)

@@ -38,23 +38,27 @@ class MenuEntry:
         return context.result is not None and self.suits(context.result)
 
 
+def _is_supervised(result: Result) -> bool:
+    return not result.is_unsupervised
+
+
 SAVE_BUFFER = MenuEntry("Save result &buffer…", actions.save_buffer, shortcut="Ctrl+B")
 SAVE_MODEL = MenuEntry("Save &model…", actions.save_model, shortcut="Ctrl+Shift+M")
 SAVE_PREDICTIONS = MenuEntry("Save &predictions…", save_list, lambda result: result.predictions is not None)
-EXPORT_SQL = MenuEntry("E&xport as SQL…", actions.export_sql)
+EXPORT_SQL = MenuEntry("E&xport as SQL…", actions.export_sql, _is_supervised)
 EXPORT_DIALECTS = [
-    MenuEntry(f"{dialect.title}…", partial(actions.export_sql, dialect=name))
+    MenuEntry(f"{dialect.title}…", partial(actions.export_sql, dialect=name), _is_supervised)
     for name, dialect in DIALECTS.items()
     if name != DEFAULT_DIALECT
 ]
 DIALECTS_TITLE = "Export as S&QL for"
 EXPORT_DOT = MenuEntry("Export as &Graphviz…", actions.export_dot, lambda result: tree_of(result.model) is not None)
-REPORT = MenuEntry("Report…", actions.report, shortcut="Ctrl+R")
-SCORE = MenuEntry("Score a &file…", actions.score_file)
-RE_EVALUATE = MenuEntry("Re-&evaluate on a file…", actions.re_evaluate)
+REPORT = MenuEntry("Report…", actions.report, _is_supervised, shortcut="Ctrl+R")
+SCORE = MenuEntry("Score a &file…", actions.score_file, lambda result: result.model.schema.has_target)
+RE_EVALUATE = MenuEntry("Re-&evaluate on a file…", actions.re_evaluate, _is_supervised)
 SEPARATELY = MenuEntry("&View in separate window", view_separately)
 RENAME = MenuEntry("Re&name result…", actions.rename)
-REUSE = MenuEntry("Re&use settings", actions.reuse_settings, lambda result: result.learner is not None)
+REUSE = MenuEntry("Re&use settings", actions.reuse_settings, lambda result: bool(result.learner or result.method))
 AS_PYTHON = MenuEntry("Copy as P&ython", actions.copy_as_python)
 AS_COMMAND = MenuEntry("Copy as c&ommand", actions.copy_as_command)
 DELETE = MenuEntry("&Delete result", actions.delete)

@@ -18,6 +18,7 @@ from workbench.gui.results.page import Page
 from workbench.gui.results.predictions_page import PredictionsPage
 from workbench.gui.results.summary_page import SummaryPage
 from workbench.gui.results.text_page import TextPage
+from workbench.gui.results.view_page import pages_of_views
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Elided, column, label, row, separate_window
 from workbench.gui.widgets.segments import Segments
@@ -32,12 +33,12 @@ WORKING = "Working…\nA learner's first run after installing also compiles it, 
 class ResultPages(QWidget):
     def __init__(self, context: Context, kinds: Sequence[type[Page]] = PAGES) -> None:
         super().__init__()
-        self._context, self._kinds = context, {kind.title: kind for kind in kinds}
+        self._context, self._own_kinds = context, kinds
         self._results: Sequence[Result] = ()
-        self._made: dict[str, Page] = {}
+        self._made: dict[type[Page], Page] = {}
         self._cover: QWidget | None = None
-        self._prompt = NOTHING_YET
-        self._shown: dict[str, Sequence[Result]] = {}
+        self._prompt, self._prompts_with_names = NOTHING_YET, True
+        self._shown: dict[type[Page], Sequence[Result]] = {}
         self._wanted = kinds[0].title  # the user's choice, which comes back with a result that it suits
         self.names, self._stack, self._whose = Segments(), QStackedWidget(), Elided(role="muted")
         self.empty = label(NOTHING_YET, "muted")
@@ -59,12 +60,19 @@ class ResultPages(QWidget):
         current = self._stack.currentWidget()
         return current if isinstance(current, Page) else None
 
+    @property
+    def _kinds(self) -> dict[str, type[Page]]:
+        """The list of results is shared, so every tab can show what a method without a target found."""
+        is_unsupervised = self._results and self._results[0].is_unsupervised
+        return {kind.title: kind for kind in (pages_of_views(self._results[0]) if is_unsupervised else self._own_kinds)}
+
     def show_results(self, results: Sequence[Result]) -> None:
-        self._results, self._cover = tuple(results), None
+        alike = [result for result in results if result.is_unsupervised == results[0].is_unsupervised]
+        self._results, self._cover = tuple(alike), None
         self._refresh()
 
     def open_page(self, title: str) -> None:
-        if title in self._kinds:
+        if title in self._kinds or title in (kind.title for kind in self._own_kinds):
             self._wanted, self._cover = title, None
             self._refresh()
 
@@ -78,13 +86,14 @@ class ResultPages(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def set_prompt(self, text: str) -> None:
-        """What it says while there is no result."""
-        self._prompt = text
+    def set_prompt(self, text: str, *, with_names: bool = True) -> None:
+        """What it says while there is no result, and whether the names of its pages show then."""
+        self._prompt, self._prompts_with_names = text, with_names
+        self.names.setVisible(bool(self._results) or with_names)
         self._say_if_working()
 
     def _follow_measure(self) -> None:
-        self._shown = {title: shown for title, shown in self._shown.items() if not self._kinds[title].follows_measure}
+        self._shown = {kind: shown for kind, shown in self._shown.items() if not kind.follows_measure}
         self._refresh()
 
     def _say_if_working(self) -> None:
@@ -111,6 +120,7 @@ class ResultPages(QWidget):
         usual = next(title for title in titles if not self._kinds[title].only_on_request)
         self.names.fill(titles, self._wanted if self._wanted in titles else usual)
         self.names.setEnabled(bool(results))
+        self.names.setVisible(bool(results) or self._prompts_with_names)
         self._export.setEnabled(bool(results))
         self._whose.setText(_caption(results) if results else "")
         if self._cover is not None:
@@ -119,14 +129,14 @@ class ResultPages(QWidget):
         elif not results:
             self._stack.setCurrentWidget(self.empty)
         elif self.isVisible():
-            title = self.names.current
-            if title not in self._made:
-                self._made[title] = self._kinds[title](self._context)
-                self._stack.addWidget(self._made[title])
-            self._stack.setCurrentWidget(self._made[title])
-            if self._shown.get(title) != results:
-                self._shown[title] = results
-                self._made[title].show_results(results)
+            kind = self._kinds[self.names.current]
+            if kind not in self._made:
+                self._made[kind] = kind(self._context)
+                self._stack.addWidget(self._made[kind])
+            self._stack.setCurrentWidget(self._made[kind])
+            if self._shown.get(kind) != results:
+                self._shown[kind] = results
+                self._made[kind].show_results(results)
 
 
 def _caption(results: Sequence[Result]) -> str:

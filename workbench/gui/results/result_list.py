@@ -123,7 +123,7 @@ class ResultList(QWidget):
 
     def _show_chosen(self) -> None:
         chosen, items = [result.number for result in self._context.chosen], self._items()
-        self.score_button.setEnabled(bool(chosen))
+        self.score_button.setEnabled(menu.SCORE.is_possible(self._context))
         if {number for number, item in items.items() if item.isSelected()} != set(chosen):
             self._filling = True
             for number, item in items.items():

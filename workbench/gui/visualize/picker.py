@@ -37,7 +37,7 @@ class ResultPicker(QWidget):
         return self.results[0] if self.results else None
 
     def _follow(self) -> None:
-        offered = [result for result in self._context.results if self._suits(result)]
+        offered = [result for result in self._context.results if not result.is_unsupervised and self._suits(result)]
         chosen = [result for result in self._context.chosen if result in offered] or offered[-1:]
         before, self.results = self.results, chosen if self._several else chosen[:1]
         if (offered, self.results) != (self._offered, before):

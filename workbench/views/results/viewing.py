@@ -9,6 +9,7 @@ from algorithms.core.blocks import Fold
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation.result import Evaluation
 from algorithms.inspection.answers import in_model_columns
+from algorithms.unsupervised.method import UnsupervisedModel
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.curves.views import curve_views
 from workbench.views.data.scatter import errors_view
@@ -24,6 +25,8 @@ def viewer_of(
     model: Model, run: Run, training: Dataset | None, held_out: Dataset | None, settings: Mapping[str, Any]
 ) -> Viewer:
     def rows(data: Dataset | None) -> Callable[[], Dataset] | None:
+        if data is not None and isinstance(model, UnsupervisedModel):
+            return partial(model.prepared, data, run)
         return None if data is None else lambda: in_model_columns(model, data, run)
 
     return Viewer(run, rows(training), settings, rows(held_out))
