@@ -23,6 +23,8 @@ MOST_WORK_TO_MIX = 1_000_000  # rows times inputs times outputs; larger data get
 MOST_ROUNDS = 2000
 MOST_VALUES = 40_000_000  # in the nodes of all the trees: 320 MB
 OVERSHOOT = 1.15  # the mean of several bags overfits later than each one does
+ROWS_PER_LEAF = 1500
+LEAST_ROW_SHARE = 0.1
 BINS = 128
 
 
@@ -38,7 +40,7 @@ class Recipe(NamedTuple):
 SMALL_TREES = Recipe(Shape(leaves=4, cuts_tried=4), 0.15)
 SMOOTH_TREES = Recipe(Shape(leaves=32, min_rows=3.0, cuts_tried=2, shrinkage=10.0), 0.1)
 SHARP_TREES = Recipe(Shape(leaves=16, label_cost=0.7), 0.1)
-LARGE_TREES = Recipe(Shape(leaves=48, min_rows=10.0, cuts_tried=16, shrinkage=10.0), 0.1)
+LARGE_TREES = Recipe(Shape(leaves=48, min_rows=10.0, column_share=0.75, cuts_tried=16, shrinkage=10.0), 0.1)
 
 
 class _Sequence(NamedTuple):
@@ -125,7 +127,12 @@ class GradientBoosting(Learner):
             recipes = [SMALL_TREES, SHARP_TREES, SMOOTH_TREES]
         else:
             recipes = [LARGE_TREES if problem.rows > 10_000 else SHARP_TREES]
-        return [recipe._replace(rate=self.rate or recipe.rate) for recipe in recipes]
+        return [Recipe(_thinned(recipe.shape, problem.rows), self.rate or recipe.rate) for recipe in recipes]
+
+
+def _thinned(shape: Shape, rows: int) -> Shape:
+    """Of very many rows, a smaller sample finds the same splits. The leaves' values still come from all rows."""
+    return shape._replace(row_share=min(shape.row_share, max(ROWS_PER_LEAF * shape.leaves / rows, LEAST_ROW_SHARE)))
 
 
 def _grow(
