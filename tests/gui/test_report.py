@@ -45,7 +45,7 @@ def test_a_report_takes_three_clicks(user):
     assert user.clicks - before == 3
     assert "correctly for 96.0% of the rows" in words(user.folder / "iris.html")
     sources = re.findall(r'src="data:image/png;base64,([^"]*)"', (user.folder / "iris.html").read_text("utf-8"))
-    assert [QImage.fromData(base64.b64decode(source)).width() for source in sources] == [1344] * 4
+    assert [QImage.fromData(base64.b64decode(source)).width() for source in sources] == [1344] * 6
 
 
 def test_the_shortcut_reports_on_all_chosen_results(user):
@@ -93,7 +93,7 @@ def test_markup_stays_text_in_html(qapp, kauri, marked_up, tmp_path):
     assert kauri("evaluate", marked_up, "--learner", "C45", "--report", tmp_path / "a.html")[0] == 0
     page = (tmp_path / "a.html").read_text("utf-8")
     assert not {"script", "b", "a", "link"} & set(re.findall(r"<(\w+)", page))
-    assert page.count("<img") == page.count('src="data:') == 4
+    assert page.count("<img") == page.count('src="data:') == 5
     assert "http:" not in page and "https:" not in page
     assert all(label in words(tmp_path / "a.html") for label in MARKUP)
 
