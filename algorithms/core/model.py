@@ -191,5 +191,9 @@ class WrapperModel(Model):
     def spares(self) -> Collection[int]:
         return self.base.spares()
 
+    def range_ends(self, data: Dataset, predicted: Floats, run: Run) -> tuple[Floats, Floats] | None:
+        """A wrapper that changes the columns or the target has to translate the ranges itself."""
+        return self.base.range_ends(data, predicted, run) if self.schema == self.base.schema else None
+
     def facts(self) -> dict[str, Any]:
         return self.base.facts()

@@ -13,6 +13,7 @@ from algorithms import (
     LinearRegression,
     LogTarget,
     SelectBest,
+    Tuned,
     WithRange,
     ZeroR,
     evaluate,
@@ -78,6 +79,11 @@ def test_a_range_inside_log_target_is_in_the_targets_units():
     assert (
         0.85 < LogTarget(base=WithRange(base=LinearRegression())).fit(data, quiet()).predict(data, quiet()).coverage < 1
     )
+
+
+def test_a_tuned_model_keeps_the_ranges_of_its_base():
+    learner = Tuned(base=WithRange(base=ZeroR()), grid={"coverage": [0.8]}, folds=2)
+    assert learner.fit(noisy(60), quiet()).predict(noisy(300, seed=1), quiet()).coverage == pytest.approx(0.8, abs=0.12)
 
 
 def test_added_ranges_change_no_prediction_and_are_judged_on_other_rows():
