@@ -90,7 +90,7 @@ def test_a_numbers_errors_start_as_predicted_against_actual_whatever_the_columns
     scored = Scored.of(data, found)
     chart = scatter(scored.data, *scored.first_pair(quiet()), scored.error, scored=scored)
     assert (chart.x.title, chart.y.title, chart.scale.title) == ("y", "predicted_2", "error_2")
-    assert chart.series[0].shades == pytest.approx(found.decisions - data.target)
+    assert chart.series[0].shades == pytest.approx(data.target - found.decisions)
 
 
 def test_the_matrix_has_the_six_most_informative_attributes():
