@@ -1,5 +1,6 @@
 """Every learner and filter. One import here gives it its notation, form, help and contract tests."""
 
+from algorithms.filters.components import PrincipalComponents as PrincipalComponents
 from algorithms.filters.discretize import Discretize as Discretize
 from algorithms.filters.edits.cells import SetCell as SetCell
 from algorithms.filters.edits.columns import Identify as Identify
@@ -12,15 +13,18 @@ from algorithms.filters.edits.rows import KeepRows as KeepRows
 from algorithms.filters.formulas.steps import DateParts as DateParts
 from algorithms.filters.formulas.steps import Formula as Formula
 from algorithms.filters.impute import Impute as Impute
+from algorithms.filters.noise import AddNoise as AddNoise
 from algorithms.filters.relabel import Indicators as Indicators
 from algorithms.filters.relabel import MergeRare as MergeRare
 from algorithms.filters.relabel import NumericToNominal as NumericToNominal
 from algorithms.filters.remove import Remove as Remove
+from algorithms.filters.remove import RemoveUseless as RemoveUseless
 from algorithms.filters.remove import SelectBest as SelectBest
 from algorithms.filters.resample import Balance as Balance
 from algorithms.filters.resample import Resample as Resample
 from algorithms.filters.rescale import Normalize as Normalize
 from algorithms.filters.rescale import Standardize as Standardize
+from algorithms.filters.words import Words as Words
 from algorithms.learners.baselines.zero_r import ZeroR as ZeroR
 from algorithms.learners.bayes.naive import NaiveBayes as NaiveBayes
 from algorithms.learners.bayes.network import BayesNet as BayesNet
@@ -64,6 +68,8 @@ from algorithms.meta.ensembles.forest import RandomForest as RandomForest
 from algorithms.meta.ensembles.post_bagging import PostBagging as PostBagging
 from algorithms.meta.ensembles.stacking import Stacking as Stacking
 from algorithms.meta.ensembles.vote import Vote as Vote
+from algorithms.meta.steps.add_prediction import AddPrediction as AddPrediction
+from algorithms.meta.steps.select_subset import SelectSubset as SelectSubset
 from algorithms.meta.wrappers.by_regression import ByRegression as ByRegression
 from algorithms.meta.wrappers.calibrated import Calibrated as Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive as CostSensitive

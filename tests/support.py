@@ -88,3 +88,14 @@ def contents(data):
     """All that a file should keep, in a form that can be compared."""
     described = [(a.name, a.kind, a.values * a.is_nominal, a.identifier) for a in data.schema.attributes]
     return described, [cells(data, name) for name in data.schema.names], data.weights.tolist()
+
+
+def reviews(seed=0):
+    """A DataFrame of 60 different texts, whose last words tell the class."""
+    import pandas
+
+    random, liked = np.random.default_rng(seed), ["yes", "no"] * 30
+    fillers = ["the", "film", "was", "and", "story", "with", "an", "ending", "very", "actors"]
+    telling = {"yes": ["great", "lovely"], "no": ["awful", "dull"]}
+    texts = [" ".join([*random.choice(fillers, 6), *random.choice(telling[label], 2)]) for label in liked]
+    return pandas.DataFrame({"review": texts, "liked": liked})

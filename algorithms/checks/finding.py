@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from algorithms.core import Remedy, Run, Stored
-from algorithms.core.identifiers import undoing
+from algorithms.core.identifiers import aside_remedies
 from algorithms.core.options import write_value
 from algorithms.core.ranges import showing
 from algorithms.core.remedies import Notice
@@ -34,6 +34,7 @@ class Finding(Stored, tag="finding"):
     text: str
     heeded: bool = False  # the test, or the choice of inputs, has allowed for it
     rows: tuple[int, ...] = ()  # the numbers of the test rows concerned, unless it is about them all
+    has_words: bool = False  # the column that was set aside is free text
 
     @property
     def flatters(self) -> bool:
@@ -50,7 +51,7 @@ class Finding(Stored, tag="finding"):
         """If it was heeded, what undoes that."""
         column = write_value(self.column)
         if self.kind == "aside":
-            return (undoing(self.column),)
+            return aside_remedies(self.column, self.has_words)
         if self.kind == "far":
             return (showing(self.rows),)
         if self.kind == "overlap":

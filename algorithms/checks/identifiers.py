@@ -6,7 +6,7 @@ from algorithms.checks.finding import Finding
 from algorithms.checks.grouping import RowGrouping
 from algorithms.core import Attribute, Dataset, Ints, Run, wording
 from algorithms.core.column_names import hint_of
-from algorithms.core.identifiers import aside_text, identifier_reason, reason_text
+from algorithms.core.identifiers import aside_text, has_words, identifier_reason, reason_text
 from algorithms.core.schema import Aside
 
 MOST_EXAMINED = 10
@@ -15,7 +15,11 @@ TELLS_THE_TARGET = 0.3  # agreement of neighbours
 
 def set_aside(data: Dataset) -> list[Finding]:
     attributes = (data.schema[index] for index in data.schema.identifiers)
-    return [Finding("aside", each.name, aside_text(each), heeded=True) for each in attributes if each.is_aside]
+    return [
+        Finding("aside", each.name, aside_text(each), heeded=True, has_words=has_words(each))
+        for each in attributes
+        if each.is_aside
+    ]
 
 
 def identifying_inputs(data: Dataset, run: Run) -> dict[int, Aside]:

@@ -155,6 +155,14 @@ class Dataset(Stored, tag="dataset"):
     def with_fields(self, changes: Mapping[int, Field]) -> "Dataset":
         return self.spliced({index: [field] for index, field in changes.items()})
 
+    def with_added(self, fields: Sequence[Field]) -> "Dataset":
+        """The new attributes come last, or just before a target that is last."""
+        last = len(self.schema) - 1
+        old = self.schema[last], self.columns[last]
+        if self.schema.target_index != last:
+            return self.spliced({last: [old, *fields]})
+        return self.spliced({last: [*fields, old]}).with_target(last + len(fields), is_default=self.target_is_default)
+
     def without(self, indices: Iterable[int]) -> "Dataset":
         return self.spliced({index: [] for index in indices})
 

@@ -108,6 +108,10 @@ class Filter(Change):
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_learnable
 
+    def texts(self, schema: Schema) -> tuple[int, ...]:
+        """The attributes that it reads as free text, so that a text which training lacked is no missing value."""
+        return ()
+
     def after_renaming(self, old: str, new: str) -> "Filter":
         return replace(self, attributes=[new if name == old else name for name in self.attributes])
 

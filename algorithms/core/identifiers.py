@@ -15,6 +15,7 @@ from algorithms.core.options import write_value
 from algorithms.core.remedies import Remedy
 from algorithms.core.run import Run
 from algorithms.core.schema import Aside, Attribute
+from algorithms.core.texts import counting_words, is_prose
 
 NEARLY_ALL = 0.9
 FEWEST_COUNTED = 20  # rows; fewer count upwards too easily
@@ -51,7 +52,7 @@ def put_aside(data: Dataset, reasons: Mapping[int, Aside], run: Run) -> Dataset:
     for index, reason in reasons.items():
         attribute = replace(data.schema[index], identifier=True, aside=reason)
         changes[index] = attribute, data.columns[index]
-        run.warn(aside_text(attribute), undoing(attribute.name))
+        run.warn(aside_text(attribute), *aside_remedies(attribute.name, has_words(attribute)))
     return data.with_fields(changes)
 
 
@@ -61,8 +62,20 @@ def default_target(data: Dataset) -> int:
     return max(others, default=len(data.schema) - 1)
 
 
+def has_words(attribute: Attribute) -> bool:
+    """Whether it was set aside as text, and is worth learning from through its words."""
+    return attribute.is_aside and attribute.aside == "text" and is_prose(attribute)
+
+
 def aside_text(attribute: Attribute) -> str:
-    return f"{reason_text(attribute.name, attribute.aside)}, so it was set aside and no model learns from it."
+    reason = reason_text(attribute.name, attribute.aside)
+    if has_words(attribute):
+        return f"{reason}, so it was set aside. Models learn from it only after the step Words."
+    return f"{reason}, so it was set aside and no model learns from it."
+
+
+def aside_remedies(name: str, has_words: bool) -> tuple[Remedy, ...]:
+    return (counting_words(name), undoing(name)) if has_words else (undoing(name),)
 
 
 def reason_text(name: str, reason: Aside) -> str:

@@ -1,6 +1,6 @@
 """A way of training, with its options."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, TypeVar
 
@@ -11,12 +11,14 @@ from algorithms.core.arrays import Floats, shares
 from algorithms.core.blocking import blocked
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
+from algorithms.core.filter import Filter
 from algorithms.core.frames import Data, as_training_data
 from algorithms.core.kinds import settle_target
 from algorithms.core.model import Model, Origin
 from algorithms.core.options import Configurable
 from algorithms.core.run import Run, resolve
-from algorithms.core.schema import Task
+from algorithms.core.schema import Schema, Task
+from algorithms.core.texts import counting_words
 
 FAMILIES = ("Trees", "Rules", "Bayes", "Functions", "Neighbours", "Ensembles", "Baselines", "Wrappers")
 
@@ -57,7 +59,7 @@ class Learner(Configurable):
         is_own_work = run is None or (isinstance(run, Run) and run.is_whole)
         run = resolve(run, seed)
         table = self.settle(blocked(as_training_data(data, run, target), group, time), run)
-        rows = training_rows(table, run)
+        rows = training_rows(table, run, self.texts(table.schema))
         model = self._fit(table if self.accepts.unlabelled else rows, run)
         run.progress(1)
         model = self.signed(model, rows, run)
@@ -91,14 +93,20 @@ class Learner(Configurable):
 
     def settle(self, data: Dataset, run: Run) -> Dataset:
         """The data with its target fixed as a class or a number, or an error if neither suits."""
-        return settle_target(data, self.tasks(), self.limited_by, run)
+        data = settle_target(data, self.tasks(), self.limited_by, run)
+        labelled = [i for i in self.texts(data.schema) if data.schema[i].is_nominal]
+        return data.with_fields({i: (replace(data.schema[i], kind="string"), data.columns[i]) for i in labelled})
+
+    def texts(self, schema: Schema) -> set[int]:
+        """The attributes that a filter inside it reads as free text."""
+        return {index for part in self.walk() if isinstance(part, Filter) for index in part.texts(schema)}
 
     def _fit(self, data: Dataset, run: Run) -> Model:
         """The data has at least one row, and every row has a target and a weight above 0."""
         raise NotImplementedError
 
 
-def training_rows(data: Dataset, run: Run) -> Dataset:
+def training_rows(data: Dataset, run: Run, read_texts: Collection[int] = ()) -> Dataset:
     """The rows that can be learnt from, with a warning about whatever is left out."""
     schema, labelled = data.schema, data.labelled()
     target = wording.quoted(schema.target.name)
@@ -109,11 +117,13 @@ def training_rows(data: Dataset, run: Run) -> Dataset:
     if not labelled.all():
         left_out = wording.count(int((~labelled).sum()), "row")
         run.warn(f"Left out: {left_out} without a value for the target {target}.")
-    strings = [a.name for a in schema.attributes if a.kind == "string" and not a.identifier]
+    unread = (attribute for index, attribute in enumerate(schema.attributes) if index not in read_texts)
+    strings = [attribute.name for attribute in unread if attribute.kind == "string" and not attribute.identifier]
     if strings:
         run.warn(
             f"Left out {wording.listing(strings)}: free text is not learnt from. "
-            "To see such a column beside the predictions, make it an identifier."
+            "To see such a column beside the predictions, make it an identifier.",
+            replace(counting_words(strings[0]), action=f"learn from the words of {wording.quoted(strings[0])}"),
         )
     return data.take(usable)
 

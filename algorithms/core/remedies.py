@@ -58,7 +58,14 @@ def as_option(remedy: Remedy) -> str:
     return f"To {remedy.action}, give {remedy.learner} the option {remedy.option}={json.dumps(remedy.value)}."
 
 
+def as_step(remedy: Remedy) -> str:
+    """For a filter, which is written alike everywhere."""
+    return f"To {remedy.action}, use the learner Filtered(filters=[{remedy.value}], base=...)."
+
+
 def as_keyword(remedy: Remedy) -> str:
+    if remedy.option == "step":
+        return as_step(remedy)
     if remedy.learner:
         return as_option(remedy)
     if remedy.option == "edit":

@@ -37,6 +37,7 @@ class Attribute(Stored, tag="attribute"):
     aside: Aside = ""
     renamed_from: str = field(default="", compare=False)  # its name in the source, which new files will have too
     retyped_from: Kind | None = field(default=None, compare=False)  # likewise its kind
+    word: str = ""  # the word of a text that it counts
 
     @property
     def original_name(self) -> str:

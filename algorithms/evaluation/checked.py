@@ -131,6 +131,7 @@ def heeding(
 def about_model(findings: Sequence[Finding], model: Model) -> list[Finding]:
     """A column that the model does not use, perhaps since a step removed it, can do no harm."""
     used = {model.schema[index].name for index in model.uses()}
+    findings = [each for each in findings if not (each.has_words and each.column in used)]
     return [each for each in findings if each.kind not in ("leak", "identifier") or each.column in used]
 
 

@@ -40,7 +40,7 @@ def decompose(learner: Learner, data: Dataset, run: Run, repeats: int = REPEATS)
     """
     if not 2 <= repeats <= MOST_REPEATS:
         raise KauriError(f"Bias and variance take from 2 to {MOST_REPEATS:,} repeats, not {repeats:,}.")
-    data = training_rows(learner.settle(data, run), run)
+    data = training_rows(learner.settle(data, run), run, learner.texts(data.schema))
     if len(data) < 3:
         raise KauriError(f"Bias and variance need at least 3 rows with a target, not {len(data)}.")
     samples, held_out = (

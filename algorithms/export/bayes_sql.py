@@ -9,6 +9,7 @@ from algorithms.export import syntax
 from algorithms.export.lookup_sql import interval_place, label_place, number_at, sum_of
 from algorithms.export.syntax import Lines
 from algorithms.export.writing import RULED_OUT, SqlScores, Writing, refusal, scores_sql
+from algorithms.learners.bayes.counts import Occurrences
 from algorithms.learners.bayes.densities import Density, Histogram, LabelCounts
 from algorithms.learners.bayes.naive import NaiveBayesModel
 from algorithms.learners.bayes.normal import LEAST_MASS, Gaussian
@@ -21,6 +22,8 @@ POINTS = 6  # of Gauss's rule, which then gives a step's mass under a wider bell
 
 @scores_sql.register
 def _naive_bayes_scores(model: NaiveBayesModel, writing: Writing) -> SqlScores:
+    if any(isinstance(density, Occurrences) for density in model.densities):
+        raise refusal(model, 'numeric="counts" is not supported there')
     if not all(isinstance(density, LabelCounts | Histogram | Gaussian) for density in model.densities):
         raise refusal(model, 'numeric="kernel" puts a bell on every training value')
     bells = [density for density in model.densities if isinstance(density, Gaussian)]

@@ -21,11 +21,12 @@ from algorithms.export.query import Query
 from algorithms.export.regions import Region
 from algorithms.filters.formulas.calculation import Calculation
 from algorithms.filters.formulas.steps import Deriving
+from algorithms.filters.noise import Noise
 from algorithms.filters.relabel import Indicating, Labelling, Merging
 from algorithms.filters.remove import Removal
 from algorithms.filters.resample import FittedResample
 from algorithms.filters.rescale import Rescaling
-from algorithms.numerics.binning import Binning
+from algorithms.numerics.binning import BinaryBinning, Binning
 from algorithms.numerics.filling import Filling
 
 
@@ -233,10 +234,13 @@ def behind(fitted: FittedFilter, notation: str, sources: Sources) -> Sources:
         query = next(source.query for source in sources.values() if isinstance(source, Raw))  # the target is one
         for attribute, calculation in zip(fitted.added, fitted.calculations, strict=True):
             made[attribute.name] = Derived(attribute, query, calculation, fitted, sources)
+    elif isinstance(fitted, BinaryBinning):
+        for name, (index, cut) in fitted.made.items():
+            made[name] = Binned(sources[schema[index].name], cut, np.arange(2.0))
     elif isinstance(fitted, Binning | Labelling | Merging | Rescaling | Filling):
         for place, index in enumerate(fitted.indices):
             made[schema[index].name] = _changed(fitted, notation, place, sources[schema[index].name])
-    elif not isinstance(fitted, Removal | FittedResample):
+    elif not isinstance(fitted, Removal | FittedResample | Noise):
         raise KauriError(f"The filter {notation} cannot be written as SQL.")
     return made
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from algorithms.core import Attribute, Dataset, Floats, Option, Run, Task
+from algorithms.core import Attribute, Dataset, Floats, KauriError, Option, Run, Task
 from algorithms.core.filter import Filter
-from algorithms.core.kinds import MOST_LABELS, require_few_labels
+from algorithms.core.kinds import MOST_CELLS, MOST_LABELS, require_few_labels
 from algorithms.numerics import cut_points
-from algorithms.numerics.binning import Binning
+from algorithms.numerics.binning import BinaryBinning, Binning
 from algorithms.numerics.cut_points import ValueTable
+
+MOST_BINARY_ATTRIBUTES = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +57,9 @@ class Discretize(Filter):
             only_for=("method", "chimerge"),
         ),
     ] = None
+    binary_attributes: Annotated[
+        bool, Option("Make one attribute of two labels for each cut, so that the order of the intervals is kept.")
+    ] = False
 
     @property
     def supervised(self) -> bool:
@@ -82,4 +87,12 @@ class Discretize(Filter):
         cuts = run.map(lambda index, part: self.cuts(data, index, part), indices)
         for index, made in zip(indices, cuts, strict=True):
             require_few_labels(data.schema[index].name, len(made))
-        return Binning(data.schema.for_model, indices, tuple(cuts))
+        if not self.binary_attributes:
+            return Binning(data.schema.for_model, indices, tuple(cuts))
+        count = sum(map(len, cuts))
+        if count > MOST_BINARY_ATTRIBUTES or count * len(data) > MOST_CELLS:
+            raise KauriError(
+                f"Discretize would make {count:,} attributes. The limits are {MOST_BINARY_ATTRIBUTES:,} attributes "
+                f"and {MOST_CELLS:,} cells. Make fewer cuts."
+            )
+        return BinaryBinning(data.schema.for_model, indices, tuple(cuts))

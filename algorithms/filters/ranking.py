@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core import Array, Dataset, Floats, Run, cross_table, shares, stats
 from algorithms.filters.chance import chance_gain
+from algorithms.filters.correlation import Variable, correlation
 from algorithms.numerics.binning import Binning, bin_codes
 
 MEASURES = {
@@ -16,6 +17,7 @@ MEASURES = {
     "chi_square": ("χ²", "Pearson's statistic of the table of values by classes."),
     "net_explained": ("Net explained", "The share explained, less what so many groups explain by chance."),
     "explained": ("Explained", "The share of the target's variance between the attribute's groups (η²)."),
+    "correlation": ("Correlation", "Pearson's, without its sign. For labels, the mean over their indicators."),
 }
 CLASS_MEASURES = "net_gain", "gain", "gain_ratio", "gini", "chi_square"
 NUMBER_MEASURES = "net_explained", "explained"
@@ -49,7 +51,18 @@ def worth(data: Dataset, indices: Sequence[int], run: Run) -> dict[str, Floats]:
         return judge(rows, codes, evidence)
 
     table = np.array(run.map(scores, indices)).reshape(len(indices), len(names))
-    return {name: np.maximum(table[:, place], 0) for place, name in enumerate(names)}
+    by_measure = {name: np.maximum(table[:, place], 0) for place, name in enumerate(names)}
+    return by_measure | {"correlation": _correlations(rows, indices, run)}
+
+
+def _correlations(data: Dataset, indices: Sequence[int], run: Run) -> Floats:
+    found = np.zeros(len(indices))
+    if len(data):
+        target, portions = Variable.of(data, data.schema.require_target()), shares(data.weights)
+        for place, index in enumerate(indices):
+            run.check()
+            found[place] = correlation(Variable.of(data, index), target, portions)
+    return found
 
 
 def _class_scores(data: Dataset, codes: Array, evidence: Floats) -> list[float]:

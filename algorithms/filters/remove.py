@@ -1,4 +1,4 @@
-"""Leave attributes out, by name or by their worth."""
+"""Leave attributes out, by name, by their worth, or because they are useless."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -34,14 +34,21 @@ class Remove(Filter):
 class SelectBest(Filter):
     """Keep the k attributes that say most about the target, each judged alone."""
 
-    aliases = ("AttributeSelection",)
+    aliases = (
+        "AttributeSelection",
+        "Ranker",
+        "InfoGainAttributeEval",
+        "GainRatioAttributeEval",
+        "ChiSquaredAttributeEval",
+        "CorrelationAttributeEval",
+    )
 
     k: Annotated[int, Option("How many attributes to keep.", low=1)] = 5
     measure: Annotated[
-        Literal["net_gain", "gain", "gain_ratio", "gini", "chi_square"],
+        Literal["net_gain", "gain", "gain_ratio", "gini", "chi_square", "correlation"],
         Option(
             "How to judge them. Net gain takes off what many labels gain by chance. "
-            "For a number, each is the share of variance explained, net or plain."
+            "For a number, all but the correlation are the share of variance explained, net or plain."
         ),
     ] = "net_gain"
 
@@ -50,10 +57,37 @@ class SelectBest(Filter):
         return True
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "Removal":
-        for_number = "net_explained" if self.measure == "net_gain" else "explained"
+        for_number = {"net_gain": "net_explained", "correlation": "correlation"}.get(self.measure, "explained")
         scores = worth(data, indices, run)[self.measure if data.schema.task == "class" else for_number]
         ranked = np.argsort(-scores.round(12), kind="stable")
         return Removal(data.schema.for_model, tuple(sorted(indices[place] for place in ranked[self.k :].tolist())))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RemoveUseless(Filter):
+    """Leave out attributes that never vary, and those with another label in nearly every row."""
+
+    percent: Annotated[
+        float,
+        Option(
+            "A nominal attribute goes if it has more different labels than this share of its known values.",
+            low=0,
+            high=100,
+        ),
+    ] = 99
+
+    def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "UselessRemoval":
+        reasons = {}
+        for index in indices:
+            run.check()
+            known = data.columns[index][data.known(index) & (data.weights > 0)]
+            if not len(known):
+                reasons[index] = "All its values are missing."
+            elif known.min() == known.max():
+                reasons[index] = "It has only one value."
+            elif data.schema[index].is_nominal and 100 * (labels := len(np.unique(known))) > self.percent * len(known):
+                reasons[index] = f"It has {labels:,} different labels in {len(known):,} rows."
+        return UselessRemoval(data.schema.for_model, tuple(reasons), tuple(reasons.values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,3 +102,16 @@ class Removal(FittedFilter, tag="removal"):
 
     def summary(self) -> str:
         return f"{wording.listing((self.schema[index].name for index in self.indices), 3) or 'nothing'} removed"
+
+
+@dataclass(frozen=True, eq=False)
+class UselessRemoval(Removal, tag="useless-removal"):
+    reasons: tuple[str, ...]
+
+    def check(self) -> None:
+        super().check()
+        require(len(self.reasons) == len(self.indices), "a removal")
+
+    def describe(self) -> str:
+        pairs = zip(self.indices, self.reasons, strict=True)
+        return "\n".join(f"{self.schema[index].name}: {reason}" for index, reason in pairs)

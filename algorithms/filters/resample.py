@@ -6,14 +6,15 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 
-from algorithms.core import Dataset, Floats, KauriError, Option, OptionError, Run, Task, require, wording
+from algorithms.core import Dataset, Floats, Ints, KauriError, Option, OptionError, Run, Task, require, wording
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import MOST_CELLS
 from algorithms.core.options import Configurable
+from algorithms.filters.smote import with_new_rows
 
 MOST_PERCENT = 10_000
 
-Method = Literal["with", "without", "weights", "under", "over"]
+Method = Literal["with", "without", "weights", "under", "over", "smote"]
 Part = TypeVar("Part", bound=Configurable)
 
 
@@ -66,12 +67,35 @@ class Balance(_OnRows, Skewing):
     The model then predicts the rare classes more often. Its probabilities are brought back to the real class shares.
     """
 
-    aliases = ("ClassBalancer", "SpreadSubsample")
+    aliases = ("ClassBalancer", "SpreadSubsample", "SMOTE")
+    reference = "Chawla, Bowyer, Hall and Kegelmeyer (2002) for smote"
 
     method: Annotated[
-        Literal["weights", "under", "over"],
-        Option("Reweigh the rows; draw fewer from the larger classes; or repeat rows of the smaller ones."),
+        Literal["weights", "under", "over", "smote"],
+        Option(
+            "Reweigh the rows; draw fewer from the larger classes; repeat rows of the smaller ones; "
+            "or make new rows for the smaller ones, each between two near rows."
+        ),
     ] = "weights"
+    neighbours: Annotated[
+        int,
+        Option(
+            'For "smote": among how many nearest rows the second row is drawn.',
+            low=1,
+            high=100,
+            only_for=("method", "smote"),
+        ),
+    ] = 5
+    percent: Annotated[
+        float | None,
+        Option(
+            'For "smote": let only the smallest class grow, by so many percent. Otherwise all grow to the largest.',
+            above=0,
+            high=MOST_PERCENT,
+            advanced=True,
+            only_for=("method", "smote"),
+        ),
+    ] = None
     restore: Annotated[
         bool,
         Option(
@@ -93,6 +117,9 @@ class Balance(_OnRows, Skewing):
         return frozenset(["class"])
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "FittedResample":
+        if self.method == "smote":
+            fitted = FittedResample.of(data, "smote", len(data) + int(_lacking_rows(data, self.percent).sum()), run)
+            return replace(fitted, neighbours=self.neighbours, percent=self.percent)
         sizes = np.bincount(data.target[data.usable()])
         sizes = sizes[sizes > 0] if sizes.any() else np.zeros(1, np.int64)
         each = int(sizes.min() if self.method == "under" else sizes.max())
@@ -124,6 +151,8 @@ class FittedResample(FittedFilter, tag="row-sampling"):
     before: int
     after: int
     seed: int
+    neighbours: int = 5  # this and the next are for "smote"
+    percent: float | None = None
 
     @staticmethod
     def of(data: Dataset, method: Method, size: int, run: Run) -> "FittedResample":
@@ -133,6 +162,9 @@ class FittedResample(FittedFilter, tag="row-sampling"):
 
     def check(self) -> None:
         most = self.before * {"with": MOST_PERCENT // 100, "over": len(self.schema.classes)}.get(self.method, 1)
+        if self.method == "smote":
+            most = self.before * max(1 + MOST_PERCENT // 100, len(self.schema.classes))
+            require(self.neighbours >= 1 and 0 <= (self.percent or 0) <= MOST_PERCENT, "a balancing")
         require(0 <= self.after <= most, "a sample's size")
         require(self.method in ("with", "without") or self.schema.task == "class", "a balancing")
 
@@ -142,6 +174,8 @@ class FittedResample(FittedFilter, tag="row-sampling"):
     def apply_to_training(self, data: Dataset, run: Run) -> Dataset:
         if self.method == "weights":
             return data.with_weights(_balanced_weights(data))
+        if self.method == "smote":
+            return with_new_rows(data, _lacking_rows(data, self.percent), self.neighbours, run.part(seed=self.seed))
         random, usable = run.part(0, seed=self.seed).random(), data.usable()
         if self.method in ("with", "without"):
             # Drawn apart, so that a view, which is given only the usable rows, arrives at the same sample of them.
@@ -159,7 +193,19 @@ class FittedResample(FittedFilter, tag="row-sampling"):
     def summary(self) -> str:
         if self.method == "weights":
             return "every class given the same weight"
+        if self.method == "smote":
+            return f"{wording.count(self.after - self.before, 'new training row')} added to {self.before:,}"
         return f"{wording.count(self.after, 'training row')} drawn from {self.before:,}"
+
+
+def _lacking_rows(data: Dataset, percent: float | None) -> Ints:
+    """By class: how many rows SMOTE adds."""
+    sizes = np.bincount(data.target[data.usable()], minlength=1)
+    if percent is None:
+        return np.where(sizes > 0, sizes.max() - sizes, 0)
+    lacking, smallest = np.zeros(len(sizes), np.int64), np.where(sizes > 0, sizes, np.inf).argmin()
+    lacking[smallest] = round(sizes[smallest] * percent / 100)
+    return lacking
 
 
 def _balanced_weights(data: Dataset) -> Floats:

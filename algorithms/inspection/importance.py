@@ -51,7 +51,8 @@ def shuffling_importance(trials: Sequence[ModelWithRows], run: Run) -> Importanc
     if not any(len(trial.rows) for trial in trials):
         raise KauriError("There are no rows with a known target to measure importance on.")
     schema, outputs = trials[0].model.schema, trials[0].model.outputs
-    inputs = [index for index in schema.inputs if schema.classes or schema[index].name not in outputs]
+    readable = sorted({*schema.inputs, *(index for trial in trials for index in trial.model.uses())})  # also texts
+    inputs = [index for index in readable if schema.classes or schema[index].name not in outputs]
     used = sorted({index for trial in trials for index in trial.model.uses()}.intersection(inputs))
     most_rows = min(MOST_ROWS, MOST_PREDICTIONS // min(max(len(used), 1), MOST_ATTRIBUTES))
     trials = _sampled(trials, most_rows, run)

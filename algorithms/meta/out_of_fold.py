@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Dataset, Floats, KauriError, Learner, Run
+from algorithms.core import Dataset, Floats, Ints, KauriError, Learner, Run
 from algorithms.evaluation.protocols import inner_cross_validation
 
 
@@ -24,6 +24,7 @@ class OutOfFold(NamedTuple):
     rows: Dataset  # by time, the earliest are not among them
     scores: list[Floats]
     decisions: Floats  # learners by rows
+    positions: Ints  # of the rows in the data
 
 
 def out_of_fold(learners: Sequence[Learner], data: Dataset, folds: int, run: Run) -> OutOfFold:
@@ -44,4 +45,4 @@ def out_of_fold(learners: Sequence[Learner], data: Dataset, folds: int, run: Run
 
     tasks = [(place, fold) for place in range(len(learners)) for fold in range(len(parts))]
     run.map(score, tasks, noun="inner model", quiet=True)
-    return OutOfFold(data.take(tested), [each[tested] for each in scores], decisions[:, tested])
+    return OutOfFold(data.take(tested), [each[tested] for each in scores], decisions[:, tested], tested)

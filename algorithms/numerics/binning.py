@@ -1,13 +1,15 @@
 """Numbers turned into intervals: what Discretize learns, and what a learner of labels uses on numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from algorithms.core import Array, Attribute, Codes, Dataset, Floats, Run, Schema, require, wording
+from algorithms.core import Array, Attribute, Codes, Dataset, Field, Floats, Run, Schema, require, wording
 from algorithms.core.filter import FittedFilter
+from algorithms.core.schema import distinct_names
 from algorithms.numerics import cut_points
 from algorithms.numerics.cut_points import ValueTable
 
@@ -68,6 +70,30 @@ class Binning(FittedFilter, tag="binning"):
             attribute = self.schema[index]
             lines.append(f"{attribute.name}: {', '.join(map(attribute.brief, cuts.tolist())) or 'no cut'}")
         return "\n".join(lines)
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryBinning(Binning, tag="binary-binning"):
+    """Each cut becomes an attribute of its own, which says on which side the value lies."""
+
+    @cached_property
+    def made(self) -> dict[str, tuple[int, Floats]]:
+        """By the new attribute's name: its source, and its one cut. A source without a cut gives none."""
+        pairs = list(zip(self.indices, self.cuts, strict=True))
+        wanted = [f"{self.schema[index].name}_{place + 1}" for index, cuts in pairs for place in range(len(cuts))]
+        sources = [(index, np.array([cut])) for index, cuts in pairs for cut in cuts]
+        return dict(zip(distinct_names(wanted, self.schema.names), sources, strict=True))
+
+    def apply(self, data: Dataset, run: Run) -> Dataset:
+        changes: dict[int, list[Field]] = {index: [] for index in self.indices}
+        for name, (index, cut) in self.made.items():
+            run.check()
+            attribute = Attribute(name, "nominal", interval_labels(self.schema[index], cut))
+            changes[index].append((attribute, bin_codes(data.columns[index], cut)))
+        return data.spliced(changes)
+
+    def sources(self, names: Collection[str]) -> set[str]:
+        return {self.schema[self.made[name][0]].name if name in self.made else name for name in names}
 
 
 def bin_codes(values: Array, cuts: Floats) -> Codes:

@@ -113,6 +113,7 @@ FILTERS = [
     'Impute(method="category"), Indicators()',
     'Discretize(method="frequency", bins=6)',
     "Normalize()",
+    'AddNoise(), SelectSubset(attributes=["shape"]), Discretize(method="width", bins=3, binary_attributes=True)',
     "Standardize(), Impute(), Normalize()",
     'Indicators(), Standardize(), Discretize(method="width", bins=4), MergeRare(min_count=25)',
     "MergeRare(max_labels=1), Impute()",

@@ -19,6 +19,9 @@ EXTRA = [
     'Impute(method="model", donor=True)',
     "MergeRare(max_labels=1)",
     "SelectBest(k=2)",
+    'Words(attributes=["colour"])',
+    "Discretize(binary_attributes=True)",
+    "AddPrediction(probabilities=True)",
 ]
 
 
@@ -82,6 +85,19 @@ def test_a_model_of_format_1_with_every_kind_of_filter_still_predicts_the_same()
             Standardize(), MergeRare(max_labels=1), NumericToNominal(attributes=["day"]), SelectBest(k=4),
             Indicators(attributes=["shape"]), Discretize(attributes=["size"])"""
         model = registry.parse(f"Filtered(filters=[{steps}], base=NaiveBayes())", Filtered).fit(mixed(), quiet())
+        save_model(model, path)
+        np.savetxt(path.with_suffix(".txt"), model.predict(new, quiet()).scores, "%.10g")
+    assert load_model(path).predict(new, quiet()).scores == pytest.approx(np.loadtxt(path.with_suffix(".txt")))
+
+
+def test_a_model_of_format_1_with_the_filters_of_a_course_still_predicts_the_same():
+    path, new = DATA / "models" / "v1" / "course-filters.kauri", mixed(rows=12, seed=1, nulls=0.3)
+    if not path.exists() and os.environ.get("KAURI_NEW_FIXTURES"):
+        steps = """RemoveUseless(), AddNoise(), Balance(method="smote", restore=False), AddPrediction(),
+            Words(attributes=["colour"]), PrincipalComponents(attributes=["noise", "day"]),
+            Discretize(attributes=["size"], binary_attributes=True), SelectSubset(attributes=["shape", "PC1"])"""
+        learner = registry.parse(f'Filtered(filters=[{steps}], base=NaiveBayes(numeric="counts"))', Filtered)
+        model = learner.fit(mixed(), quiet())
         save_model(model, path)
         np.savetxt(path.with_suffix(".txt"), model.predict(new, quiet()).scores, "%.10g")
     assert load_model(path).predict(new, quiet()).scores == pytest.approx(np.loadtxt(path.with_suffix(".txt")))

@@ -49,7 +49,7 @@ def change_reading(context: Context, parent: QWidget, remedy: Remedy | None = No
     document = context.document
     if document is None:
         return
-    if remedy and remedy.option == "edit":
+    if remedy and remedy.option in ("edit", "step"):
         heed(context, remedy, context.testing.protocol)
     elif options := mended_options(parent, document.recipe.options, document.reading, remedy):
         title = f"Reading {document.data.name} again"

@@ -8,7 +8,7 @@ from pathlib import Path
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, KauriError, Learner, Run, Stored, Task
-from algorithms.core.filter import Edit, Filter
+from algorithms.core.filter import Edit, Filter, FittedFilter
 from algorithms.core.kinds import coded_classes, settle_target
 from algorithms.core.remedies import remedies_of
 from algorithms.core.summaries import ColumnSummary, summarise
@@ -42,6 +42,7 @@ class Step:
     after: Dataset
     summary: str
     failed: bool = False  # it no longer suits the data; `summary` says why
+    fitted: FittedFilter | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,4 +169,4 @@ def fit_step(filter: Filter, before: Dataset, run: Run, *, strict: bool = True) 
         if strict:
             raise
         return Step(filter, before, before, str(error), failed=True)
-    return Step(filter, before, after, fitted.summary())
+    return Step(filter, before, after, fitted.summary(), fitted=fitted)

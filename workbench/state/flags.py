@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from algorithms.core.remedies import Remedy, as_option, sentence
+from algorithms.core.remedies import Remedy, as_option, as_step, sentence
 
 _FLAGS = {"types": "--type", "ids": "--id"}  # the others are the Python keyword with hyphens
 _PLAIN = re.compile(r"[\w=:.,+/@%-]+")
@@ -16,6 +16,8 @@ def flag_of(keyword: str) -> str:
 def as_flag(remedy: Remedy) -> str:
     if remedy.learner:
         return as_option(remedy)
+    if remedy.option == "step":
+        return as_step(remedy)
     flag = flag_of(remedy.option)
 
     def spell(value: object) -> str:

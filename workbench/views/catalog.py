@@ -3,7 +3,10 @@
 import workbench.views.bayes.views
 import workbench.views.boosting.views
 import workbench.views.ensembles.views
+import workbench.views.filters.components
+import workbench.views.filters.subsets
 import workbench.views.filters.views
+import workbench.views.filters.words
 import workbench.views.functions.views
 import workbench.views.losses
 import workbench.views.neighbours.views
@@ -13,7 +16,14 @@ import workbench.views.wrappers.by_regression
 import workbench.views.wrappers.leaderboard
 import workbench.views.wrappers.views
 from workbench.views.general import main_view, offered_views
-from workbench.views.registry import exhibit_so_far, explanation_exhibits, inner_viewer, views_of, working_of
+from workbench.views.registry import (
+    exhibit_so_far,
+    explanation_exhibits,
+    inner_viewer,
+    step_views,
+    views_of,
+    working_of,
+)
 
 __all__ = [
     "exhibit_so_far",
@@ -21,6 +31,7 @@ __all__ = [
     "inner_viewer",
     "main_view",
     "offered_views",
+    "step_views",
     "views_of",
     "working_of",
 ]

@@ -28,7 +28,7 @@ def offered_views(model: Model, evaluation: Evaluation | None = None, *, with_te
     dependence = dependence_view(model, evaluation, minor=is_readable)
     failures = [failures_view(model, evaluation, minor=is_readable)] if evaluation and is_tested else []
     own = [view for view in views if view is not by_splits]
-    if is_tested and not is_readable:
+    if is_tested and not is_readable and not find_view(views, "words"):  # drivers see a text only as a whole
         return [drivers, dependence, *own, *failures]
     return [*own, drivers, dependence, *failures]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import singledispatch
 
 from algorithms.core import Dataset, Exhibit, Explanation, Model, Run
-from algorithms.core.filter import Filter
+from algorithms.core.filter import Filter, FittedFilter
 from workbench.views.base.viewer import View, Viewer
 
 
@@ -30,6 +30,12 @@ def beside_explanation(model: Model, explanation: Explanation, case: Dataset, ru
 def working_of(step: Filter, data: Dataset, index: int, run: Run) -> Sequence[Exhibit]:
     """How a step arrives at its result for one attribute, if there is anything to show."""
     return ()
+
+
+@singledispatch
+def step_views(fitted: FittedFilter) -> list[View]:
+    """What a step has learnt as a whole. The viewer's training rows, if it has any, are those before the step."""
+    return []
 
 
 @singledispatch

@@ -111,15 +111,9 @@ class Deriving(FittedFilter, tag="deriving"):
         return tuple(calculation_of(formula, self.schema) for formula in self.formulas)
 
     def apply(self, data: Dataset, run: Run) -> Dataset:
-        """The new attributes come last, or just before a target that is last."""
         seen = self._without_unseen(data)
         fields = [_field(*pair, seen, run) for pair in zip(self.added, self.calculations, strict=True)]
-        last = len(data.schema) - 1
-        if data.schema.target_index != last:
-            return data.spliced({last: [data.fields()[last], *fields]})
-        return data.spliced({last: [*fields, data.fields()[last]]}).with_target(
-            last + len(fields), is_default=data.target_is_default
-        )
+        return data.with_added(fields)
 
     def _without_unseen(self, data: Dataset) -> Dataset:
         changes = {}

@@ -71,6 +71,10 @@ class Density(Stored):
         """Classes by rows: the log likelihoods, and 0 where the value is missing."""
         raise NotImplementedError
 
+    def is_evidence(self, case: Dataset) -> bool:
+        """Whether this one row's value says anything."""
+        return bool(case.known(self.attribute)[0])
+
     def factor_texts(self, column: Array) -> list[str]:
         """By class: the likelihood of the one known value in `column`."""
         return [wording.number(factor) for factor in np.exp(self.logs(column)[:, 0])]

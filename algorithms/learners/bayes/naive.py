@@ -19,6 +19,7 @@ from algorithms.core import (
     softmax,
     wording,
 )
+from algorithms.learners.bayes.counts import occurrences
 from algorithms.learners.bayes.densities import ByClass, Density, Histogram, LabelCounts
 from algorithms.learners.bayes.kernel_density import KernelDensity
 from algorithms.learners.bayes.normal import Gaussian
@@ -31,12 +32,16 @@ class NaiveBayes(Learner):
     """Multiply the evidence of each attribute, as if they were independent."""
 
     family = "Bayes"
+    aliases = ("NaiveBayesMultinomial",)
     reference = "John and Langley (1995), Estimating continuous distributions in Bayesian classifiers"
     accepts = Accepts("class")
 
     numeric: Annotated[
-        Literal["gaussian", "histogram", "kernel"],
-        Option("A number's density in a class: one bell, equal ranges, or a small bell on each value."),
+        Literal["gaussian", "histogram", "kernel", "counts"],
+        Option(
+            "A number's density in a class: one bell, equal ranges, or a small bell on each value. "
+            'With "counts", the numbers count how often something occurs, as after Words.'
+        ),
     ] = "gaussian"
     prior_count: Annotated[
         float, Option("Added to every count; 0 gives raw frequencies.", low=0, high=1e12, sweep=(0, 10))
@@ -54,8 +59,11 @@ class NaiveBayes(Learner):
 
     def _fit(self, data: Dataset, run: Run) -> "NaiveBayesModel":
         by_class = ByClass(data)
+        counted = occurrences(data, self.prior_count, run) if self.numeric == "counts" else {}
 
         def density(index: int, part: Run) -> Density:
+            if index in counted:
+                return counted[index]
             if data.schema[index].is_nominal:
                 return LabelCounts(index, np.ascontiguousarray(data.by_class(index).T) + self.prior_count)
             if self.numeric == "histogram":
@@ -108,7 +116,7 @@ class NaiveBayesModel(Model, tag="naive-bayes"):
         terms = [Term("Prior", self._log_priors())]
         for density in self.densities:
             attribute, column = self.schema[density.attribute], case.columns[density.attribute]
-            if case.known(density.attribute)[0]:
+            if density.is_evidence(case):
                 label = wording.equals(attribute.name, attribute.text(column[0]))
                 terms.append(Term(label, density.logs(column)[:, 0]))
         headline = "Each known value adds its log likelihood to each class."

@@ -39,10 +39,10 @@ def execute(options: argparse.Namespace) -> None:
             if not isinstance(change, Filter):
                 data = change.apply(data, part)
                 continue
-            working = [working_view(change, data)]
             if options.target is None and _spares_target(change, data):
                 spared = data.schema.target.name
-            fitted, data = change.fit_whole(data, part)
+            fitted, filtered = change.fit_whole(data, part)
+            working, data = [working_view(change, fitted, data)], filtered
             change.warn_of_leak(run)
             steps.append(f"{change}: {fitted.summary()}")
             if isinstance(fitted, Binning):

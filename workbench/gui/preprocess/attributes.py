@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from algorithms.core import Dataset, Exhibit, Run, Schema, Table
+from algorithms.core.filter import FittedFilter
 from algorithms.core.summaries import summarise
 from algorithms.filters.discretize import Discretize
 from algorithms.filters.formulas.steps import Formula
@@ -18,8 +19,9 @@ from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.preprocess.editing import SelectionTools, fill_attribute_menu
 from workbench.gui.widgets.basic import Elided, boxed, button, column, named, row, split, tip
 from workbench.state.document import Document, Step
+from workbench.views.catalog import step_views
 from workbench.views.data.histogram import histogram
-from workbench.views.data.overview import attribute_table, preview, ranking, summary_text
+from workbench.views.data.overview import attribute_table, preview, ranking, summary_text, whole_working
 
 
 class AttributesPage(DataPage):
@@ -109,6 +111,9 @@ class AttributesPage(DataPage):
         if document is None:
             return
         self._name = name = document.shown.schema[index].name
+        if step and step.fitted and step_views(step.fitted):
+            self._show_working(document, step, step.fitted)
+            return
         if step and isinstance(step.filter, Formula):
             name = step.filter.name
         selection = self.context.selection_in(document.source)
@@ -131,6 +136,14 @@ class AttributesPage(DataPage):
 
         title = f"{name}, after {step.filter.type_name}" if step and previewed and not cutting else name
         self._detailing.ask(detail, lambda answer: self._show_exhibits(document, data, title, *answer))
+
+    def _show_working(self, document: Document, step: Step, fitted: FittedFilter) -> None:
+        def working(run: Run) -> Sequence[Exhibit]:
+            made = whole_working(fitted, step.before, run)
+            preload(made)
+            return made
+
+        self._detailing.ask(working, lambda made: self._show_exhibits(document, step.before, made[0].title, "", made))
 
     def _show_exhibits(
         self, document: Document, data: Dataset, title: str, figures: str, exhibits: Sequence[Exhibit]

@@ -26,6 +26,8 @@ class DataBanner(Banner):
         if document is None:
             return
         findings = worst_first(heeding(self._context.testing.protocol, document.findings)[1])
+        read = {document.data.schema[i].name for step in document.filters for i in step.texts(document.data.schema)}
+        findings = tuple(each for each in findings if not (each.has_words and each.column in read))
         asking: list[str] = [finding.notice() for finding in findings if not finding.heeded]
         warnings = unlisted(document.open_warnings, document.findings)
         done = [finding.notice() for finding in findings if finding.heeded]

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from algorithms import Discretize, Formula, Impute, Order, Remove, Rename
+from algorithms import AddNoise, Discretize, Formula, Impute, Order, Remove, Rename
 from algorithms.core import Dataset, KauriError, Run
 from algorithms.core.filter import Change, Edit, Filter
 from algorithms.core.options import Configurable
@@ -150,6 +150,8 @@ class PreprocessTab(Tab):
         schema = document.shown.schema
         if isinstance(picked, Discretize) and (not schema.has_target or schema.task == "number"):
             picked = replace(picked, method="frequency")
+        if isinstance(picked, AddNoise) and schema.has_target and self.attributes.selected() == [schema.target_index]:
+            return replace(picked, on="target")
         place = self.attributes.current_in(schema)
         selected = self.attributes.selected() or [place] * isinstance(picked, Remove)
         try:

@@ -26,6 +26,7 @@ ViewKey = Literal[
     "meta_model",
     "one_member",
     "leaderboard",
+    "words",
 ]
 FoldOpener = Callable[[Run], tuple[Model, "Viewer"]]  # a fold's inner model, with that fold's rows
 
@@ -93,6 +94,7 @@ class Viewer:
         self._training, self._held_out = training, held_out
         self._settings = settings or {}
         self.folds: Sequence[FoldOpener] = ()  # of the evaluation, if it trained further models
+        self.fold_models: Sequence[Callable[[Run], Model]] = ()  # likewise, but whole, with their steps
         self.parts: list[Viewer] = []  # if the view turns to a model inside this one, the last is that model's
         self.memory: dict[Hashable, Any] = {}  # shared by all the viewers of one evaluation
 
@@ -132,6 +134,7 @@ class Viewer:
             (lambda: new(self.held_out())) if self.has_held_out else None,
         )
         inner.controls, inner.folds, inner.memory = self.controls, self.folds, self.memory
+        inner.fold_models = self.fold_models
         if self.parts:
             inner.parts = self.parts
             self.parts.append(inner)

@@ -1,11 +1,13 @@
 """The views of the Bayesian models."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from algorithms.core import Column, Dataset, Exhibit, Explanation, Run, Schema, Table, shares
+from algorithms.learners.bayes.counts import Occurrences
 from algorithms.learners.bayes.densities import Density, Histogram, LabelCounts
 from algorithms.learners.bayes.graph import ADDED, conditional_table
 from algorithms.learners.bayes.naive import NaiveBayesModel
@@ -15,6 +17,7 @@ from workbench.views.base.viewer import View, Viewer
 from workbench.views.bayes.densities import density_view
 from workbench.views.bayes.evidence import plain_factors, product_table
 from workbench.views.bayes.graph import Graph
+from workbench.views.bayes.words import telling_words
 from workbench.views.registry import beside_explanation, views_of
 
 
@@ -30,9 +33,12 @@ def _naive_views(model: NaiveBayesModel) -> list[View]:
         (),
         lambda node: _density_table(densities[node - 1], schema) if node else _class_table(model),
     )
-    if not densities:
-        return _graph_views(graph)
-    return [View("Densities", partial(density_view, schema, model.priors, densities)), *_graph_views(graph)]
+    counted = [density for density in densities if isinstance(density, Occurrences)]
+    others = [density for density in densities if not isinstance(density, Occurrences)]
+    views = [View("Telling words", partial(telling_words, model, counted), key="words")] if counted else []
+    if others:
+        views.append(View("Densities", partial(density_view, schema, model.priors, others)))
+    return [*views, *(replace(view, minor=bool(counted)) for view in _graph_views(graph))]
 
 
 @views_of.register
@@ -55,7 +61,7 @@ def _naive_product(model: NaiveBayesModel, explanation: Explanation, case: Datas
     prior, *likelihoods = explanation.terms  # there are none where the prior decides
     factors = [plain_factors(prior.amounts)]
     if likelihoods:
-        known = [density for density in model.densities if case.known(density.attribute)[0]]
+        known = [density for density in model.densities if density.is_evidence(case)]
         factors += [density.factor_texts(case.columns[density.attribute]) for density in known]
     return [product_table(explanation, factors)]
 
@@ -83,6 +89,9 @@ def _density_table(density: Density, schema: Schema) -> Table:
         return conditional_table(attribute, [schema.target], shares(density.counts))
     if isinstance(density, Histogram):
         return conditional_table(density.binned(attribute), [schema.target], shares(density.counts))
+    if isinstance(density, Occurrences):
+        columns = [Column("Count", density.counts, "weight"), Column("Probability", density.chances, "number")]
+        return Table(f"How often {attribute.name} occurs in each class", [_class_column(schema), *columns])
     assert isinstance(density, SteppedDensity)
     columns = [Column(name, values, "number") for name, values in density.parameters().items()]
     return Table(f"The density of {attribute.name} in each class", [_class_column(schema), *columns])

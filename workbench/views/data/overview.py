@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from algorithms.core import Bools, Column, Dataset, Exhibit, Floats, KauriError, Lazy, Run, Table, wording
-from algorithms.core.filter import Filter
+from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import settle_target
 from algorithms.core.summaries import ColumnSummary, summarise
 from algorithms.filters.discretize import Discretize
 from algorithms.filters.ranking import MEASURES, worth
 from workbench.views.base.viewer import View, Viewer
-from workbench.views.catalog import working_of
+from workbench.views.catalog import step_views, working_of
 from workbench.views.data.histogram import Bars, histogram
 from workbench.views.data.matrix import matrix_view
 from workbench.views.data.nulls import null_exhibits
@@ -112,9 +112,16 @@ def data_views(data: Dataset) -> list[View]:
     ]
 
 
-def working_view(step: Filter, data: Dataset) -> View:
+def whole_working(fitted: FittedFilter, before: Dataset, run: Run) -> list[Exhibit]:
+    """What a step has learnt as a whole. Empty for one that works on each attribute alone."""
+    return [exhibit for view in step_views(fitted) for exhibit in view.build(Viewer(run, lambda: before))]
+
+
+def working_view(step: Filter, fitted: FittedFilter, data: Dataset) -> View:
     def build(viewer: Viewer) -> Sequence[Exhibit]:
         settled = settle_target(data, step.tasks(), step.notation(), viewer.run) if step.supervised else data
+        if whole := whole_working(fitted, settled, viewer.run):
+            return whole
         indices = step.chosen(settled.schema)
         index = indices[viewer.choice("attribute", [data.schema[i].name for i in indices])] if indices else None
         exhibits = () if index is None else working_of(step, settled, index, viewer.run)

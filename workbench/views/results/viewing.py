@@ -40,6 +40,7 @@ def evaluation_viewer(evaluation: Evaluation, run: Run, settings: Mapping[str, A
         return fold_viewer(evaluation.model_of_fold(place, part), evaluation.tested, evaluation.folds[place], part)
 
     viewer.folds = Lazy(len(evaluation.folds), lambda place: partial(open_fold, place))
+    viewer.fold_models = Lazy(len(evaluation.folds), lambda place: partial(evaluation.model_of_fold, place))
     viewer.memory = evaluation.memory
     return viewer
 

@@ -16,6 +16,7 @@ from algorithms.meta.wrappers.reweighting import ReweightedModel, reweighted
 from algorithms.meta.wrappers.tuned import TunedModel
 from algorithms.meta.wrappers.with_range import RangedModel
 from workbench.views.base.viewer import View, Viewer, ViewKey
+from workbench.views.filters.stages import views_of_steps
 from workbench.views.registry import beside_explanation, beside_part, explanation_exhibits, inner_viewer, views_of
 from workbench.views.wrappers.calibration import map_view, real_segments
 from workbench.views.wrappers.tuning import tuning_view
@@ -32,7 +33,11 @@ def _filtered_views(model: FilteredModel) -> list[View]:
         return view.build(_behind_filters(model, viewer))
 
     own = [View("Filters", lambda _: [Note("Filters", model.stages_text(), fixed=True)])] if model.steps else []
-    return [replace(view, build=partial(through, view)) for view in views_of(model.shown_base)] + own
+    return (
+        [replace(view, build=partial(through, view)) for view in views_of(model.shown_base)]
+        + views_of_steps(model)
+        + own
+    )
 
 
 @views_of.register

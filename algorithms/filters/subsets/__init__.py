@@ -1,0 +1,1 @@
+"""Judging sets of attributes, and searching for the best."""

@@ -1,0 +1,1 @@
+"""The steps that test a learner by an inner cross-validation."""
