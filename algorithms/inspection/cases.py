@@ -71,7 +71,8 @@ def typical_case(background: Dataset) -> Dataset:
     for index in background.schema.inputs:
         known = np.sort(background.columns[index][background.known(index)])
         if len(known):
-            values[index] = np.bincount(known).argmax() if background.schema[index].is_coded else known[len(known) // 2]
+            is_coded = background.schema[index].is_coded
+            values[index] = float(np.bincount(known).argmax() if is_coded else known[len(known) // 2])
     return changed(background.take(slice(1)), values)
 
 

@@ -51,7 +51,8 @@ def failures_of(predictions: Predictions, rows: Dataset, run: Run) -> Failures:
             f"To find where a model fails, at least {FEWEST_ROWS} held-out rows with a known target are needed. "
             f"There are {len(distinct)}."
         )
-    errors = predictions.wrong() * 1.0 if predictions.classes else np.abs(predictions.decisions - predictions.actual)
+    misses = predictions.wrong() if predictions.classes else np.abs(predictions.decisions - predictions.actual)
+    errors = np.asarray(misses, np.float64)
     data = _with_errors(rows, errors, predictions.weights)
     is_searched = (run.random().permutation(len(distinct)) < min(len(distinct) // 2, MOST_ROWS_SEARCHED))[which]
     least = max(SMALLEST_SEGMENT, int(SMALLEST_SHARE * is_searched.sum()))

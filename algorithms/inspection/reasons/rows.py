@@ -58,7 +58,8 @@ class Reasoner:
     def reasons(self, rows: Dataset, run: Run, code: int | None = None) -> Reasons:
         """For the class with that code, or else for each row's predicted class."""
         schema, used = self.model.schema, sorted(self.model.uses())
-        size = min(max(CELLS_PER_BLOCK // (len(schema) * len(self.model.outputs)), 1), MOST_ROWS_PER_BLOCK)
+        cells_per_row = max(len(schema), len(self.background)) * len(self.model.outputs)
+        size = min(max(CELLS_PER_BLOCK // cells_per_row, 1), MOST_ROWS_PER_BLOCK)
         outputs, prediction = np.zeros(len(rows), np.int64), np.zeros(len(rows))
         amounts = np.zeros((len(rows), len(used)))
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core import Dataset, Floats, Model, Run
+from algorithms.core import Array, Dataset, Floats, Model, Run
 from algorithms.inspection.reasons.split import Split
 
 FEW_INPUTS = 12  # then each order is also walked backwards
 CELLS_PER_CALL = 1_000_000
+FEWEST_PER_CALL = 1000  # rows
 
 
 def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
@@ -24,7 +25,15 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
     turns = np.argsort(orders, axis=1)  # walks by inputs: the step at which the input changes
     start_values, start_answers = background.matrix(used)[starts], model.score(background, run.part(0))[starts]
 
-    def walk(rows: Dataset, run: Run) -> Floats:
+    def halfway(rows: Dataset, row: Array, walk: Array, step: Array) -> Dataset:
+        """Where each of these walks towards these rows stands after that step."""
+        mixed = background.take(starts[walk])
+        columns = list(mixed.columns)
+        for place, index in enumerate(used):
+            columns[index] = np.where(turns[walk, place] <= step, rows.columns[index][row], columns[index])
+        return replace(mixed, schema=rows.schema, columns=tuple(columns))
+
+    def walked(rows: Dataset, run: Run) -> Floats:
         values = rows.matrix(used)[:, None, :]
         is_same = (values == start_values) | (np.isnan(values) & np.isnan(start_values))
         # Only the steps that change a value need an answer.
@@ -32,11 +41,9 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
         amounts = np.zeros((len(rows), len(used), start_answers.shape[1]))
         if not len(row):
             return amounts
-        mixed = background.take(starts[walk])
-        columns = list(mixed.columns)
-        for place, index in enumerate(used):
-            columns[index] = np.where(turns[walk, place] <= step, rows.columns[index][row], columns[index])
-        after = model.score(replace(mixed, schema=rows.schema, columns=tuple(columns)), run.part(0))
+        after = np.empty((len(row), start_answers.shape[1]))
+        for block in run.part(0).blocks(len(row), max(CELLS_PER_CALL // len(rows.schema), FEWEST_PER_CALL)):
+            after[block] = model.score(halfway(rows, row[block], walk[block], step[block]), run.part(0))
         is_first_step = np.diff(row * len(starts) + walk, prepend=-1) != 0
         before = np.where(is_first_step[:, None], start_answers[walk], np.roll(after, 1, axis=0))
         np.add.at(amounts, (row, orders[walk, step]), (after - before) / len(starts))
@@ -46,7 +53,7 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
         found = np.zeros((len(rows), len(rows.schema), start_answers.shape[1]))
         size = max(CELLS_PER_CALL // max(orders.size * len(rows.schema), 1), 1)
         for block in run.part(0).blocks(len(rows), size):
-            found[block, used] = walk(rows.take(block), run)
+            found[block, used] = walked(rows.take(block), run)
         return found
 
     return Split(start_answers.mean(axis=0), amounts, frozenset(["sampling"]))

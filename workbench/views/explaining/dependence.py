@@ -109,7 +109,7 @@ def _places(found: Dependence) -> Floats:
 def _marks(rows: Dataset, index: int, grid: Array, height: float) -> Series:
     """Where the data lies: a dot for each row, or for each label a dot whose area shows its rows."""
     if rows.schema[index].is_coded:
-        counts = rows.counts(index)[grid]
+        counts: Array = rows.counts(index)[grid]
         tips = [wording.percent(count / rows.weights.sum()) + " of the rows" for count in counts]
         x, sizes = np.arange(len(grid), dtype=np.float64), 6 * counts / (counts.max() or 1)
         return Series("where the rows lie", x, np.full(len(x), height), "points", sizes=sizes, tips=tips)
