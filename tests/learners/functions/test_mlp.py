@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms import MLP, Run
+from algorithms import MLP, KauriError, Run
 from algorithms.core.blocks import Blocks, Fold
 from algorithms.core.loss_curve import LossesSoFar
 from algorithms.learners.functions.mlp.training import Pace, Training
@@ -82,3 +82,9 @@ def test_the_diagram_draws_each_weight_between_its_units_in_the_colour_of_its_si
     (chart,) = views_of(model)[0].build(Viewer(quiet()))
     starts = {series.name: chart.y.text(series.y[0]) for series in chart.series if series.mark == "line"}
     assert starts == {"positive weight": "a", "negative weight": "b"}
+
+
+def test_a_network_that_is_too_large_is_refused():
+    wide = table(**{f"x{i}": [0.0, 1, i] for i in range(3000)}, y=list("aba"))
+    with pytest.raises(KauriError, match="limit of 3,000,000"):
+        MLP(hidden=[512] * 8).fit(wide, quiet())

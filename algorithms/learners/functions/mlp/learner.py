@@ -15,6 +15,7 @@ MOST_LAYERS = 8
 MOST_EPOCHS = 500  # unless the user gives their number
 PATIENCE = 15  # epochs without a gain, on top of a quarter of those before
 LEAST_GAIN = 3e-3  # of the loss; less does not prolong the training
+LEAST_LOG_GAIN = 5e-4  # likewise, since the log loss of separable classes falls for ever
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +82,8 @@ def _while_gaining(training: Training, data: Dataset, run: Run) -> tuple[int, tu
         _advance(training, enough + 2 * PATIENCE, data, run)
         if losses[-1] < losses[best]:
             best, layers = training.epochs, training.layers()
-        if losses[-1] < losses[last_gain] * (1 - LEAST_GAIN):
+        least_gain = max(LEAST_GAIN * losses[last_gain], LEAST_LOG_GAIN if data.schema.classes else 0)
+        if losses[last_gain] - losses[-1] > least_gain:
             last_gain = training.epochs
             enough = min(last_gain + last_gain // 4 + PATIENCE, MOST_EPOCHS)
     return best, layers

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Array, Floats, Run, one_hot, shares
+from algorithms.core import Array, Floats, KauriError, Run, one_hot, shares
 from algorithms.core.blocks import Fold
 from algorithms.core.loss_curve import LossCurve
 from algorithms.learners.functions.scaled import ScaledRows
@@ -21,6 +21,7 @@ BATCHES = 8  # in an epoch, where those sizes allow it
 SLOWING_EPOCHS = 50  # after so many, the steps are 1 / √2 times as long
 SIZE_MEMORY = 0.999  # of Adam's running mean of the squared gradient
 LEAST_SIZE = 1e-6
+MOST_WEIGHTS = 3_000_000  # training holds some fifty numbers for each
 
 
 class Pace(NamedTuple):
@@ -46,6 +47,11 @@ class Training:
 
         # The layers are views of one flat array, so that a step changes them all at once.
         count = sum((before + 1) * after for before, after in pairwise(self._sizes))
+        if count > MOST_WEIGHTS:
+            raise KauriError(
+                f"This network would have {count:,} weights, which passes the limit of {MOST_WEIGHTS:,}. "
+                "Use fewer hidden units or fewer inputs."
+            )
         self._parameters, self._gradient, self._mean_gradient, self._mean_square, self._decays = np.zeros(
             (5, len(totals), count)
         )

@@ -8,9 +8,11 @@ from algorithms.learners.functions.scaled import InputScaling, ScaledRows, judgi
 from algorithms.learners.functions.svm.machine import HIGHEST_DEGREE, KernelName, SvmKernel
 from algorithms.learners.functions.svm.model import SvmModel
 from algorithms.learners.functions.svm.probabilities import learnt_slope
-from algorithms.learners.functions.svm.solver import MOST_ROWS_EXACT, Solver, exact_minutes
+from algorithms.learners.functions.svm.solver import Solver, exact_minutes
 from algorithms.numerics.own_labels import without_own_labels
 
+MOST_ROWS_EXACT = 4000  # with the linear kernel; beyond these limits liblinear takes over from libsvm
+MOST_MINUTES_EXACT = 0.2
 MOST_CLASSES = 200  # each pair of them has a machine
 USE_LINEAR = Remedy("use the linear SVM", "kernel", "linear", learner="SVM")
 
@@ -85,13 +87,18 @@ class SVM(Learner):
         average = portions @ rows.inputs
         variance = float(np.einsum("r,rc,rc->", portions, rows.inputs, rows.inputs) - average @ average)
         kernel = SvmKernel(self.kernel, self.gamma or 1 / max(variance, 1e-9), self.degree, self.offset)
-        solver = Solver(kernel, self.cost, self.epsilon, self.kernel == "linear" and len(data) > MOST_ROWS_EXACT)
+        solver = Solver(kernel, self.cost, self.epsilon, self._needs_liblinear(rows))
         machine = solver.solve(rows.inputs, rows.target, rows.weights, classes, run.part(0.4))
         run.progress(0.4)
         slope = learnt_slope(rows, solver, judging_folds(data, run), run.part(0.6)) if classes > 1 else 1.0
         return SvmModel(
             data.schema, rows.encoder, rows.seen, rows.centre, rows.scale, machine, average, slope, self.epsilon
         )
+
+    def _needs_liblinear(self, rows: ScaledRows) -> bool:
+        """With the linear kernel, libsvm's time also grows with the cost."""
+        minutes = exact_minutes(*rows.inputs.shape) * max(self.cost, 1)
+        return self.kernel == "linear" and (len(rows.inputs) > MOST_ROWS_EXACT or minutes > MOST_MINUTES_EXACT)
 
     def _refuse_long_work(self, rows: ScaledRows) -> None:
         if len(rows.seen) > MOST_CLASSES:

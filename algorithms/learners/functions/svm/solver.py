@@ -16,7 +16,6 @@ from algorithms.learners.functions.svm.machine import (
     pairs_of,
 )
 
-MOST_ROWS_EXACT = 4000  # with the linear kernel; beyond them libsvm is slow, and liblinear takes over
 USUAL = {"tol": 1e-3, "max_iter": 10_000_000}  # libsvm's own; scikit-learn would set no limit
 FINE = {"tol": 1e-7, "max_iter": 99_999}  # tried first on few rows, so that rounding in the inputs leaves no trace
 FEW_ROWS = 200
