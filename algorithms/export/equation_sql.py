@@ -58,5 +58,5 @@ def committee(model: CubistModel, sources: Sources, run: Run) -> Lines:
             tests.append(conjunction(member.rules.antecedent(rule), schema, filled))
             answers.append(kept_within(raw, low, high))
         first, *rest = weighted_mean(tests, answers, np.ones(len(tests)), model.mean)
-        lines += ["+ " * bool(lines) + first, *rest]
+        lines += [("+ " if lines else "") + first, *rest]
     return lines if len(model.members) == 1 else ["(", *syntax.indented(lines), f") / {len(model.members)}"]

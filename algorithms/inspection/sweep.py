@@ -54,7 +54,8 @@ def parse_values(text: str) -> list[float]:
 
 def sweeps_of(learner: Learner) -> list[str]:
     """What can be varied, the most telling first."""
-    return [*[TREE_SIZE] * (_tree_in(learner) is not None), *(dial.name for dial in dials(learner)), TRAINING_SIZE]
+    sizes = [] if _tree_in(learner) is None else [TREE_SIZE]
+    return [*sizes, *(dial.name for dial in dials(learner)), TRAINING_SIZE]
 
 
 @dataclass(frozen=True, eq=False)

@@ -118,7 +118,7 @@ class Filling(FittedFilter, tag="filling"):
             )
             model = self.models[place] if self.models else None
             fill = f"by {model.model.origin.learner.partition('(')[0]}" if model else texts[0]
-            lines.append(f"{attribute.name}: {fill}" + f" (training rows of {by_class})" * bool(by_class))
+            lines.append(f"{attribute.name}: {fill}" + (f" (training rows of {by_class})" if by_class else ""))
         return "\n".join(lines)
 
 

@@ -70,7 +70,7 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
             options |= found or {}
     if refused:
         is_seeded = counterpart.only.get("-S") == "1" and name != "Normalize"
-        seed = " The seed is a test option." * (is_seeded and any(each.startswith("-S ") for each in refused))
+        seed = " The seed is a test option." if is_seeded and any(each.startswith("-S ") for each in refused) else ""
         listed = wording.listing(refused, 10)
         raise OptionError(f"Kauri has no counterpart of {name}'s {listed}.{seed} Take that out to go on without it.")
     for flag, scheme in counterpart.implied.items():

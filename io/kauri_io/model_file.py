@@ -25,4 +25,4 @@ def load_model(file: PathLike) -> Model:
 
 
 def saved_message(model: Model, file: PathLike) -> str:
-    return f"Saved the model to {file}." + " It contains the training rows." * model.keeps_rows
+    return f"Saved the model to {file}." + (" It contains the training rows." if model.keeps_rows else "")

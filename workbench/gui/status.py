@@ -46,7 +46,9 @@ class StatusBar(QStatusBar):
             self._bar.setValue(round(1000 * jobs[0].progress.fraction))
         else:
             self._clock.stop()
-        main = jobs[0].status() + f"; {len(jobs) - 1} more to do" * (len(jobs) > 1) if jobs else self._said
+        main = jobs[0].status() if jobs else self._said
+        if len(jobs) > 1:
+            main += f"; {len(jobs) - 1} more to do"
         self.message.setText("   ·   ".join(filter(None, [main, self._background])))
 
     def _show_selection(self) -> None:

@@ -69,7 +69,7 @@ def _model_sections(
     ]
     timing = f"\n\nTime taken to build the model: {seconds['train']:.2f} seconds" if "train" in seconds else ""
     return {
-        "Run information": "\n".join(f"{name + ':' * bool(name):<13}{value}" for name, value in facts),
+        "Run information": "\n".join(f"{name + (':' if name else ''):<13}{value}" for name, value in facts),
         "Model (full training set)": model.describe() + timing,
     }
 

@@ -34,7 +34,7 @@ class Group:
                 kept.append(result)
         # Numbers only where names could be confused, so that an exported legend needs no editing.
         clash = len({wording.shorten(result.brief_name, LEGEND_NAME) for result in kept}) < len(kept)
-        names = {result: f"{result.number} " * clash + result.brief_name for result in kept}
+        names = {result: (f"{result.number} " if clash else "") + result.brief_name for result in kept}
         return Group({name: result for result, name in names.items()}, names[lead], left_out)
 
     @property

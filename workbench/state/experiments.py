@@ -137,7 +137,8 @@ def _grid(standings: Standings, unmarked: str = "") -> list[list[str]]:
 
 
 def _notes(standings: Standings) -> list[str]:
-    return [LEGEND] * (len(standings.learners) > 1) + standings.experiment.design_notes() + standings.failures()
+    legend = [LEGEND] if len(standings.learners) > 1 else []
+    return legend + standings.experiment.design_notes() + standings.failures()
 
 
 def _markdown(text: str) -> str:

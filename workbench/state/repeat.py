@@ -63,7 +63,8 @@ def as_python(result: Result) -> str:
         lines += [f"result = evaluate({call})", "print(result.model)", f"print({shown})"]
         if (criterion := result.evaluation.criterion).key not in ("accuracy", "rmse"):
             lines.append(f'print(f"{criterion.key} {{result.score():.4f}}")')
-        lines += ['print(f"cost {result.cost:.10g}")'] * (result.evaluation.cost is not None)
+        if result.evaluation.cost is not None:
+            lines.append('print(f"cost {result.cost:.10g}")')
         if budget:
             names |= {"Budget", "budget_outcome"}
             lines.append(f"print(budget_outcome(result, {budget_call}))")

@@ -135,7 +135,8 @@ class Inference:
 def _grouped(rows: Ints, nodes: Sequence[int], marks: Bools) -> Iterator[tuple[Ints, tuple[int, ...]]]:
     """Rows that have the same nodes marked, with those nodes. `marks` is nodes by rows."""
     if not marks.any():
-        yield from [(rows, ())] * bool(len(rows))
+        if len(rows):
+            yield rows, ()
         return
     order = np.lexsort(marks)
     ordered = marks[:, order]

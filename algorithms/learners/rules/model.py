@@ -86,7 +86,8 @@ class RuleModel(Model, tag="rule-model"):
 
     def remarks(self) -> str:
         """What a reader of the rules should know."""
-        return HOW_RULES_DECIDE[self.strategy] + " Its counts leave out the rows of earlier rules." * self.exclusive
+        counting = " Its counts leave out the rows of earlier rules." if self.exclusive else ""
+        return HOW_RULES_DECIDE[self.strategy] + counting
 
     @property
     def has_default(self) -> bool:

@@ -84,10 +84,12 @@ class AdaBoostM1(Ensemble):
         name, share = self.base.name, wording.percent(error)
         if error == 0:
             cause = f"{name} made no error on the training rows, so there is nothing left to correct."
-            return f"Boosting stopped after round {number:,} of {self.rounds:,}: {cause}" * (number < self.rounds)
+            if number >= self.rounds:
+                return ""
+            return f"Boosting stopped after round {number:,} of {self.rounds:,}: {cause}"
         needed = "and boosting needs less than 50%"
         if number == 1:
-            advice = "a stronger base" + ", such as C45" * (name != "C45")
+            advice = "a stronger base" + (", such as C45" if name != "C45" else "")
             cause = f"{name} is wrong on {share} of the rows, {needed}. The result is that one model; try {advice}."
             return f"Boosting stopped after round 1 of {self.rounds:,}: {cause}"
         cause = f"the next {name} was wrong on {share} of the weight, {needed}."

@@ -65,7 +65,7 @@ class Vote(Ensemble):
 @dataclass(frozen=True, eq=False)
 class VoteModel(VotingModel, tag="vote"):
     def headline(self) -> str:
-        weighted = "weighted " * bool(np.ptp(self.votes))
+        weighted = "weighted " if np.ptp(self.votes) else ""
         how = "mean of their probabilities" if self.averaged else "count of their votes"
         how = how if self.schema.classes else "mean of their numbers"
         return f"Vote of {wording.count(len(self.members), 'member')}: the {weighted}{how}."

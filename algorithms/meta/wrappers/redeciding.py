@@ -31,7 +31,7 @@ def redecided(evaluation: Evaluation, policy: Policy, run: Run) -> Evaluation:
         estimate_632=None
         if evaluation.estimate_632 is None or not data
         else estimate_632(model, data, predictions, run),
-        warnings=warnings + (PICKED,) * (policy.positive is not None),
+        warnings=warnings + ((PICKED,) if policy.positive is not None else ()),
     )
 
 

@@ -89,7 +89,7 @@ def _keep(cells: list[Cell], file: str, published: object) -> None:
 def _warn(standings: Standings, run: Run) -> None:
     failures = standings.failures()
     if len(failures) == len(standings.listed()):
-        raise KauriError(failures[0] + " Every other cell failed too." * (len(failures) > 1))
+        raise KauriError(failures[0] + (" Every other cell failed too." if len(failures) > 1 else ""))
     for data, learner, entry in standings.listed():
         for warning in entry.cell.warnings if entry.cell else ():
             run.warn(f"{learner} on {data}, first fold: {warning}")

@@ -54,7 +54,7 @@ def description(data: Dataset, guesses: str = "") -> str:
     rows = [["Attribute", "Type", "Missing", "Values"]]
     for index, attribute in enumerate(data.schema.attributes):
         summary = summarise(data, index)
-        role = ", target" if index == data.schema.target_index else ", identifier" * attribute.identifier
+        role = ", target" if index == data.schema.target_index else (", identifier" if attribute.identifier else "")
         missing = f"{summary.missing:,} ({wording.percent(summary.missing / len(data), 0)})" if summary.missing else "0"
         rows.append([wording.shorten(attribute.name), attribute.kind + role, missing, _values(summary)])
     heading = f"{data.name}: {data.size_text()}" + (f"\nRead as: {guesses}" if guesses else "")

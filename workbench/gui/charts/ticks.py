@@ -65,5 +65,5 @@ def _text(axis: Axis, value: float, spacing: float, grouped: bool) -> str:
         digits = min(max(round(math.log10(abs(value) / spacing or 1)) + 2, 1), 16)
         text = f"{value * factor:.{digits}g}"
     else:
-        text = f"{round(value * factor, decimals) + 0.0:{',' * grouped}.{decimals}f}"
+        text = f"{round(value * factor, decimals) + 0.0:{',' if grouped else ''}.{decimals}f}"
     return text.replace("-", "−") + sign

@@ -82,7 +82,7 @@ class Picker(QFrame):
                 QListWidgetItem(family, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
             item = QListWidgetItem(name, self.list)
             item.setData(_HELP, self._objections[name] or entry.summary())
-            item.setToolTip(tip(entry.summary() + f"\nIn Weka: {', '.join(entry.aliases)}" * bool(entry.aliases)))
+            item.setToolTip(tip(entry.summary() + (f"\nIn Weka: {', '.join(entry.aliases)}" if entry.aliases else "")))
             typed = "".join(words)
             closeness = max((each == typed) + each.startswith(typed) + (typed in each) for each in names)
             if self._objections[name]:

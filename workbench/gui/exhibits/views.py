@@ -91,7 +91,7 @@ class ViewPanel(QWidget):
         minor = [name for name, view in self._views.items() if view.minor]
         self._guest = chosen if chosen in minor else self._guest
         main = [name for name in self._views if name not in minor]
-        self.names.fill(main + [self._guest] * (self._guest in minor), chosen)
+        self.names.fill(main + ([self._guest] if self._guest in minor else []), chosen)
         self.turned.emit(chosen)
 
     def _settings_of(self, view: str) -> dict[str, Any]:

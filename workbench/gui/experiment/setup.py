@@ -90,7 +90,7 @@ class SetUp(QWidget):
         def take(run: Run) -> Subject:
             document = self._context.document  # by now with the changes that were still being made
             assert document is not None
-            steps = f", {wording.count(len(document.steps), 'step')}" * bool(document.steps)
+            steps = f", {wording.count(len(document.steps), 'step')}" if document.steps else ""
             subject = Subject.of(_short(document.data.name) + steps, document.data, document.filters)
             asked = Protocol(automatic=True).by(testing.group, testing.time, testing.duplicates)
             return replace(subject, found=document.findings).tested_by(asked)

@@ -56,7 +56,7 @@ class StepBar(QScrollArea):
             )
             self._row.addWidget(made)
         for place, step in enumerate(document.steps):
-            text = wording.shorten(step.filter.notation(), 44) + " (unsuitable)" * step.failed
+            text = wording.shorten(step.filter.notation(), 44) + (" (unsuitable)" if step.failed else "")
             about = f"{step.filter.notation()}\n{step.summary}\nClick to change it."
             opener = button(text, partial(self.opened.emit, place), role="flat", help=about)
             opener.setCheckable(True)

@@ -153,7 +153,7 @@ class PreprocessTab(Tab):
         if isinstance(picked, AddNoise) and schema.has_target and self.attributes.selected() == [schema.target_index]:
             return replace(picked, on="target")
         place = self.attributes.current_in(schema)
-        selected = self.attributes.selected() or [place] * isinstance(picked, Remove)
+        selected = self.attributes.selected() or ([place] if isinstance(picked, Remove) else [])
         try:
             if isinstance(picked, Filter):
                 names = [schema[i].name for i in selected if i != schema.target_index and picked.suits(schema[i])]

@@ -143,7 +143,7 @@ def _caption(results: Sequence[Result]) -> str:
     """With the data's name, since another file may be open by now."""
     first = results[0]
     data = f" on {first.tested.name.removeprefix('sample:')}" if first.tested is not None and first.tested.name else ""
-    return f"{first.brief_name}{data}" + f", and {len(results) - 1} more" * (len(results) > 1)
+    return f"{first.brief_name}{data}" + (f", and {len(results) - 1} more" if len(results) > 1 else "")
 
 
 def view_separately(context: Context, parent: QWidget, result: Result) -> None:

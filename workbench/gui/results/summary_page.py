@@ -86,7 +86,7 @@ def _summary_of(results: Sequence[Result]) -> _Summary:
     """Several results are compared, as far as they match the first."""
     result = results[0]
     if result.evaluation is None:
-        alone = [f"{result.title} has not been tested, so it cannot be compared."] * (len(results) > 1)
+        alone = [f"{result.title} has not been tested, so it cannot be compared."] if len(results) > 1 else []
         return _Summary(
             result, headline.figures(result), alone + headline.cautions(result), [model_inputs(result.model)]
         )

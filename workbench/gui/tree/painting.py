@@ -47,7 +47,7 @@ def paint_bar(painter: QPainter, area: QRectF, picture: TreePicture, nodes: Sequ
     if picture.classes:
         parts = [(counts[code] / total, ink.of_class(code)) for code in np.flatnonzero(counts).tolist()]
     else:
-        parts = [(max(picture.tones[nodes[0]], 0.04), colour_of(picture, nodes[0], ink))] * (len(nodes) == 1)
+        parts = [(max(picture.tones[nodes[0]], 0.04), colour_of(picture, nodes[0], ink))] if len(nodes) == 1 else []
     for place, (share, colour) in enumerate(parts, 1):
         parting = min(1, share * width / 4) if place < len(parts) else 0
         part = QRectF(left, area.top(), share * width - parting, area.height())

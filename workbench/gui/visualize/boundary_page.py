@@ -76,7 +76,7 @@ class BoundaryPage(PicturePage):
             self._axes = None
             self.say(TARGET_NEEDED)
             return
-        upright = inputs + [target] * (data.schema.task == "number")
+        upright = inputs + ([target] if data.schema.task == "number" else [])
 
         def choose(pair: tuple[int, int]) -> None:
             x = wished(data, names.get("X"), inputs, next((i for i in (*pair, *inputs) if i in inputs), target))

@@ -76,7 +76,9 @@ class CopyTools(QWidget):
         targets = (
             [0.0] if plane.is_curve else [*map(float, range(len(target.values)))] or [low, low / 2 + high / 2, high]
         )
-        texts = [f"adds a point{f': {wording.shorten(target.brief(at))}' * (not plane.is_curve)}" for at in targets]
+        texts = [
+            "adds a point" if plane.is_curve else f"adds a point: {wording.shorten(target.brief(at))}" for at in targets
+        ]
         kept = self.click.currentIndex() if targets == self._targets else 0
         self._targets = targets
         self.click.fill(["places the new case", *texts], kept)

@@ -94,7 +94,7 @@ def button(
     text: str, action: Callable[[], object] | None = None, *, icon: str = "", role: str = "", help: str = ""
 ) -> QPushButton:
     """Roles are "primary" and "flat"."""
-    made = QPushButton(" " * bool(icon) + caption(text), autoDefault=False)  # Qt leaves no gap after an icon
+    made = QPushButton((" " if icon else "") + caption(text), autoDefault=False)  # Qt leaves no gap after an icon
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     _dress(made, text, action, icon, role, help)
     return made

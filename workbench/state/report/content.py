@@ -54,13 +54,15 @@ def report_on(results: Sequence[Result], run: Run, options: ReportOptions | None
     blocks += [Paragraph(line.strip()) for line in options.notes.splitlines() if line.strip()]
     if len(results) == 1:
         blocks += _chapter(results[0], run, 2, _findings(results), with_gains=True)
-        blocks += _repeating(results[0], 2) if options.with_code else []
+        if options.with_code:
+            blocks += _repeating(results[0], 2)
     else:
         results = _plainly_named(results)
         groups = _groups(results)
         blocks += _checked(_findings(results))
         for group in groups:
-            blocks += _compared(group, run.part(0)) if len(group.members) > 1 else []
+            if len(group.members) > 1:
+                blocks += _compared(group, run.part(0))
         grouped = [group.members[name] for group in groups for name in _ranked(group)]
         alone = [result for result in results if result not in grouped]
         alone += [result for group in groups if len(group.members) == 1 for result in group.members.values()]
@@ -71,7 +73,8 @@ def report_on(results: Sequence[Result], run: Run, options: ReportOptions | None
         for result in dict.fromkeys([*grouped, *alone]):
             blocks.append(Heading(_method(result), 2))
             blocks += _chapter(result, run.part(1 / len(results)), 3, (), with_gains=result in alone)
-            blocks += _repeating(result, 3) if options.with_code else []
+            if options.with_code:
+                blocks += _repeating(result, 3)
     return Report(title, blocks)
 
 
@@ -99,7 +102,7 @@ def _plain_name(result: Result) -> str:
 def _method(result: Result) -> str:
     inner = result.model.inner
     kind = next((words for kinds, words in _KINDS if isinstance(inner, kinds)), "")
-    return wording.shorten(_plain_name(result), 100) + f" ({kind})" * bool(kind)
+    return wording.shorten(_plain_name(result), 100) + (f" ({kind})" if kind else "")
 
 
 def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], *, with_gains: bool) -> list[Block]:
@@ -112,7 +115,8 @@ def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], 
     if evaluation := result.evaluation:
         blocks += quality.best_rows(evaluation, run.part(0, quiet=True), level)
         blocks += quality.costs(evaluation, level)
-        blocks += quality.gains({"The model": evaluation}, run.part(0.2), level) if with_gains else []
+        if with_gains:
+            blocks += quality.gains({"The model": evaluation}, run.part(0.2), level)
         blocks += quality.mistakes(evaluation, level)
     blocks += workings(result, run.part(0.4, quiet=True), level)
     blocks += examples(result, run.part(0.4), level)

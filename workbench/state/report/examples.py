@@ -29,7 +29,7 @@ def examples(result: Result, run: Run, level: int) -> list[Block]:
     notes = [] if by_rules else ["A value's effect is how far it moves this row's answer from the average answer."]
     if result.evaluation and result.evaluation.protocol.resamples:
         notes.insert(0, "Each row was predicted by a model that had not seen it, so details can differ from above.")
-    blocks: list[Block] = [Heading("Some rows, explained", level), *[Paragraph(" ".join(notes))] * bool(notes)]
+    blocks: list[Block] = [Heading("Some rows, explained", level), *([Paragraph(" ".join(notes))] if notes else [])]
     for place in _chosen(predictions):
         part, number = run.part(0, quiet=True), int(predictions.row_numbers[place])
         model = result.scorer(place, part)
@@ -70,14 +70,14 @@ def _said(predictions: Predictions, place: int) -> int:
 
 def _story(predictions: Predictions, place: int) -> str:
     names = ", ".join(f"{each.name} {each.text(column[place])}" for each, column in predictions.identifiers)
-    row = f"Row {predictions.row_numbers[place]:,}" + f" ({wording.shorten(names)})" * bool(names)
+    row = f"Row {predictions.row_numbers[place]:,}" + (f" ({wording.shorten(names)})" if names else "")
     decision, actual, target = predictions.decisions[place], predictions.actual[place], predictions.target
     if not predictions.classes:
         truth = "" if math.isnan(actual) else f", and it really was {value_text(actual, target)}"
         return f"{row}: the model says {value_text(decision, target)}{truth}."
     scores = predictions.scores[place]
-    enough = ", enough to act on" * bool(scores[decision] < scores.max() - 0.01)
-    chance = f" (chance {scores[decision]:.0%}{enough})" * bool(decision >= 0)
+    enough = ", enough to act on" if scores[decision] < scores.max() - 0.01 else ""
+    chance = f" (chance {scores[decision]:.0%}{enough})" if decision >= 0 else ""
     truth = ", which is right" if actual == decision else f", but it really was {wording.quoted(target.text(actual))}"
     return f"{row}: the model says {predictions.answer_text(place)}{chance}{truth * bool(actual >= 0)}."
 

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from algorithms.inspection.answers import output_of_interest
 
 from algorithms.core import Array, Column, Dataset, KauriError, Model, Run, Table, wording
 from algorithms.evaluation.costing import amount
 from algorithms.evaluation.policy import policy_of
 from algorithms.export.dot import deciding_tree
+from algorithms.inspection.answers import output_of_interest
 from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.one_r import OneRModel
@@ -88,12 +88,13 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
             blocks.append(Paragraph(f"Any counts and shares below are those of the {counted}."))
     if tree and len(tree.tree) > 1:
         caption = "Start at the first box, and follow the branch that fits a row until it ends in an answer."
-        caption += ' A box such as "+2 leaves" stands for a part that did not fit.' * (tree.tree.leaves > 6)
+        if tree.tree.leaves > 6:
+            caption += ' A box such as "+2 leaves" stands for a part that did not fit.'
         means = isinstance(tree, ModelTree) and NumberTree(tree.schema, tree.tree, "", tree.means, tree.deviations)
         blocks.append(Picture(TreePicture(tree.title, means or tree), caption))
     view = find_view(views_of(tree or inner), "rules")
     if view and (tree is None or len(tree.tree) > 1):
-        heading = [Heading("The main rules", level)] * isinstance(blocks[-1], Picture)
+        heading = [Heading("The main rules", level)] if isinstance(blocks[-1], Picture) else []
         blocks += [*heading, *_rules(model, tree or inner, view.build(Viewer(run))[0].table(), real)]
         if tree and (remark := missing_remark(tree, inner_viewer(model, result.viewer(run, {})))):
             blocks.append(Paragraph(remark, "aside"))
@@ -114,7 +115,9 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
     columns, target = table.keyed_columns(), model.schema.target
     sizes = np.array(columns["rows"].values, np.float64)
     chosen = np.argsort(-sizes, kind="stable")[:MOST_RULES]
-    which = f"The {len(chosen)} of its {len(sizes):,} rules that cover the most rows. " * (len(chosen) < len(sizes))
+    which = ""
+    if len(chosen) < len(sizes):
+        which = f"The {len(chosen)} of its {len(sizes):,} rules that cover the most rows. "
     if isinstance(inner, RuleModel) and inner.strategy == "first":
         chosen, how = np.sort(chosen), "The first rule that fits a row decides."
     elif isinstance(inner, RuleModel | CubistModel):
@@ -130,7 +133,8 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
             counts = np.array([real.take(table.pick(rule)(real)).class_counts() for rule in chosen.tolist()])
             sizes[chosen] = counts.sum(axis=1)
         answers = _answers(inner, columns["then"], model)[chosen]
-        how += " To keep costs down, it may choose an outcome that is not the likeliest." * bool(policy)
+        if policy:
+            how += " To keep costs down, it may choose an outcome that is not the likeliest."
         titles.append("Really so")
         outcomes = [target.values[code] for code in answers]
         shares = counts[np.arange(len(chosen)), answers] / np.where(sizes[chosen] > 0, sizes[chosen], np.nan)

@@ -45,7 +45,7 @@ class Entrant:
         return self.evaluation.latest("order", self.steps, lambda: np.argsort(-self.scores, kind="stable"))
 
     def series(self, x: Array, y: Array, figure: str = "", **more: Any) -> Series:
-        name = wording.shorten(self.name, LEGEND_NAME) + f" ({figure})" * bool(figure)
+        name = wording.shorten(self.name, LEGEND_NAME) + (f" ({figure})" if figure else "")
         colour = self.positive if self.place is None else self.place
         return Series(name, x, y, colour=colour, stroke=self.place or 0, **more)
 

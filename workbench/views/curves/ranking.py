@@ -38,7 +38,7 @@ def _rows(entrant: Entrant, threshold: float, ranks: Ints) -> Table:
 
     def by_probability(row: int) -> str:
         places = np.argsort(-predictions.scores[order[row]], kind="stable")[:MOST_CLASSES_LISTED]
-        return ", ".join(classes[place] for place in places) + ", …" * (len(classes) > len(places))
+        return ", ".join(classes[place] for place in places) + (", …" if len(classes) > len(places) else "")
 
     columns = [
         Column("Rank", np.arange(1, len(order) + 1), "whole"),

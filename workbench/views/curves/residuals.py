@@ -94,7 +94,7 @@ def _residuals(predictions: Predictions) -> Floats:
 
 
 def _unit(results: Results) -> str:
-    return ", in days" * (_scale(next(iter(results.values())).predictions) != 1)
+    return ", in days" if _scale(next(iter(results.values())).predictions) != 1 else ""
 
 
 def _target_axis(word: str, results: Results) -> Axis:

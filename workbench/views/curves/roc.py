@@ -40,7 +40,7 @@ def roc_view(results: Results, viewer: Viewer) -> list[Exhibit]:
         series += [_hull(entrants), _equal_cost(*_cheapest(entrants, ratio), ratio)]
         hulls += [roc_tables.hull_bins(entrant, entrants) for entrant in entrants]
     series.append(threshold_rings(entrants, threshold, [(e.steps.fp_rate, e.steps.tp_rate) for e in entrants]))
-    area = f"AUC {first.steps.auc:.3f}, Gini {2 * first.steps.auc - 1:z.3f}. " * (len(entrants) == 1)
+    area = f"AUC {first.steps.auc:.3f}, Gini {2 * first.steps.auc - 1:z.3f}. " if len(entrants) == 1 else ""
     chart = Curves(
         "ROC",
         Axis("False positive rate", limits=RATE),
@@ -115,7 +115,7 @@ def _best_text(entrants: Sequence[Entrant], ratio: float) -> str:
     best, step = _cheapest(entrants, ratio)
     where = f"calling no row {best.label}"
     if step:
-        whose = f" by {wording.shorten(best.name, 40)}" * (len(entrants) > 1)
+        whose = f" by {wording.shorten(best.name, 40)}" if len(entrants) > 1 else ""
         where = f"at score ≥ {wording.exact(short_threshold(best.steps.scores, step))}{whose}"
     if ratio == 1:
         return f"Least error {where}: accuracy {wording.percent(best.steps.accuracy[step])}."

@@ -132,19 +132,19 @@ class Boundary:
             else "don't know"
         )
         columns = [Column("Class", found.classes), Column("Probability", chances, "share")]
-        return Guide(text, *place, crossed=True), Table("The new case", columns, highlight=[best] * (best >= 0))
+        return Guide(text, *place, crossed=True), Table("The new case", columns, highlight=[best] if best >= 0 else [])
 
     def summary(self) -> str:
         plane, found = self.plane, self.predictions
         inputs = wording.listing(plane.data.schema[index].name for index in plane.data.schema.inputs)
-        sample = f", from a sample of {len(found):,} of the {plane.of_rows:,} rows" * bool(plane.of_rows)
+        sample = f", from a sample of {len(found):,} of the {plane.of_rows:,} rows" if plane.of_rows else ""
         score = (
             f"It gets {np.count_nonzero(found.wrong()):,} of its {wording.count(len(found), 'training row')} wrong."
             if found.classes
             else f"Its RMSE on the training rows is {wording.number(headline(found))}."
         )
         lacking = np.count_nonzero(~(plane.data.known(plane.x.index) & plane.data.known(plane.y.index)))
-        hidden = f"Not drawn: {wording.count(int(lacking), 'row')} with a missing value." * bool(lacking)
+        hidden = f"Not drawn: {wording.count(int(lacking), 'row')} with a missing value." if lacking else ""
         opening = f"{wording.shorten(self.learner, 80)} learnt from {inputs} alone{sample}."
         return " ".join(filter(None, [opening, score, hidden, *self.warnings[:1]]))
 

@@ -77,7 +77,7 @@ def _groups(data: Dataset, by_class: bool) -> Array:
 
 
 def _tip(names: Sequence[str], group: str, counts: Floats, bar: int) -> str:
-    return f"{names[bar]}\n{group}{': ' * bool(group)}{wording.count(float(counts[bar]), 'row')}"
+    return f"{names[bar]}\n{group}{': ' if group else ''}{wording.count(float(counts[bar]), 'row')}"
 
 
 def _picker(bars: Bars, by_class: bool, group: int, bar: int) -> Picker:

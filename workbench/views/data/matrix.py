@@ -76,8 +76,8 @@ def matrix(data: Dataset, ranked: Sequence[int], colour: int | None, size: int =
     else:
         choice = f"This shows {len(indices)} of {len(ranked):,} attributes. Numbers with many values are preferred."
     notes = [
-        choice * (len(ranked) > len(indices)),
-        f"A sample of {len(rows):,} of the {len(data):,} rows." * (len(rows) < len(data)),
+        choice if len(ranked) > len(indices) else "",
+        f"A sample of {len(rows):,} of the {len(data):,} rows." if len(rows) < len(data) else "",
     ]
     return Matrix(
         "Scatter matrix",
@@ -119,7 +119,7 @@ def _histogram(rows: Dataset, side: Side, colour: int | None, x: int, y: int) ->
 
     def bars(group: str, code: int | None, weights: Array) -> Series:
         def tip(bar: int) -> str:
-            return f"{names[bar]}\n{group}{': ' * bool(group)}{wording.count(float(weights[bar]), 'row')}"
+            return f"{names[bar]}\n{group}{': ' if group else ''}{wording.count(float(weights[bar]), 'row')}"
 
         tips = Lazy(len(middles), tip)
         return Series("", middles, unit * weights, "bars", code, sizes=widths, tips=tips, floor=y - HALF)

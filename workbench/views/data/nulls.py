@@ -34,7 +34,7 @@ def null_map(data: Dataset, run: Run) -> Chart:
     missing = int(np.dot(cells, lengths).sum().round())
     note = f"{missing:,} of {len(data) * len(names):,} values are missing, and shaded."
     regions = Regions(cells, (0.5, len(starts) * size + 0.5), (-0.5, len(names) - 0.5), shaded=True, tip=tip)
-    blocks = f" A cell stands for {size:,} rows." * (size > 1)
+    blocks = f" A cell stands for {size:,} rows." if size > 1 else ""
     return NullMap(
         "Missing values", Axis("Row", style="whole"), Axis("", names), [], note=note + blocks, regions=regions
     )

@@ -162,7 +162,8 @@ def shared_errors_view(model: EnsembleModel, viewer: Viewer) -> list[Exhibit]:
     if not model.schema.classes:
         meaning = "The correlation, about 0, of two members' errors."
     note = f"{meaning} Combining helps most where this is low.\nOn {answers.where}, the mean over pairs is {mean}."
-    note += f" These are the first {size} members." * (size < len(model.members))
+    if size < len(model.members):
+        note += f" These are the first {size} members."
     titles = [name if size <= MOST_NAMED else name.partition(" ")[0] for name in names]
     columns = [Column(titles[place], matrix[:, place], "shade", name) for place, name in enumerate(names)]
     return [Table("Correlated errors", [Column("Member", names, sort_keys=np.arange(size)), *columns], note)]

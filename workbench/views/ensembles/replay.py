@@ -38,10 +38,10 @@ def replay(model: RoundsModel, number: int, viewer: Viewer) -> Chart | None:
         sides.append(Side.of(data, left.pop(viewer.choice(name, [model.schema[i].name for i in left], default))))
     sizes = model.member_weights(number - 1, data, viewer.run, rows) / data.weights.mean()
     sizes *= min(1, (UNCROWDED_POINTS / len(rows)) ** 0.7)
-    keys = ["Area is weight", "pale is out of bag" * (not sizes.all())]
+    keys = ["Area is weight", "pale is out of bag" if not sizes.all() else ""]
     remarks = [
-        f" {len(rows):,} of {len(data):,} rows." * (len(rows) < len(data)),
-        " Other attributes are at typical values." * bool({*model.uses()} - {side.index for side in sides}),
+        f" {len(rows):,} of {len(data):,} rows." if len(rows) < len(data) else "",
+        " Other attributes are at typical values." if {*model.uses()} - {side.index for side in sides} else "",
     ]
     scene = _Scene(model, number, points, sizes, ", ".join(filter(None, keys)), "".join(remarks))
     return scene.regions(sides[0], sides[1], viewer) if model.schema.classes else scene.lines(sides[0], viewer)

@@ -61,10 +61,10 @@ def _rounds(model: RoundsModel, viewer: Viewer) -> list[Exhibit]:
         for name, errors in figures.items()
         if len(errors)
     ]
-    note = f"{', '.join(shown).capitalize()}." * bool(shown)
+    note = f"{', '.join(shown).capitalize()}." if shown else ""
     if isinstance(model, BoostedModel):
         error, vote = model.errors[number - 1], model.votes[number - 1]
-        own = f"This member: ε = {error:.3f}" + f", vote {vote:.3f}" * bool(error < TOO_WEAK)
+        own = f"This member: ε = {error:.3f}" + (f", vote {vote:.3f}" if error < TOO_WEAK else "")
         note = f"{note} {own}.".strip()
     if isinstance(model, BaggingModel):
         note = f"{note} {model.bag_remark}".strip()

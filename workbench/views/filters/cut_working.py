@@ -33,7 +33,7 @@ def trial_table(attribute: Attribute, table: ValueTable, trials: Sequence[CutTri
         [
             Column(
                 "Values",
-                ["   " * t.depth + "└ " * bool(t.depth) + _span(attribute, table, t.start, t.end) for t in trials],
+                ["   " * t.depth + ("└ " if t.depth else "") + _span(attribute, table, t.start, t.end) for t in trials],
             ),
             Column("Rows", [trial.weight for trial in trials], "weight"),
             Column("Best cut", [attribute.brief(cut) for cut in cuts.tolist()], sort_keys=cuts),
@@ -51,7 +51,7 @@ def trial_table(attribute: Attribute, table: ValueTable, trials: Sequence[CutTri
 def gain_chart(attribute: Attribute, table: ValueTable, first: CutTrial, bounded: bool) -> Chart:
     cuts = table.cuts_before(np.arange(1, len(table.values)))
     best = float(cuts[first.place - 1])
-    guides = [Guide(attribute.brief(best), best, first.gain), *[Guide("bound", y=first.bound)] * bounded]
+    guides = [Guide(attribute.brief(best), best, first.gain), *([Guide("bound", y=first.bound)] if bounded else [])]
     x = Axis(f"Cut of {attribute.name}", style="date" if attribute.kind == "date" else "number")
     series = Series("", cuts, gains(table.counts), "line_points" if len(cuts) < 60 else "line", 0)
     return Chart("Gain of the first cut", x, Axis("Gain in bits"), [series], guides)

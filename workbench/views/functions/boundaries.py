@@ -53,7 +53,9 @@ class _Box:
         intercepts, slopes = model.linear_scores(self.indices, self.low)
         self.intercepts, self.slopes = intercepts[model.seen], slopes[model.seen] * self.size
         others = len(model.uses()) - len(controls)
-        self.note = "All other attributes are held at their means, so a row may lie on the wrong side." * (others > 0)
+        self.note = ""
+        if others > 0:
+            self.note = "All other attributes are held at their means, so a row may lie on the wrong side."
 
 
 def _numbers(model: ClassScoreModel) -> list[int]:

@@ -38,7 +38,7 @@ def neighbour_table(memory: Memory, case: Dataset, near: Neighbours, more: Seque
         *(Column.of(schema[index], rows.columns[index]) for index in schema.inputs),
     ]
     values = [wording.equals(schema[i].name, schema[i].text(case.columns[i][0])) for i in schema.inputs[:6]]
-    note = f"The row itself: {', '.join(values + ['…'] * (len(schema.inputs) > 6))}" if values else ""
+    note = f"The row itself: {', '.join(values + (['…'] if len(schema.inputs) > 6 else []))}" if values else ""
     return Table("Neighbours", columns, note, row_numbers=rows.row_numbers)
 
 

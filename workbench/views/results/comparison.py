@@ -124,7 +124,9 @@ def _difference(test: PairedTest | None, is_percent: bool) -> str:
         return ""
     if is_percent:
         return f"{100 * test.difference:+.1f} ± {100 * test.margin:.1f} points"
-    return f"{'+' * (test.difference >= 0)}{wording.number(test.difference, 3)} ± {wording.number(test.margin, 3)}"
+    return (
+        f"{'+' if test.difference >= 0 else ''}{wording.number(test.difference, 3)} ± {wording.number(test.margin, 3)}"
+    )
 
 
 def _p_text(test: PairedTest | None) -> str:

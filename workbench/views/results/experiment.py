@@ -68,10 +68,9 @@ class Entry:
             return ""
         words = {1: "Better than", 0: "No clear difference from", -1: "Worse than"}[self.verdict or 0]
         p_value = "p < 0.001" if self.test.p_value < 0.001 else f"p = {self.test.p_value:.3f}"
-        difference = "+" * (self.test.difference >= 0) + _mean_text(
-            self.criterion, self.test.difference, self.test.margin
-        )
-        unit = " points" * (self.criterion.style == "percent")
+        sign = "+" if self.test.difference >= 0 else ""
+        difference = sign + _mean_text(self.criterion, self.test.difference, self.test.margin)
+        unit = " points" if self.criterion.style == "percent" else ""
         return f"{words} the baseline: {difference}{unit} (95% interval), {p_value}."
 
 
@@ -88,13 +87,16 @@ class Standings:
     @property
     def headings(self) -> list[str]:
         marked = self.experiment.baseline if len(self.learners) > 1 else None
-        return [name + " (baseline)" * (column == marked) for column, name in enumerate(self.learners)]
+        return [name + (" (baseline)" if column == marked else "") for column, name in enumerate(self.learners)]
 
     @property
     def row_names(self) -> list[str]:
         """With their tests and measures, where those differ."""
         rows, mixed = zip(self.experiment.subjects, self.criteria, strict=True), len(set(self.criteria)) > 1
-        return [subject.name + subject.test_label() + f", {_heading(criterion)}" * mixed for subject, criterion in rows]
+        return [
+            subject.name + subject.test_label() + (f", {_heading(criterion)}" if mixed else "")
+            for subject, criterion in rows
+        ]
 
     def caption(self) -> str:
         experiment, measures = self.experiment, " or ".join(dict.fromkeys(_heading(each) for each in self.criteria))
@@ -131,7 +133,7 @@ class Standings:
     def total_names(self) -> tuple[str, str]:
         whole = self._ranked[1]
         partly = bool(whole.size) and len(whole) < len(self.entries)
-        return "Win/tie/loss", "Mean rank" + f" (on {len(whole):,} of {len(self.entries):,})" * partly
+        return "Win/tie/loss", "Mean rank" + (f" (on {len(whole):,} of {len(self.entries):,})" if partly else "")
 
     def totals(self) -> list[list[str]]:
         """A row of text for each of `total_names`."""

@@ -46,17 +46,18 @@ def sweep_exhibits(sweep: Sweep, points: Sequence[SweepPoint]) -> tuple[Chart, T
         scores = np.append(scores, baseline)
     note = f"{wording.shorten(sweep.learner.notation(), 80)} along {sweep.along}, {sweep.test_text()}."
     note += f" Giving every row the same answer has {criterion.name} {figure(baseline)}."
-    note += " The best of many is a little optimistic." * (sweep.along != TRAINING_SIZE)
+    if sweep.along != TRAINING_SIZE:
+        note += " The best of many is a little optimistic."
     style = criterion.style
     columns = [
         Column({TREE_SIZE: "Nodes", TRAINING_SIZE: "Rows"}.get(sweep.along, along), x, "exact"),
-        *[Column("Leaves", [point.leaves for point in points], "whole")] * (points[0].leaves is not None),
+        *([Column("Leaves", [point.leaves for point in points], "whole")] if points[0].leaves is not None else []),
         Column("Training", training, style),
         Column("Held out", held_out, style),
-        *[Column("± SE", spread, style, "The held-out score's standard error over the folds.")]
-        * bool(np.isfinite(spread).any()),
     ]
-    last = "The last row is the learner as set; the others are unpruned." * points[-1].as_set
+    if np.isfinite(spread).any():
+        columns.append(Column("± SE", spread, style, "The held-out score's standard error over the folds."))
+    last = "The last row is the learner as set; the others are unpruned." if points[-1].as_set else ""
     table = Table("Scores" if criterion.higher_is_better else "Errors", columns, last, highlight=[best])
     across = Axis(along, style="whole" if (x % 1 == 0).all() else "number")
     upright = Axis(

@@ -46,10 +46,10 @@ def _step_table(model: CoveringModel, title: str, steps: list[BeamStep], note: s
     if len(candidates) >= CANDIDATES_LISTED:
         note += f" Only the best {len(candidates):,} candidates are listed."
     beam = range(min(model.search.width, len(candidates)))
-    fates = [
-        ", ".join(filter(None, ["beam" * (place in beam), "best" * (c is best), "cannot be best" * (not c.acceptable)]))
-        for place, c in enumerate(candidates)
-    ]
+    fates = []
+    for place, candidate in enumerate(candidates):
+        holds = {"beam": place in beam, "best": candidate is best, "cannot be best": not candidate.acceptable}
+        fates.append(", ".join(fate for fate, is_so in holds.items() if is_so))
     columns = [
         Column("Candidate", rules.sentences(model.schema)),
         Column("Score", np.array([candidate.score for candidate in candidates]) + 0.0, "probability"),

@@ -50,7 +50,9 @@ def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
         return _description(model, rule, list(range(rule)) if overlaps is None else overlaps[row].taken_by)
 
     names = [Column("Rule", order + 1, "whole"), Column("Segment", Lazy(len(shown), describe))]
-    note += " A row belongs to the first rule that it meets." + " Sorted by the response in training." * held_out
+    note += " A row belongs to the first rule that it meets."
+    if held_out:
+        note += " Sorted by the response in training."
     details = [] if overlaps is None else _alone_columns(overlaps, response)
     pick = (lambda row: partial(model.rows_decided, int(shown[row]))) if model is whole_model else None
     segments, whole = (Figures(*(each[places] for each in figures)) for places in (order, -1))

@@ -33,7 +33,7 @@ def contest_table(contest: Contest, rows: Dataset, chosen: int, note: str) -> Ta
 
 def branches_text(split: Split, schema: Schema) -> str:
     texts = [wording.shorten(text, 50) for text in split.texts(schema, MOST_BRANCHES_NAMED)]
-    return " | ".join(texts + [f"{split.branches - len(texts):,} more"] * (split.branches > len(texts)))
+    return " | ".join(texts + ([f"{split.branches - len(texts):,} more"] if split.branches > len(texts) else []))
 
 
 def _class_columns(splits: Sequence[Split], rows: Dataset) -> list[Column]:

@@ -38,7 +38,8 @@ def indicator_views(in_use: Sequence[Terms], schema: Schema) -> list[View]:
         columns.append(Column("Indicator", Lazy(len(codes), indicator), help="It is 1 from this label up."))
         note = f"Labels rise by mean {schema.target.name}."
         note += f" A missing value counts as {encoding.fill_text(schema, index)}."
-        note += " The indicators in use are marked." * bool(len(used))
+        if len(used):
+            note += " The indicators in use are marked."
         marked = np.searchsorted(ranks[codes], used).tolist()
         return [Table(f"The indicators of {name}", columns, note, marked, lambda row: partial(rows_with, row))]
 

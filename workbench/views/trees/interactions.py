@@ -69,11 +69,12 @@ def _groups(model: AnyTree, rows: Dataset, index: int) -> tuple[Codes, list[str]
         places = np.full(len(counts), len(common))
         places[common] = np.arange(len(common))
         codes, names = recode(rows.columns[index], places), [attribute.values[code] for code in common]
-        names += ["others"] * bool(np.count_nonzero(counts) > len(common))
+        if np.count_nonzero(counts) > len(common):
+            names.append("others")
     else:
         bounds = tree.upper[1:][tree.attribute[tree.parent[1:]] == index]
         cuts = np.sort(list(dict.fromkeys(bounds[np.isfinite(bounds)].tolist()))[:MOST_CUTS])
         if not len(cuts):
             cuts = equal_frequency(ValueTable.of(rows, index, by_class=False), MOST_CUTS + 1)
         codes, names = bin_codes(rows.columns[index], cuts), list(interval_labels(attribute, cuts))
-    return np.where(codes < 0, np.int32(len(names)), codes), names + ["missing"] * bool((codes < 0).any())
+    return np.where(codes < 0, np.int32(len(names)), codes), names + (["missing"] if (codes < 0).any() else [])

@@ -50,7 +50,8 @@ def chosen_sample(model: AnyTree, viewer: Viewer) -> TreeSample:
     """Without a test file the tree has seen every row, so held-out figures are those of a fold and its tree."""
     samples = own_samples(model, viewer)
     names = [sample.name for sample in samples]
-    names += ["held-out"] * bool(len(viewer.folds) and not viewer.has_held_out)
+    if len(viewer.folds) and not viewer.has_held_out:
+        names.append("held-out")
     place = viewer.choice("Rows", names) if len(names) > 1 else 0
     if place < len(samples):
         return samples[place]

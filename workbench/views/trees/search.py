@@ -107,4 +107,4 @@ def _merge_table(grouping: Grouping, schema: Schema) -> Table:
 
 def _named(members: list[str]) -> str:
     others = len(members) - MOST_CATEGORIES_NAMED
-    return ", ".join(members[:MOST_CATEGORIES_NAMED]) + f" and {others:,} more" * (others > 0)
+    return ", ".join(members[:MOST_CATEGORIES_NAMED]) + (f" and {others:,} more" if others > 0 else "")

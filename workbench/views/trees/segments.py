@@ -58,7 +58,7 @@ def segments_view(whole_model: AnyTree, viewer: Viewer) -> list[Exhibit]:
         Column("Node", leaves, "whole"),
         Column("Segment", Lazy(len(leaves), lambda row: describe(int(leaves[row])))),
     ]
-    note = sample.text + " Sorted by the response in training." * (sample.name != TRAINING)
+    note = sample.text + (" Sorted by the response in training." if sample.name != TRAINING else "")
     if rows is None:
         note = f"{note} {missing_remark(model, viewer)}".strip()
     pick = (lambda row: partial(model.holds, int(leaves[row]))) if model is whole_model else None
@@ -87,7 +87,8 @@ def segment_exhibits(
     shown = SHOWN[viewer.choice("Show", SHOWN)] if has_gains else ALL
     own, detail = _response_columns(schema, response, *segments)
     columns = [*names, Column("Rows", segments.weight, "weight"), Column("Size", size, "percent", "Of all rows."), own]
-    columns += [detail] * (shown == ALL)
+    if shown == ALL:
+        columns.append(detail)
     if has_gains:
         index = mean / whole.mean
         gain = np.nan_to_num(index * size)
@@ -102,12 +103,13 @@ def segment_exhibits(
             Column("Cum. size", sizes, "percent", so_far),
             Column("Cum. gain", gains, "percent", so_far),
         ]
-        columns += [Column("Cum. index", 100 * divided(gains, sizes), "whole", so_far)] * (shown == ALL)
+        if shown == ALL:
+            columns.append(Column("Cum. index", 100 * divided(gains, sizes), "whole", so_far))
     if shown == ALL:
         columns += details
     flags = _flags(response, segments.weight, mean, whole.mean, whole.deviation)
     columns.append(Column("Flag", Lazy(len(flags), partial(_flag_text, ties, flags)), help=FLAGS_HELP))
-    note = f"Response is the share of {response.name}. " * response.is_class + note
+    note = (f"Response is the share of {response.name}. " if response.is_class else "") + note
     return [Table("Segments", columns, note, pick=pick)]
 
 
@@ -142,7 +144,7 @@ def _flags(response: Response, weight: Floats, mean: Floats, overall: float, dev
 
 def _flag_text(ties: Bools | None, flags: Ints, row: int) -> str:
     is_tied = ties is not None and ties[row]
-    return "; ".join(filter(None, [FLAGS[flags[row]], "tie" * bool(is_tied)]))
+    return "; ".join(filter(None, [FLAGS[flags[row]], "tie" if is_tied else ""]))
 
 
 def _gains_chart(sizes: Floats, gains: Floats, whose: str, note: str) -> Chart:

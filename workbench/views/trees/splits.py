@@ -32,7 +32,7 @@ def split_table(model: AnyTree, node: int) -> Table:
     ]
     if isinstance(model, NumberTree):
         for place, name in enumerate(model.outputs):
-            suffix = f" of {name}" * (len(model.outputs) > 1)
+            suffix = f" of {name}" if len(model.outputs) > 1 else ""
             columns.append(Column("Mean" + suffix, model.means[children, place], "number"))
             columns.append(Column("Deviation" + suffix, model.deviations[children, place], "number"))
     elif len(schema.classes) > MOST_CLASS_COLUMNS:

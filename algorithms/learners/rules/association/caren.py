@@ -35,7 +35,7 @@ class CAREN(AssociativeClassifier):
         worth = Metrics.of(rules).named(self.metric)
         order = np.argsort(-worth.round(10), kind="stable")
         equal = self.strategy == "class_distribution" or (self.strategy == "voting" and not self.weighted)
-        title = f"CAREN, {self.strategy.replace('_', ' ')}" + f" by {self.metric}" * (not equal)
+        title = f"CAREN, {self.strategy.replace('_', ' ')}" + (f" by {self.metric}" if not equal else "")
         model = draft.model(title, rules.take(order), run, STRATEGIES[self.strategy], None if equal else worth[order])
         return replace(model, filling=filling)
 

@@ -49,7 +49,8 @@ class CubistModel(Model, tag="cubist"):
         printed = 0
         for number, member in enumerate(self.members, 1):
             shown = min(len(member), MOST_RULES_PRINTED - printed)
-            sections += [f"Member {number} of {len(self.members)}"] * (shown > 0 and len(self.members) > 1)
+            if shown > 0 and len(self.members) > 1:
+                sections.append(f"Member {number} of {len(self.members)}")
             sections += [self._rule_text(member, rule) for rule in range(shown)]
             printed += shown
         if printed < total:
@@ -78,19 +79,19 @@ class CubistModel(Model, tag="cubist"):
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         filled, terms = self.filled(case), []
         for number, member in enumerate(self.members, 1):
-            prefix = f"Member {number}: " * (len(self.members) > 1)
+            prefix = f"Member {number}: " if len(self.members) > 1 else ""
             met = np.flatnonzero(member.rules.matches(filled, run)[:, 0]).tolist()
             if not met:
                 terms.append(Term(f"{prefix}No rule applies", np.array([self.mean / len(self.members)]), "the mean"))
             for rule in met:
                 raw = member.equations.answers(member.equations.terms.values(case), rule)
                 answer, voices = np.clip(raw, *member.limits[rule]), len(met) * len(self.members)
-                detail = f"answers {self._value(answer[0])}" + f", clipped from {self._value(raw[0])}" * bool(
-                    raw != answer
-                )
+                detail = f"answers {self._value(answer[0])}"
+                if raw != answer:
+                    detail += f", clipped from {self._value(raw[0])}"
                 label = f"{prefix}Rule {rule + 1}: {member.rules.sentences(self.schema)[rule]}"
-                terms.append(Term(label, answer / voices, detail + f", and counts 1/{voices}" * (voices > 1)))
-        headline = "The members are averaged. " * (len(self.members) > 1) + HOW_RULES_DECIDE
+                terms.append(Term(label, answer / voices, detail + (f", and counts 1/{voices}" if voices > 1 else "")))
+        headline = ("The members are averaged. " if len(self.members) > 1 else "") + HOW_RULES_DECIDE
         tested = sorted({index for member in self.members for index in member.rules.tested})
         return Explanation(headline + self._encoding.filling(case, tested), self.outputs, terms)
 

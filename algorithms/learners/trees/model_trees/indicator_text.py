@@ -20,6 +20,7 @@ def indicator_lines(in_use: Sequence[Terms], schema: Schema) -> list[str]:
         labels = in_use[0].encoding.labels(schema, index)
         if len(labels) > 2 * MOST_LABELS_NAMED + 1:
             shown = [f"{label}," for label in labels[:-1][:MOST_LABELS_PRINTED]]
-            shown += ["…,"] * (len(labels) > MOST_LABELS_PRINTED + 1)
+            if len(labels) > MOST_LABELS_PRINTED + 1:
+                shown.append("…,")
             lines.append(wrapped(f"{schema[index].name}, by rising mean:", [*shown, labels[-1]]))
     return ["\n".join(lines)]

@@ -128,7 +128,7 @@ class ModelTree(NumberTree, tag="model-tree"):
         headline += self.equations.terms.encoding.filling(case, np.unique(self.tree.attribute[list(visits)[:-1]]))
         terms = self.written(leaf).amounts(case)
         if not self.linear:
-            terms = [replace(terms[0], label="The leaf's mean" + ", smoothed" * bool(self.smoothing and leaf))]
+            terms = [replace(terms[0], label="The leaf's mean" + (", smoothed" if self.smoothing and leaf else ""))]
         if self.limits is not None:
             raw, (low, high) = np.sum([term.amounts for term in terms], axis=0), self.limits[leaf]
             if not low <= raw[0] <= high:

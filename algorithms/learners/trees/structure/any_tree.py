@@ -121,7 +121,7 @@ class AnyTree(Model):
         for node, share in visits.items():
             if self.tree.attribute[node] == LEAF:
                 path = " and ".join(branch_text(self.tree, self.schema, n) for n in self.tree.path_to(node)[1:])
-                detail = f"{wording.percent(share, 0)} of the row: " * (share < 1) + self.record_text(node)
+                detail = (f"{wording.percent(share, 0)} of the row: " if share < 1 else "") + self.record_text(node)
                 terms.append(Term(path or "The only leaf", share * self.answers[node], detail))
         forked = f"A missing value spreads the row over {len(terms)} leaves."
         return Explanation(forked if len(terms) > 1 else "The row reaches one leaf.", self.outputs, terms, nodes=visits)

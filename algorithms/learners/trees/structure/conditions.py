@@ -32,7 +32,7 @@ def edge_text(tree: Tree, schema: Schema, child: int) -> str:
         test = "known" if low == -inf else f"> {attribute.brief(low)}"
     else:
         test = f"≤ {attribute.brief(high)}" if low == -inf else f"({attribute.brief(low)}, {attribute.brief(high)}]"
-    return test + ", missing" * condition.or_null
+    return test + (", missing" if condition.or_null else "")
 
 
 def conditions_in(tree: Tree, schema: Schema, node: int) -> Antecedent:
