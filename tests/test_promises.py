@@ -34,6 +34,7 @@ KEYWORDS = {
 RARER_MODELS = {
     "histogram": ('NaiveBayes(numeric="histogram")', "class"),
     "kernel": ('NaiveBayes(numeric="kernel")', "class"),
+    "selection": ('LinearRegression(select="m5")', "number"),
     "unsimplified": ("TreeRules(simplify=False)", "class"),
     "targets": ('Filtered(filters=[Impute()], base=AID(also=["noise"]))', "number"),
 }
@@ -43,6 +44,7 @@ def test_the_public_names():
     types = {"Cancelled", "Dataset", "Evaluation", "Explanation", "KauriError", "Learner", "Model", "Predictions"}
     handing_on = {"Budget", "budget_outcome", "scored_list"}
     assert set(algorithms.__all__) - set(registry.ENTRIES) == {*types, "Run", "evaluate", *handing_on}
+    assert all(hasattr(algorithms, name) for name in algorithms.__all__)
     assert kauri_io.__all__ == ["load_model", "read", "save_model", "write"]
 
 

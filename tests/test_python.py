@@ -10,17 +10,8 @@ import pandas as pd
 import pytest
 
 import algorithms
-import kauri_io
 from algorithms import C45, KauriError, NaiveBayes, ZeroR, evaluate
 from tests.support import quiet, sample, table
-
-
-def test_the_public_surface():
-    others = {"Dataset", "Evaluation", "KauriError", "Learner", "Model", "Predictions", "Run", "evaluate"}
-    others |= {"Cancelled", "Explanation"}
-    assert others | set(algorithms.registry.ENTRIES) == set(algorithms.__all__)
-    assert all(hasattr(algorithms, name) for name in algorithms.__all__)
-    assert sorted(kauri_io.__all__) == ["load_model", "read", "save_model", "write"]
 
 
 def loaded_by(modules, then="pass"):

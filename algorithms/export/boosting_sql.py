@@ -17,7 +17,7 @@ from algorithms.export.writing import SqlScores, Writing, scores_sql
 from algorithms.meta.boosting.additive_model import AdditiveModel
 from algorithms.meta.boosting.boosted_trees import BoostedTrees
 from algorithms.meta.boosting.summed import SummedModel
-from algorithms.meta.boosting.terms import Grid
+from algorithms.meta.boosting.terms import TermGrid
 from algorithms.numerics.byte_bins import NULL_BIN
 
 LEAST_CHARACTERS_OF_A_LEAF = 30
@@ -77,7 +77,7 @@ def _sum_of_terms(model: AdditiveModel, writing: Writing) -> SqlScores:
     return _scores(model, parts)
 
 
-def _cell(grid: Grid, bins: dict[int, str]) -> Lines:
+def _cell(grid: TermGrid, bins: dict[int, str]) -> Lines:
     """As `Grid.cells`."""
     if len(grid.columns) == 1 and np.array_equal(grid.places[0], np.arange(len(grid.places[0]))):
         return [bins[grid.columns[0]]]

@@ -30,7 +30,7 @@ def to_sql(model: Model, run: Run | None = None, *, dialect: str = DEFAULT_DIALE
     query = Query(model.schema, dialect_named(dialect), run)
     writing = Writing(query, raw_sources(model.schema, query), run)
     body = "\n".join(query.giving(answer_sql(model, writing)))
-    syntax.Budget().spend(body)
+    syntax.SqlAllowance().spend(body)
     schema, origin = model.schema, model.origin
     notes = [
         f"Predicts {wording.quoted(schema.target.name)}, by Kauri's {learner_of(model.inner)} from "

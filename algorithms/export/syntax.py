@@ -17,7 +17,7 @@ MOST_CHARACTERS = 10_000_000  # MariaDB takes a query of 16 MB
 Lines = list[str]  # a label may hold a line break, so text is indented by these and never split
 
 
-class Budget:
+class SqlAllowance:
     """Refuses SQL that no database would take, before all of it is written."""
 
     def __init__(self) -> None:

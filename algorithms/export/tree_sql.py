@@ -26,7 +26,7 @@ class TreeWriter:
     sources: Sources
     answer: Callable[[int], str]  # of a leaf
     run: Run
-    budget: syntax.Budget = field(default_factory=syntax.Budget)
+    budget: syntax.SqlAllowance = field(default_factory=syntax.SqlAllowance)
 
     def case(self, node: int = 0, level: int = 1) -> Lines:
         """For the rows that reach just one leaf."""

@@ -25,7 +25,7 @@ class Writing:
     sources: Sources
     run: Run
     notes: list[str] = field(default_factory=list)  # for the comment above the expression
-    budget: syntax.Budget = field(default_factory=syntax.Budget)
+    budget: syntax.SqlAllowance = field(default_factory=syntax.SqlAllowance)
     policy: Policy | None = None
     calibrations: tuple[Calibration, ...] = ()  # those that bear on the decision, innermost first
 

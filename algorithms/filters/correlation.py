@@ -13,24 +13,24 @@ from algorithms.core import Array, Dataset, Floats, Ints, shares, stats
 LARGEST_TABLE = 100_000  # cells; in a larger one, only the filled cells are looked at
 
 
-class Variable(NamedTuple):
+class CodedColumn(NamedTuple):
     values: Array  # standardized numbers, or codes
     label_shares: Floats | None  # None for a number
 
     @staticmethod
-    def of(data: Dataset, index: int) -> "Variable":
+    def of(data: Dataset, index: int) -> "CodedColumn":
         column, known = data.columns[index], data.known(index)
         if data.schema[index].is_coded:
             codes = np.where(known, column, data.counts(index).argmax() if known.any() else 0)
-            return Variable(codes, np.bincount(codes, shares(data.weights)).astype(np.float64))
+            return CodedColumn(codes, np.bincount(codes, shares(data.weights)).astype(np.float64))
         mean, deviation = stats.mean_and_deviation(column, data.weights)
         if not deviation > 0:
-            return Variable(np.zeros(len(data)), None)
+            return CodedColumn(np.zeros(len(data)), None)
         standard = np.where(known, column / deviation - mean / deviation, 0)
-        return Variable(standard / np.sqrt(np.average(np.square(standard), weights=data.weights)), None)
+        return CodedColumn(standard / np.sqrt(np.average(np.square(standard), weights=data.weights)), None)
 
 
-def correlation(first: Variable, second: Variable, portions: Floats) -> float:
+def correlation(first: CodedColumn, second: CodedColumn, portions: Floats) -> float:
     """`portions` are the rows' weights, and add up to 1."""
     if first.label_shares is None:
         if second.label_shares is not None:

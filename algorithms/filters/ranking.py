@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core import Array, Dataset, Floats, Run, cross_table, shares, stats
 from algorithms.filters.chance import chance_gain
-from algorithms.filters.correlation import Variable, correlation
+from algorithms.filters.correlation import CodedColumn, correlation
 from algorithms.numerics.binning import Binning, bin_codes
 
 MEASURES = {
@@ -58,10 +58,10 @@ def worth(data: Dataset, indices: Sequence[int], run: Run) -> dict[str, Floats]:
 def _correlations(data: Dataset, indices: Sequence[int], run: Run) -> Floats:
     found = np.zeros(len(indices))
     if len(data):
-        target, portions = Variable.of(data, data.schema.require_target()), shares(data.weights)
+        target, portions = CodedColumn.of(data, data.schema.require_target()), shares(data.weights)
         for place, index in enumerate(indices):
             run.check()
-            found[place] = correlation(Variable.of(data, index), target, portions)
+            found[place] = correlation(CodedColumn.of(data, index), target, portions)
     return found
 
 

@@ -39,5 +39,7 @@ def _declaration(field: Field) -> str:
         kind = "{" + ",".join(map(quote, attribute.values)) + "}"
     elif kind == "date":
         kind = f'date "{_DATE_PATTERNS[date_unit(column)]}"'
-    remark = IDENTIFIER_REMARK if attribute.identifier else NUMBER_REMARK * (attribute.settled and kind == "numeric")
+    remark = NUMBER_REMARK if attribute.settled and kind == "numeric" else ""
+    if attribute.identifier:
+        remark = IDENTIFIER_REMARK
     return f"@attribute {quote(attribute.name)} {kind} {remark}".rstrip()

@@ -7,9 +7,9 @@ import pandas
 import pytest
 
 from algorithms import C45, Filtered, NaiveBayes, RemoveUseless, SelectBest, SelectSubset, evaluate
-from algorithms.filters.correlation import Variable, correlation
+from algorithms.filters.correlation import CodedColumn, correlation
 from algorithms.filters.subsets.cfs import CfsJudge
-from algorithms.filters.subsets.search import Judge, best_step, search_subsets
+from algorithms.filters.subsets.search import SubsetJudge, best_step, search_subsets
 from tests.support import mixed, quiet, sample, table
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import evaluation_viewer
@@ -26,7 +26,7 @@ def test_correlation_is_the_mean_over_the_indicators_of_pearsons():
 
     for pair in combinations(["size", "colour", "noise", "shape", "outcome"], 2):
         slow = sum(p * q * abs(x.corr(y)) for p, x in parts(pair[0]) for q, y in parts(pair[1]))
-        first, second = (Variable.of(data, data.schema.index(name)) for name in pair)
+        first, second = (CodedColumn.of(data, data.schema.index(name)) for name in pair)
         assert correlation(first, second, data.weights / len(data)) == pytest.approx(slow)
     assert SelectBest(k=1, measure="correlation").apply(sample("iris"), quiet()).schema.names[0] == "petallength"
 
@@ -53,7 +53,7 @@ def test_the_quick_merits_of_cfs_are_the_plain_ones():
 
 @pytest.mark.parametrize(("search", "found"), [("forward", (0,)), ("best_first", (0, 1, 2)), ("backward", (0, 1, 2))])
 def test_only_a_greedy_forward_search_stops_before_a_dip(search, found):
-    class Dip(Judge):
+    class Dip(SubsetJudge):
         def merit(self, subset, run):
             return {(0,): 2, (0, 1): 1, (0, 1, 2): 3}.get(tuple(sorted(subset)), 0)
 

@@ -12,7 +12,7 @@ from algorithms.evaluation.evaluate import summarise
 from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import FilteredModel
 from algorithms.filters.resample import unrestored
-from algorithms.meta.auto.contest import Standings
+from algorithms.meta.auto.contest import AutoStandings
 from workbench.state.document import Document
 from workbench.state.results import Result, Testing
 
@@ -27,14 +27,14 @@ NOT_SCORED = (
 )
 
 
-def is_worth_keeping(learner: Learner, standings: Standings) -> bool:
+def is_worth_keeping(learner: Learner, standings: AutoStandings) -> bool:
     """The first candidate is only the baseline. Behind a wrapper, Auto's model would be only a part of the whole."""
     while isinstance(learner, Filtered):
         learner = learner.base
     return isinstance(learner, Auto) and len(standings.model.board.candidates) > 1
 
 
-def best_so_far(document: Document, learner: Learner, testing: Testing, standings: Standings, run: Run) -> Result:
+def best_so_far(document: Document, learner: Learner, testing: Testing, standings: AutoStandings, run: Run) -> Result:
     """The run must carry the seed of the one that was stopped, so that the steps come out the same again."""
     wrapped, board = unrestored(document.wrap(learner)), standings.model.board
     data = wrapped.settle(document.data, run.part(0))

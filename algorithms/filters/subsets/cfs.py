@@ -5,24 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.core import Array, Dataset, Floats, Run, shares, stats
-from algorithms.filters.correlation import Variable, correlation, filled_cells
-from algorithms.filters.subsets.search import Judge, Subset
+from algorithms.filters.correlation import CodedColumn, correlation, filled_cells
+from algorithms.filters.subsets.search import Subset, SubsetJudge
 from algorithms.numerics.binning import Binning
 
 NOTHING = 1e-12  # a correlation that is only rounding
 
 
-class CfsJudge(Judge):
+class CfsJudge(SubsetJudge):
     """For a class, the correlation is the symmetric uncertainty after MDL cuts. For a number it is Pearson's."""
 
     def __init__(self, data: Dataset, indices: Sequence[int], run: Run) -> None:
         target, self._portions = data.schema.require_target(), shares(data.weights)
-        self._variables: dict[int, Variable] = {}
+        self._variables: dict[int, CodedColumn] = {}
         if data.schema.task == "class":
             numbers = [index for index in indices if not data.schema[index].is_coded]
             data = Binning.automatic(data, run, numbers).apply(data, run)
         else:
-            self._variables = {index: Variable.of(data, index) for index in (*indices, target)}
+            self._variables = {index: CodedColumn.of(data, index) for index in (*indices, target)}
         self._columns = data.columns
         self._relevance = np.zeros(len(data.schema))
         for index in indices:

@@ -14,7 +14,7 @@ PATIENCE = 5  # steps without a better set, after which the best-first search en
 LEAST_GAIN = 1e-5  # of the best merit so far
 
 
-class Judge:
+class SubsetJudge:
     """Gives sets of attributes a merit. Higher is better."""
 
     def merit(self, subset: Subset, run: Run) -> float:
@@ -36,7 +36,7 @@ class SearchStep(Stored, tag="subset-step"):
     is_best_so_far: bool
 
 
-def search_subsets(judge: Judge, candidates: Sequence[int], search: Search, run: Run) -> list[SearchStep]:
+def search_subsets(judge: SubsetJudge, candidates: Sequence[int], search: Search, run: Run) -> list[SearchStep]:
     """The last step that is the best so far holds the answer. Of two sets that are as good, the smaller wins.
 
     Each step goes on from the best set that no step has gone on from, so the search can return to an earlier one.

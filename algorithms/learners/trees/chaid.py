@@ -23,7 +23,7 @@ from algorithms.learners.trees.growers.stops import (
 )
 from algorithms.learners.trees.growers.tree_learner import Ordinal, Ties, TreeLearner, settle_ties
 from algorithms.learners.trees.structure.model import TOLERANCE, AnyTree, NumberTree, TreeModel
-from algorithms.learners.trees.structure.reshape import Split, assemble
+from algorithms.learners.trees.structure.reshape import NodeTest, assemble
 from algorithms.learners.trees.structure.split_statistics import SplitStatistics, p_column
 from algorithms.learners.trees.structure.text import cuts_text
 from algorithms.numerics.binning import Binning, bin_codes
@@ -95,7 +95,7 @@ class _MergeSearch:
 
     def grow(self, stops: Stops, footer: str, run: Run) -> AnyTree:
         data, schema = self._data, self._data.schema
-        waiting, splits, summaries, figures = deque([(np.arange(len(data)), 0)]), list[Split | None](), [], []
+        waiting, splits, summaries, figures = deque([(np.arange(len(data)), 0)]), list[NodeTest | None](), [], []
         done, depths = 0, min(stops.depth_limit, 10) + 1
         while waiting:
             rows, depth = waiting.popleft()

@@ -15,7 +15,7 @@ from algorithms.learners.trees.growers.stops import Stops
 from algorithms.learners.trees.pruning import bottom_up as prune
 from algorithms.learners.trees.pruning import pessimistic
 from algorithms.learners.trees.structure.model import TreeModel
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.numerics.held_back import set_aside
 from algorithms.numerics.presorted import presort
@@ -114,10 +114,12 @@ class Multiway:
             if scores.cut[place] >= 0:
                 low, high = values[scores.cut[place] : scores.cut[place] + 2]
                 column = everything.numbers(index)
-                splits.append(Split.cut(schema, index, column[(column <= low / 2 + high / 2) & (column < high)].max()))
+                splits.append(
+                    NodeTest.cut(schema, index, column[(column <= low / 2 + high / 2) & (column < high)].max())
+                )
             else:
                 splits.append(
-                    Split(index, len(values), values) if index in self.bins else Split.by_label(schema, index)
+                    NodeTest(index, len(values), values) if index in self.bins else NodeTest.by_label(schema, index)
                 )
         gain, split_info = scores.gain[places], scores.split_info[places]
         ratio = np.divide(gain, split_info, out=np.zeros(len(places)), where=split_info > 0)

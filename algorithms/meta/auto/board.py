@@ -14,7 +14,7 @@ Fate = Literal["tested", "dropped", "failed"]
 
 
 @dataclass(frozen=True)
-class Candidate(Stored, tag="auto-candidate"):
+class AutoCandidate(Stored, tag="auto-candidate"):
     learner: str  # its notation
     fate: Fate
     loss: float = float("nan")  # the log loss or RMSE on the inner folds
@@ -27,7 +27,7 @@ class Candidate(Stored, tag="auto-candidate"):
 
 @dataclass(frozen=True)
 class Leaderboard(Stored, tag="auto-leaderboard"):
-    candidates: tuple[Candidate, ...]  # the best first
+    candidates: tuple[AutoCandidate, ...]  # the best first
     measure: str
     folds: int
     planned: int  # candidates
@@ -36,12 +36,12 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
         require(self.measure in CRITERIA, "the leaderboard's measure")
 
     @property
-    def smallest_good(self) -> Candidate | None:
+    def smallest_good(self) -> AutoCandidate | None:
         """The smallest model that is nearly as good as the best."""
         good = [candidate for candidate in self.candidates if candidate.is_nearly_best]
         return min(good, key=lambda candidate: candidate.parts, default=None)
 
-    def verdict(self, candidate: Candidate) -> str:
+    def verdict(self, candidate: AutoCandidate) -> str:
         if candidate.fate == "failed":
             return candidate.remark
         if candidate.fate == "dropped":

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import Dataset, Floats, KauriError, Learner, Model, Predictions, Run
 from algorithms.core.blocks import Fold
-from algorithms.meta.auto.board import AutoModel, Candidate, Leaderboard, parts_of
+from algorithms.meta.auto.board import AutoCandidate, AutoModel, Leaderboard, parts_of
 from algorithms.meta.auto.judge import Judge
 from algorithms.meta.boosting.boosted_trees import BoostedTrees
 from algorithms.meta.cross_fit import CrossFit, CrossFitter, greedy_shares
@@ -22,7 +22,7 @@ NEARLY = 1.05  # times the best loss; within one standard error counts too
 CLEARLY = 2.0  # standard errors behind the best
 
 
-class Standings(NamedTuple):
+class AutoStandings(NamedTuple):
     """Published to the run after each candidate. After a stop, this is the best so far."""
 
     model: AutoModel
@@ -31,7 +31,7 @@ class Standings(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class _Finisher:
-    candidate: Candidate
+    candidate: AutoCandidate
     model: Model
     held_out: Floats
 
@@ -42,7 +42,7 @@ class AutoContest:
     def __init__(self, data: Dataset, folds: Sequence[Fold], judge: Judge, planned: int, mixes: bool) -> None:
         self._data, self._folds, self._judge, self._planned, self._mixes = data, folds, judge, planned, mixes
         self._finishers: list[_Finisher] = []
-        self._others: list[Candidate] = []
+        self._others: list[AutoCandidate] = []
 
     def enter(self, learner: Learner, run: Run) -> None:
         """A learner that cannot take the data is listed with its reason, and the others go on."""
@@ -51,17 +51,17 @@ class AutoContest:
         except KauriError as error:
             if not self._finishers:
                 raise
-            self._others.append(Candidate(learner.notation(), "failed", remark=str(error)))
+            self._others.append(AutoCandidate(learner.notation(), "failed", remark=str(error)))
             return
         run.check()
         loss, score = self._judge.shown_loss(fitted.held_out), self._judge.score(fitted.held_out)
-        candidate = Candidate(learner.notation(), "tested", loss, score, parts_of(fitted.model))
+        candidate = AutoCandidate(learner.notation(), "tested", loss, score, parts_of(fitted.model))
         if len(fitted.held_out) < len(self._judge.rows):
             self._others.append(replace(candidate, fate="dropped"))
         else:
             self._finishers.append(_Finisher(candidate, fitted.model, fitted.held_out))
 
-    def standings(self, run: Run) -> Standings:
+    def standings(self, run: Run) -> AutoStandings:
         judge, finishers = self._judge, self._finishers
         shares = self._shares(run)
         mixed = np.tensordot(shares, [each.held_out for each in finishers], 1)
@@ -76,7 +76,7 @@ class AutoContest:
         chosen = [place for place in np.argsort(-shares, kind="stable").tolist() if shares[place]]
         members, schema = tuple(finishers[place].model for place in chosen), self._data.schema.for_model
         base = members[0] if len(members) == 1 else VoteModel(schema, members, shares[chosen], True)
-        return Standings(AutoModel(schema, base, board), judge.predictions(mixed))
+        return AutoStandings(AutoModel(schema, base, board), judge.predictions(mixed))
 
     def _shares(self, run: Run) -> Floats:
         judge, held_out = self._judge, [each.held_out for each in self._finishers]

@@ -14,13 +14,13 @@ from algorithms.meta.boosting.additive_model import AdditiveModel
 from algorithms.meta.boosting.pairs import best_pairs
 from algorithms.meta.boosting.problem import Monotone, Problem, is_by_time, plain_folds, stopping_folds
 from algorithms.meta.boosting.stopping import Patience, curve_of, grow_for, grow_while_gaining, held_out_losses
-from algorithms.meta.boosting.term_bag import Pace, TermBag
-from algorithms.meta.boosting.terms import AdditiveTerm, Grid, first_cells
+from algorithms.meta.boosting.term_bag import TermBag, TermPace
+from algorithms.meta.boosting.terms import AdditiveTerm, TermGrid, first_cells
 from algorithms.meta.cross_fit import CrossFit
 from algorithms.numerics.byte_bins import MOST_BINS, NULL_BIN
 
 BAGS = 5
-PACE = Pace()
+PACE = TermPace()
 PATIENCE = Patience(rounds=4, share=0.2, most_rounds=600)
 MOST_VALUES = 5_000_000  # bins times outputs
 
@@ -49,13 +49,13 @@ class Additive(Learner):
         if problem.bins.sizes.sum() * problem.loss.outputs > MOST_VALUES:
             raise KauriError("Additive cannot hold a curve for so many inputs and classes. Put SelectBest before it.")
         bags = [TermBag(problem, fold, PACE) for fold in folds]
-        stages: list[tuple[list[Grid], int]] = []  # the terms that join, and the rounds that follow
+        stages: list[tuple[list[TermGrid], int]] = []  # the terms that join, and the rounds that follow
 
         def publish() -> None:
             if run.is_watched:
                 run.publish(LossesSoFar((curve_of(bags, "", 0),), bool(data.schema.classes)))
 
-        def grow(grids: list[Grid], part: Run) -> None:
+        def grow(grids: list[TermGrid], part: Run) -> None:
             """A stage that does not help is taken back."""
             if not grids:
                 return
@@ -71,7 +71,7 @@ class Additive(Learner):
             else:
                 bags[:] = before
 
-        singles = [Grid.single(problem.bins, column) for column in range(len(problem.bins))]
+        singles = [TermGrid.single(problem.bins, column) for column in range(len(problem.bins))]
         grow(singles, run.part(0.5))
         if singles and not stages:  # inputs that tell nothing alone may still act together, so their curves stay, flat
             stages.append((singles, 0))
@@ -93,7 +93,7 @@ class Additive(Learner):
         return model, problem.loss.answers(held_out)
 
 
-def _regrown(problem: Problem, stages: Sequence[tuple[list[Grid], int]], run: Run) -> list[TermBag]:
+def _regrown(problem: Problem, stages: Sequence[tuple[list[TermGrid], int]], run: Run) -> list[TermBag]:
     bags = [TermBag(problem, fold, PACE) for fold in plain_folds(problem.rows, BAGS)]
     for grids, rounds in stages:
         for bag in bags:
@@ -125,7 +125,7 @@ def _averaged(problem: Problem, bags: Sequence[TermBag], run: Run) -> tuple[Floa
     return start, terms
 
 
-def _hand_over_to_curves(grid: Grid, table: Floats, weight: Floats, curves: Sequence[Floats]) -> None:
+def _hand_over_to_curves(grid: TermGrid, table: Floats, weight: Floats, curves: Sequence[Floats]) -> None:
     """What one input does alone belongs to its curve, so that a pair shows only what the two do together."""
     square, mass = table.reshape(len(table), *grid.shape, -1), weight.reshape(grid.shape)
     for _ in range(5):

@@ -28,7 +28,7 @@ LEAST_ROW_SHARE = 0.1
 BINS = 128
 
 
-class Recipe(NamedTuple):
+class TreeRecipe(NamedTuple):
     shape: Shape
     rate: float
 
@@ -37,10 +37,10 @@ class Recipe(NamedTuple):
         return f"{self.shape.leaves} leaves, rate {self.rate:g}"
 
 
-SMALL_TREES = Recipe(Shape(leaves=4, cuts_tried=4), 0.15)
-SMOOTH_TREES = Recipe(Shape(leaves=32, min_rows=3.0, cuts_tried=2, shrinkage=10.0), 0.1)
-SHARP_TREES = Recipe(Shape(leaves=16, label_cost=0.7), 0.1)
-LARGE_TREES = Recipe(Shape(leaves=48, min_rows=10.0, column_share=0.75, cuts_tried=16, shrinkage=10.0), 0.1)
+SMALL_TREES = TreeRecipe(Shape(leaves=4, cuts_tried=4), 0.15)
+SMOOTH_TREES = TreeRecipe(Shape(leaves=32, min_rows=3.0, cuts_tried=2, shrinkage=10.0), 0.1)
+SHARP_TREES = TreeRecipe(Shape(leaves=16, label_cost=0.7), 0.1)
+LARGE_TREES = TreeRecipe(Shape(leaves=48, min_rows=10.0, column_share=0.75, cuts_tried=16, shrinkage=10.0), 0.1)
 
 
 class _Sequence(NamedTuple):
@@ -118,16 +118,16 @@ class GradientBoosting(Learner):
                 sequences[place] = _grow(problem, whole, recipes[place], curve.kept, (), part)._replace(curve=curve)
         return _mixed(data, problem, sequences, shares), problem.loss.answers(np.tensordot(shares, held_out, 1))
 
-    def _recipes(self, problem: Problem) -> list[Recipe]:
+    def _recipes(self, problem: Problem) -> list[TreeRecipe]:
         if self.leaves is not None:
-            recipes = [Recipe(SHARP_TREES.shape._replace(leaves=self.leaves), SHARP_TREES.rate)]
+            recipes = [TreeRecipe(SHARP_TREES.shape._replace(leaves=self.leaves), SHARP_TREES.rate)]
         elif self.rounds is not None:
             recipes = [SHARP_TREES]
         elif problem.by_column.size * problem.loss.outputs <= MOST_WORK_TO_MIX:
             recipes = [SMALL_TREES, SHARP_TREES, SMOOTH_TREES]
         else:
             recipes = [LARGE_TREES if problem.rows > 10_000 else SHARP_TREES]
-        return [Recipe(_thinned(recipe.shape, problem.rows), self.rate or recipe.rate) for recipe in recipes]
+        return [TreeRecipe(_thinned(recipe.shape, problem.rows), self.rate or recipe.rate) for recipe in recipes]
 
 
 def _thinned(shape: Shape, rows: int) -> Shape:
@@ -138,7 +138,7 @@ def _thinned(shape: Shape, rows: int) -> Shape:
 def _grow(
     problem: Problem,
     folds: Sequence[Fold],
-    recipe: Recipe,
+    recipe: TreeRecipe,
     rounds: int | None,
     earlier: tuple[LossCurve, ...],
     run: Run,

@@ -9,8 +9,8 @@ import numpy as np
 from algorithms.core import Floats, Ints, Run
 from algorithms.meta.boosting.grower import noise_of
 from algorithms.meta.boosting.problem import Problem
-from algorithms.meta.boosting.term_bag import Layout, Pace
-from algorithms.meta.boosting.terms import AdditiveTerm, Grid, all_cells
+from algorithms.meta.boosting.term_bag import TermLayout, TermPace
+from algorithms.meta.boosting.terms import AdditiveTerm, TermGrid, all_cells
 
 MOST_INPUTS_PAIRED = 30
 MOST_ROWS_SEARCHED = 50_000
@@ -18,14 +18,14 @@ PAIRS_AT_A_TIME = 20
 STEPS = 24  # along each side of a pair's grid, at most
 
 
-def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats, most: int, run: Run) -> list[Grid]:
+def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats, most: int, run: Run) -> list[TermGrid]:
     """Only those that gain more than the best of so many would by chance. Monotone inputs stay alone."""
     from algorithms.meta.boosting.term_kernels import propose
 
     free = [term for term in curves if not problem.direction[term.grid.columns[0]]]
     strongest = sorted(free, key=lambda term: -term.strength)[:MOST_INPUTS_PAIRED]
     places = {term.grid.columns[0]: _merged_bins(problem, term) for term in strongest}
-    grids = [Grid(pair, (places[pair[0]], places[pair[1]])) for pair in combinations(sorted(places), 2)]
+    grids = [TermGrid(pair, (places[pair[0]], places[pair[1]])) for pair in combinations(sorted(places), 2)]
     if not grids:
         return []
     rows = np.arange(0, problem.rows, -(-problem.rows // MOST_ROWS_SEARCHED))
@@ -35,7 +35,7 @@ def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats,
 
     def gains_of(start: int, _: Run) -> Floats:
         some = grids[start : start + PAIRS_AT_A_TIME]
-        return propose(all_cells(some, by_column), derivatives, Layout.of(some, problem), Pace())[1].max(axis=0)
+        return propose(all_cells(some, by_column), derivatives, TermLayout.of(some, problem), TermPace())[1].max(axis=0)
 
     gains = np.concatenate(run.map(gains_of, range(0, len(grids), PAIRS_AT_A_TIME)))
     stumps = np.array([math.sqrt(grid.size) for grid in grids]) * len(grids) * problem.loss.outputs

@@ -12,12 +12,12 @@ from algorithms.core.blocks import Fold
 from algorithms.meta.boosting.grower import GRADIENT, HESSIAN
 from algorithms.meta.boosting.problem import Problem
 from algorithms.meta.boosting.stopping import Bag
-from algorithms.meta.boosting.terms import Grid, all_cells, first_cells
+from algorithms.meta.boosting.terms import TermGrid, all_cells, first_cells
 
 CURVE, LABELS, PAIR = range(3)
 
 
-class Layout(NamedTuple):
+class TermLayout(NamedTuple):
     """By term."""
 
     first_cell: Ints
@@ -27,15 +27,15 @@ class Layout(NamedTuple):
     most_cells: int
 
     @staticmethod
-    def of(grids: Sequence[Grid], problem: Problem) -> "Layout":
+    def of(grids: Sequence[TermGrid], problem: Problem) -> "TermLayout":
         firsts = [grid.columns[0] for grid in grids]
         kind = np.where(problem.bins.is_nominal[firsts], LABELS, CURVE)
         kind[[len(grid.columns) == 2 for grid in grids]] = PAIR
         width = np.array([grid.shape[-1] for grid in grids], np.int64)
-        return Layout(first_cells(grids), kind, width, problem.direction[firsts], max(grid.size for grid in grids))
+        return TermLayout(first_cells(grids), kind, width, problem.direction[firsts], max(grid.size for grid in grids))
 
 
-class Pace(NamedTuple):
+class TermPace(NamedTuple):
     rate: float = 0.15
     sharpness: float = 4.0  # how much more a term's best stump counts than its others
     greed: float = 0.5  # how much more the best term moves than the others; 0 moves all alike
@@ -45,9 +45,9 @@ class Pace(NamedTuple):
 
 
 class TermBag(Bag):
-    def __init__(self, problem: Problem, fold: Fold, pace: Pace) -> None:
+    def __init__(self, problem: Problem, fold: Fold, pace: TermPace) -> None:
         super().__init__(problem, fold)
-        self.grids: list[Grid] = []
+        self.grids: list[TermGrid] = []
         self.values = np.zeros((self.loss.outputs, 0))  # outputs by cells
         self._problem, self._pace = problem, pace
 
@@ -58,9 +58,9 @@ class TermBag(Bag):
         twin.training_losses, twin.held_out_losses = list(self.training_losses), list(self.held_out_losses)
         return twin
 
-    def add_terms(self, grids: Sequence[Grid]) -> None:
+    def add_terms(self, grids: Sequence[TermGrid]) -> None:
         self.grids += grids
-        self._layout = Layout.of(self.grids, self._problem)
+        self._layout = TermLayout.of(self.grids, self._problem)
         self._cells = all_cells(self.grids, self._problem.by_column.take(self.order, axis=1))
         self.values = np.pad(self.values, ((0, 0), (0, sum(grid.size for grid in grids))))
         self._last_step = np.zeros_like(self.values)

@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array, Floats
 from algorithms.core.jit import kernel
 from algorithms.meta.boosting.grower import GRADIENT, HESSIAN
-from algorithms.meta.boosting.term_bag import LABELS, PAIR, Layout, Pace
+from algorithms.meta.boosting.term_bag import LABELS, PAIR, TermLayout, TermPace
 
 TINY = 1e-12
 
@@ -55,7 +55,7 @@ def _vote(gain: float, best: float, sharpness: float) -> float:
 
 
 @kernel
-def _curve_step(sums: Floats, step: Floats, direction: int, pace: Pace, scratch: Scratch) -> float:
+def _curve_step(sums: Floats, step: Floats, direction: int, pace: TermPace, scratch: Scratch) -> float:
     """The first cell is for missing values, and moves on its own."""
     gradient, hessian = sums[1:, GRADIENT].sum(), sums[1:, HESSIAN].sum() + TINY
     mean = (gradient + sums[0, GRADIENT]) / (hessian + sums[0, HESSIAN])
@@ -82,7 +82,7 @@ def _curve_step(sums: Floats, step: Floats, direction: int, pace: Pace, scratch:
 
 
 @kernel
-def _pair_step(sums: Floats, step: Floats, width: int, pace: Pace, scratch: Scratch) -> float:
+def _pair_step(sums: Floats, step: Floats, width: int, pace: TermPace, scratch: Scratch) -> float:
     """A stump cuts both inputs, and moves two opposite quadrants against the other two."""
     height, best = len(step) // width, 0.0
     for row in range(height):
@@ -135,7 +135,7 @@ def _quadrants(running: Floats, corner: int, top: int, left: int, whole: int) ->
 
 
 @kernel
-def propose(cells: Array, derivatives: Floats, layout: Layout, pace: Pace) -> tuple[Floats, Floats]:
+def propose(cells: Array, derivatives: Floats, layout: TermLayout, pace: TermPace) -> tuple[Floats, Floats]:
     """The steps, as outputs by cells, and the gains, as outputs by terms."""
     outputs, terms = derivatives.shape[1], len(layout.kind)
     histogram = np.zeros((outputs, layout.first_cell[-1], 2))

@@ -10,15 +10,15 @@ from algorithms.numerics.byte_bins import ByteBins, Bytes
 
 
 @dataclass(frozen=True, eq=False)
-class Grid(Stored, tag="additive-grid"):
+class TermGrid(Stored, tag="additive-grid"):
     """Which cell of a term a row falls in. A pair merges the bins of its inputs, and keeps missing values first."""
 
     columns: tuple[int, ...]
     places: tuple[Ints, ...]  # for each of those: by bin, its place along that side
 
     @staticmethod
-    def single(bins: ByteBins, column: int) -> "Grid":
-        return Grid((column,), (np.arange(bins.sizes[column]),))
+    def single(bins: ByteBins, column: int) -> "TermGrid":
+        return TermGrid((column,), (np.arange(bins.sizes[column]),))
 
     def check_against(self, bins: ByteBins) -> None:
         require(len(self.columns) == len(self.places) in (1, 2), "a term")
@@ -42,7 +42,7 @@ class Grid(Stored, tag="additive-grid"):
 
 @dataclass(frozen=True, eq=False)
 class AdditiveTerm(Stored, tag="additive-term"):
-    grid: Grid
+    grid: TermGrid
     values: Floats  # cells by outputs; their mean over the training rows is 0
     errors: Floats  # their standard errors
     weight: Floats  # by cell, of the training rows
@@ -60,12 +60,12 @@ class AdditiveTerm(Stored, tag="additive-term"):
         return float(np.abs(self.values).mean(axis=1) @ self.weight / (self.weight.sum() or 1))
 
 
-def first_cells(grids: Sequence[Grid]) -> Ints:
+def first_cells(grids: Sequence[TermGrid]) -> Ints:
     """Where each term starts when all lie end to end, and where the last one ends."""
     return np.cumsum([0, *(grid.size for grid in grids)])
 
 
-def all_cells(grids: Sequence[Grid], by_column: Bytes) -> Array:
+def all_cells(grids: Sequence[TermGrid], by_column: Bytes) -> Array:
     """Rows by terms."""
     cells = np.empty((by_column.shape[1], len(grids)), np.uint32)
     for term, (grid, first) in enumerate(zip(grids, first_cells(grids), strict=False)):

@@ -10,7 +10,7 @@ from algorithms.evaluation.evaluate import score_fold
 from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.filters.remove import Removal
 from algorithms.filters.subsets.cfs import CfsJudge
-from algorithms.filters.subsets.search import Judge, Search, SearchStep, Subset, best_step, search_subsets
+from algorithms.filters.subsets.search import Search, SearchStep, Subset, SubsetJudge, best_step, search_subsets
 from algorithms.learners.baselines.zero_r import ZeroR
 from algorithms.meta.steps.usual import USUAL_HELP, usual_learner
 
@@ -95,7 +95,7 @@ class SelectSubset(Filter):
         return SubsetChoice(data.schema.for_model, removed, tuple(steps), added, measure)
 
 
-class _WrapperJudge(Judge):
+class _WrapperJudge(SubsetJudge):
     """Every set is tested on the same folds and with the same seed."""
 
     def __init__(

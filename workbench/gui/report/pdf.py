@@ -105,7 +105,8 @@ class _Pages:
     def _make_room(self, space: float, height: float) -> None:
         if self._y and self._y + space + height > HEIGHT:
             self._turn()
-        self._y += space * bool(self._y)
+        if self._y:
+            self._y += space
 
     def _write(self, document: QTextDocument) -> None:
         """What is taller than a page flows on to the next ones, and what is too wide shrinks."""

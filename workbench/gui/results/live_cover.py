@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QTimer
 
 from algorithms.core import Exhibit, Learner, Run
-from algorithms.meta.auto.contest import Standings
+from algorithms.meta.auto.contest import AutoStandings
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
 from workbench.gui.exhibits.panel import ExhibitSlot
@@ -65,7 +65,7 @@ class LiveCover(ExhibitSlot):
         if started is None or started.run is not job.progress:
             return
         self._started, news = None, started.watcher.news
-        if isinstance(news, Standings) and stopped.is_worth_keeping(started.learner, news):
+        if isinstance(news, AutoStandings) and stopped.is_worth_keeping(started.learner, news):
             work = partial(stopped.best_so_far, started.document, started.learner, started.testing, news)
             self._context.place_wanted.emit("", "Summary")
             say = partial(self._context.said.emit, "Stopped. The best model so far was kept.")

@@ -98,7 +98,9 @@ class PicturePage(DataPage):
 
     @property
     def status(self) -> str:
-        return "Working…" if self._slow and self.loading.running else self.hint * bool(self.rows)
+        if self._slow and self.loading.running:
+            return "Working…"
+        return self.hint if self.rows else ""
 
     def refresh(self) -> None:
         raise NotImplementedError

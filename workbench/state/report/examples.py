@@ -79,7 +79,7 @@ def _story(predictions: Predictions, place: int) -> str:
     enough = ", enough to act on" if scores[decision] < scores.max() - 0.01 else ""
     chance = f" (chance {scores[decision]:.0%}{enough})" if decision >= 0 else ""
     truth = ", which is right" if actual == decision else f", but it really was {wording.quoted(target.text(actual))}"
-    return f"{row}: the model says {predictions.answer_text(place)}{chance}{truth * bool(actual >= 0)}."
+    return f"{row}: the model says {predictions.answer_text(place)}{chance}{truth if actual >= 0 else ''}."
 
 
 def _rules(explanation: Explanation, said: int) -> Block:

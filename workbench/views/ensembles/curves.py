@@ -17,7 +17,7 @@ MOST_ROUNDS_MARKED = 30
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOutErrors:
+class FoldErrors:
     """One model's errors on the rows that were held out from it."""
 
     errors: Floats  # by round
@@ -25,10 +25,10 @@ class HeldOutErrors:
     weight: float
 
     @staticmethod
-    def of(model: RoundsModel, viewer: Viewer) -> "HeldOutErrors":
+    def of(model: RoundsModel, viewer: Viewer) -> "FoldErrors":
         rows = viewer.held_out()
         errors = model.errors_by_round(rows, viewer.run.part(0))
-        return HeldOutErrors(errors, _error_alone(model, viewer, rows), float(rows.weights.sum()))
+        return FoldErrors(errors, _error_alone(model, viewer, rows), float(rows.weights.sum()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class RoundCurves:
     schema: Schema
     base: str
     training: Floats
-    trials: Sequence[HeldOutErrors] = ()
+    trials: Sequence[FoldErrors] = ()
     own: Mapping[str, Floats] = field(default_factory=dict)
     alone_in_training: float = np.nan  # only where no rows were held out
 
@@ -90,14 +90,14 @@ def curves_of(model: RoundsModel, viewer: Viewer) -> RoundCurves:
     if viewer.has_training:
         training = viewer.remembered((model, "training"), lambda: model.errors_by_round(viewer.training(), run.part(0)))
 
-    def trial(place: int, part: Run) -> HeldOutErrors:
+    def trial(place: int, part: Run) -> FoldErrors:
         fitted, fold = viewer.folds[place](part)
         assert isinstance(fitted, RoundsModel)
-        return HeldOutErrors.of(fitted, fold)
+        return FoldErrors.of(fitted, fold)
 
-    def trials() -> list[HeldOutErrors]:
+    def trials() -> list[FoldErrors]:
         return (
-            [HeldOutErrors.of(model, viewer)]
+            [FoldErrors.of(model, viewer)]
             if viewer.has_held_out
             else run.map(trial, range(len(viewer.folds)), quiet=True)
         )

@@ -128,7 +128,7 @@ def members_view(model: EnsembleModel, viewer: Viewer) -> list[Exhibit]:
     weak = _weak(model, answers, errors)
     if weak.any():
         flag = "wrong on half or more" if isinstance(model, BoostedModel) else "no better than chance"
-        columns.append(Column("Warning", [flag * bool(is_weak) for is_weak in weak]))
+        columns.append(Column("Warning", [flag if is_weak else "" for is_weak in weak]))
     note = f"Measured on {answers.where}, where the ensemble's {name} is {error_text(whole, schema.task)}."
     note += " Double-click to open."
     places = np.arange(len(errors))

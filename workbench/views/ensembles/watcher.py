@@ -13,7 +13,7 @@ from algorithms.meta.ensembles.model import name_of
 from algorithms.meta.ensembles.rounds import Joined, RoundsModel
 from algorithms.meta.ensembles.tally import Tally, ballot
 from workbench.views.base.charts import Chart
-from workbench.views.ensembles.curves import HeldOutErrors, RoundCurves
+from workbench.views.ensembles.curves import FoldErrors, RoundCurves
 from workbench.views.live import NewsWatcher
 from workbench.views.results.viewing import fold_viewer
 
@@ -26,7 +26,7 @@ class Watcher(NewsWatcher):
         self._lock = threading.Lock()
         self._joined: Joined | None = None
         self._tally: Tally | None = None
-        self._trials: dict[int, HeldOutErrors] = {}
+        self._trials: dict[int, FoldErrors] = {}
         self._folds = 0
         super().__init__(run)
 
@@ -58,7 +58,7 @@ class Watcher(NewsWatcher):
             with self._lock:
                 self._joined, self._tally, self.changes = news, tally, self.changes + 1
         elif isinstance(news, FoldTrained) and isinstance(news.model.inner, RoundsModel):
-            trial = HeldOutErrors.of(news.model.inner, fold_viewer(news.model, news.data, news.rows, news.run)[1])
+            trial = FoldErrors.of(news.model.inner, fold_viewer(news.model, news.data, news.rows, news.run)[1])
             with self._lock:
                 self._trials[news.place], self._folds, self.changes = trial, news.folds, self.changes + 1
         else:

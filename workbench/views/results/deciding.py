@@ -54,7 +54,7 @@ class CostCurve:
 
 
 @dataclass(frozen=True)
-class Terms:
+class CostsOrGains:
     """Whether amounts are shown as costs or as gains."""
 
     noun: str
@@ -67,7 +67,7 @@ class Terms:
         return f"{bill.constant_name}: {self.text(bill.constant)}"
 
 
-AS_COSTS, AS_GAINS = Terms("cost", 1), Terms("gain", -1)
+AS_COSTS, AS_GAINS = CostsOrGains("cost", 1), CostsOrGains("gain", -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +81,7 @@ class PolicyOutcome:
     least: float  # the cost at that threshold
     confusion: Confusion
     chart: Chart
-    terms: Terms
+    terms: CostsOrGains
 
     def verdict(self) -> str:
         bill, present, terms = self.bill, self.present, self.terms
@@ -155,7 +155,9 @@ def _confusion(decided: Predictions, positive: int) -> Confusion:
     return replace(both, classes=(decided.classes[positive], "the rest"), counts=both.counts[:2, :2])
 
 
-def _chart(curves: dict[str, CostCurve], label: str, positive: int, bill: Bill, chosen: Series, terms: Terms) -> Chart:
+def _chart(
+    curves: dict[str, CostCurve], label: str, positive: int, bill: Bill, chosen: Series, terms: CostsOrGains
+) -> Chart:
     series, parts, title = [], [], terms.noun.capitalize()
     for place, (name, curve) in enumerate(curves.items()):
         thresholds = curve.drawn_thresholds()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from algorithms.core import Column, Dataset, Schema, Table, wording
 from algorithms.learners.trees.growers.contest import Contest, textbook_measures
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 
 MOST_BRANCHES_NAMED = 6
 
@@ -31,12 +31,12 @@ def contest_table(contest: Contest, rows: Dataset, chosen: int, note: str) -> Ta
     return Table("Competing splits", columns, " ".join(filter(None, notes)), highlight)
 
 
-def branches_text(split: Split, schema: Schema) -> str:
+def branches_text(split: NodeTest, schema: Schema) -> str:
     texts = [wording.shorten(text, 50) for text in split.texts(schema, MOST_BRANCHES_NAMED)]
     return " | ".join(texts + ([f"{split.branches - len(texts):,} more"] if split.branches > len(texts) else []))
 
 
-def _class_columns(splits: Sequence[Split], rows: Dataset) -> list[Column]:
+def _class_columns(splits: Sequence[NodeTest], rows: Dataset) -> list[Column]:
     """The textbook's measures side by side, whichever of them the learner goes by."""
     meanings = {
         "Gain": "The entropy that the split removes, in bits.",

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Column, Exhibit, Ints, Lazy, Table, shares, wording
 from algorithms.learners.trees.structure.conditions import edge_text, rule_text
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.learners.trees.structure.significance import split_tests
 from algorithms.learners.trees.structure.split_statistics import ORDER, p_column, p_text
 from algorithms.learners.trees.structure.surrogates import label_counts
@@ -73,9 +73,9 @@ def surrogate_table(model: AnyTree, node: int) -> Table | None:
     sides = []
     for place in places:
         index, start = int(stand_ins.attribute[place]), stand_ins.label_start[place]
-        split = Split.cut(schema, index, stand_ins.upper[place])
+        split = NodeTest.cut(schema, index, stand_ins.upper[place])
         if schema[index].is_nominal:
-            split = Split(index, 2, None, stand_ins.label_branch[start : start + label_counts(schema)[index]])
+            split = NodeTest(index, 2, None, stand_ins.label_branch[start : start + label_counts(schema)[index]])
         texts = [wording.shorten(text) for text in split.texts(schema)]
         sides.append(texts[::-1] if stand_ins.flipped[place] else texts)
     first, second = (wording.shorten(edge, 30) for edge in _edges(model, np.array(model.tree.children(node))))
@@ -109,7 +109,7 @@ def splits_view(model: AnyTree, _: Viewer) -> list[Exhibit]:
         Column("Attribute", tree.attribute[nodes], labels=schema.names),
         Column("Rows", tree.weight[nodes], "weight"),
         *(figures or usual),
-        Column("Branches", Lazy(len(nodes), lambda row: branches_text(Split.at(tree, schema, nodes[row]), schema))),
+        Column("Branches", Lazy(len(nodes), lambda row: branches_text(NodeTest.at(tree, schema, nodes[row]), schema))),
         Column("Within", Lazy(len(nodes), lambda row: rule_text(tree, schema, int(nodes[row])) or "All rows")),
     ]
     note = "" if len(nodes) else "The tree is a single leaf."

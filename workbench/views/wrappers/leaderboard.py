@@ -8,8 +8,8 @@ import numpy as np
 
 from algorithms.core import Column, Table, wording
 from algorithms.evaluation.criteria import CRITERIA, Criterion
-from algorithms.meta.auto.board import AutoModel, Candidate, Leaderboard
-from algorithms.meta.auto.contest import Standings
+from algorithms.meta.auto.board import AutoCandidate, AutoModel, Leaderboard
+from algorithms.meta.auto.contest import AutoStandings
 from workbench.views.base.charts import Axis, Chart, Guide, Series, Stack
 from workbench.views.base.viewer import View
 from workbench.views.registry import exhibit_so_far, views_of
@@ -42,7 +42,7 @@ def _auto_views(model: AutoModel) -> list[View]:
 
 
 @exhibit_so_far.register
-def _board_so_far(news: Standings) -> BoardPicture:
+def _board_so_far(news: AutoStandings) -> BoardPicture:
     board = news.model.board
     if len(board.candidates) < board.planned:
         return board_picture(news.model, f"{tried_text(board)} Stop keeps the best model so far.")
@@ -63,7 +63,7 @@ def board_picture(model: AutoModel, note: str) -> BoardPicture:
     return BoardPicture(TITLE, parts, note, learners=learners, offers_readable=not is_readable(model))
 
 
-def _name(candidate: Candidate) -> str:
+def _name(candidate: AutoCandidate) -> str:
     """With a space before its options, where a narrow cell can wrap."""
     return candidate.learner.removesuffix("()").replace("(", " (", 1)
 
@@ -89,7 +89,7 @@ def _loss_against_size(board: Leaderboard, loss: Criterion) -> Chart:
     least = min((each.loss for each in scored), default=0.0)
     shown = [each for each in scored if each.loss <= FAR_ABOVE * least or each.share or each.is_nearly_best]
 
-    def points(name: str, chosen: Sequence[Candidate], colour: int | None) -> Series:
+    def points(name: str, chosen: Sequence[AutoCandidate], colour: int | None) -> Series:
         sizes, losses = np.log10([each.parts for each in chosen]), np.array([each.loss for each in chosen])
         tips = [
             f"{_name(each)}\n{loss.name}: {loss.text(each.loss)}\n{wording.count(each.parts, 'part')}"

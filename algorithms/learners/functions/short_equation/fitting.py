@@ -23,7 +23,7 @@ class Slot(NamedTuple):
     output: int  # the class whose score it adds to; 0 for a number
 
 
-class Design:
+class StandardTerms:
     """Terms by rows, standardised."""
 
     def __init__(self, slots: Sequence[Slot], data: Dataset) -> None:
@@ -47,7 +47,7 @@ class Fit:
     """The loss is minus the log likelihood: of the classes, or of normal errors around a standardised number."""
 
     def __init__(self, slots: Sequence[Slot], data: Dataset, run: Run, start: Floats | None = None) -> None:
-        self.design, self._data = Design(slots, data), data
+        self.design, self._data = StandardTerms(slots, data), data
         self.centre, self.unit, self._noise = 0.0, 1.0, 1.0
         self.coefficients = np.zeros(len(slots)) if start is None else start
         if data.schema.classes:
@@ -71,7 +71,7 @@ class Fit:
             return np.asarray(self._answers * (1 - self._answers) * self._data.weights)
         return self._data.weights[None] / self._noise
 
-    def quadratic(self, design: Design) -> tuple[Floats, Floats]:
+    def quadratic(self, design: StandardTerms) -> tuple[Floats, Floats]:
         """Near this fit, the loss is x·hessian·x / 2 - pull·x. The design must start with this fit's terms."""
         weights, outputs = self._data.weights, design.outputs
         if len(self._target) <= 2:  # all terms add to the last output

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Array, Dataset, Floats, Run
 from algorithms.core.conditions import Condition
 from algorithms.learners.functions.short_equation.factors import Factor, Product, Ramp, factor_values
-from algorithms.learners.functions.short_equation.fitting import Design, Fit, Slot
+from algorithms.learners.functions.short_equation.fitting import Fit, Slot, StandardTerms
 from algorithms.learners.functions.short_equation.offers import label_groups, plain_factors
 from algorithms.learners.functions.short_equation.stepwise import stepwise
 
@@ -88,7 +88,7 @@ class TermSearch:
         for done in range(ROUNDS if stock.factors else 0):
             run.progress(done / ROUNDS)
             slots = fit.design.slots
-            pool = Design(list(dict.fromkeys([*slots, *self._screened(stock, grouped, fit)])), data)
+            pool = StandardTerms(list(dict.fromkeys([*slots, *self._screened(stock, grouped, fit)])), data)
             run.check()
             hessian, pull = fit.quadratic(pool)
             room = min(most, len(slots) + per_round)
@@ -140,7 +140,7 @@ class TermSearch:
         self._run.check()
         return sorted([*_best(singles, SINGLES_PER_ROUND), *_best(products, PRODUCTS_PER_ROUND)], key=repr)
 
-    def _prices(self, pool: Design, fit: Fit) -> Floats:
+    def _prices(self, pool: StandardTerms, fit: Fit) -> Floats:
         crowding = CROWD_PRICE * max(np.log(len(self._data.schema.inputs) / FEW_INPUTS), 0)
         prices = np.array([_price(slot.product) + crowding for slot in pool.slots])
         if not self._data.schema.classes:

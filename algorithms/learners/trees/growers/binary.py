@@ -27,7 +27,7 @@ from algorithms.learners.trees.growers.contest import GAIN_NAMES, Contest
 from algorithms.learners.trees.growers.pieces import CELLS_PER_PIECE, Piece, grow_in_pieces
 from algorithms.learners.trees.growers.stops import Stops
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
-from algorithms.learners.trees.structure.reshape import Split, above, packed_maps
+from algorithms.learners.trees.structure.reshape import NodeTest, above, packed_maps
 from algorithms.learners.trees.structure.surrogates import Surrogates, label_counts
 from algorithms.learners.trees.structure.tree import FORK, LEAF, Tree
 from algorithms.numerics.presorted import presort
@@ -115,10 +115,10 @@ class BinaryGrower:
         for place in places.tolist():
             index, null_branch = self._inputs[place], int(space.found[place, NULL_BRANCH])
             if self._table.sorted_line[place] >= 0:
-                splits.append(Split.cut(schema, index, space.found[place, UPPER], null_branch))
+                splits.append(NodeTest.cut(schema, index, space.found[place, UPPER], null_branch))
             else:
                 sides = space.maps[space.map_starts[place] : space.map_starts[place + 1]]
-                splits.append(Split(index, 2, None, sides, null_branch))
+                splits.append(NodeTest(index, 2, None, sides, null_branch))
         gains = space.found[places, SCORE] / (space.node[:-1].sum() if schema.classes else risk)
         name = "M²" if self.method.also else GAIN_NAMES[self.method.impurity]
         meaning = "The impurity removed." if schema.classes else "The deviance between the branches, over the node's."

@@ -17,7 +17,7 @@ from algorithms.core import (
     stats,
 )
 from algorithms.learners.trees.growers.grouping import Grouping
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.numerics.cut_points import ValueTable
 
 GAIN_NAMES = {"entropy": "Gain", "gini": "Gini gain", "variance": "η²"}
@@ -43,7 +43,7 @@ class CutGains(NamedTuple):
 class Contest:
     """Each attribute's best split, scored by the learner's own code."""
 
-    splits: Sequence[Split]
+    splits: Sequence[NodeTest]
     merit: Floats  # by split: the figure that ranks them
     columns: Sequence[Column]  # by split: the learner's figures
     winner: int | None  # an attribute
@@ -59,7 +59,7 @@ class Contest:
         has_lost = np.array([split.attribute != self.winner for split in self.splits])
         return np.lexsort([-self.merit, has_lost])
 
-    def split_of(self, attribute: int) -> Split | None:
+    def split_of(self, attribute: int) -> NodeTest | None:
         return next((split for split in self.splits if split.attribute == attribute), None)
 
 
@@ -80,7 +80,7 @@ def cut_gains(contest: Contest, rows: Dataset, index: int) -> CutGains | None:
     return scan if len(scan.values) > 1 else None
 
 
-def textbook_measures(splits: Sequence[Split], rows: Dataset) -> Floats:
+def textbook_measures(splits: Sequence[NodeTest], rows: Dataset) -> Floats:
     """By split: gain, split info, gain ratio, the entropy and Gini that are left, Gini gain and χ², a line each."""
     figures, total = np.zeros((7, len(splits))), rows.weights.sum()
     for place, split in enumerate(splits):

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import Codes, Floats, Ints, Run, Schema
 from algorithms.learners.trees.growers.chaid_tables import JOINED, KEPT
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.learners.trees.structure.tree import FORK
 from algorithms.numerics.binning import interval_labels
 
@@ -73,18 +73,18 @@ class Grouping:
         branches[self.present] = np.unique(group, return_inverse=True)[1]
         return branches
 
-    def split(self) -> Split:
+    def split(self) -> NodeTest:
         """An absent category between ordered ones goes with the next higher. Without nulls to learn from, they fork."""
         predictor, branches = self.predictor, self.branch_of_category()
         null_branch, seen = max(int(branches[-1]), FORK), np.flatnonzero(branches[:-1] >= 0)
         if not predictor.is_ordinal:
-            return Split(predictor.index, self.groups, None, branches[:-1], null_branch)
+            return NodeTest(predictor.index, self.groups, None, branches[:-1], null_branch)
         filled = branches[np.append(seen, seen[-1])[np.searchsorted(seen, np.arange(len(branches) - 1))]]
         if predictor.cuts is None:
-            return Split(predictor.index, self.groups, None, filled, null_branch)
+            return NodeTest(predictor.index, self.groups, None, filled, null_branch)
         uppers = np.full(self.groups, np.inf)
         uppers[: filled[-1]] = predictor.cuts[np.flatnonzero(np.diff(filled))]
-        return Split(predictor.index, self.groups, uppers, None, null_branch)
+        return NodeTest(predictor.index, self.groups, uppers, None, null_branch)
 
 
 @lru_cache(maxsize=4096)

@@ -13,7 +13,7 @@ from algorithms.learners.trees.model_trees.arrays import Limits
 from algorithms.learners.trees.model_trees.builder import handicap
 from algorithms.learners.trees.model_trees.encoding import Encoding
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.numerics.cut_points import midpoints
 
 
@@ -76,7 +76,7 @@ class Working:
                 present = np.isin(np.arange(len(ranks)), self._encoding.filled_column(rows, index))
                 branch = np.where(present, ranks > cut, -1).astype(np.int32)
                 splits.append(
-                    Split(index, 2, label_branch=branch) if len(ranks) else Split.cut(rows.schema, index, cut)
+                    NodeTest(index, 2, label_branch=branch) if len(ranks) else NodeTest.cut(rows.schema, index, cut)
                 )
                 reductions.append(scan.amounts.max())
                 handicaps.append(handicap(ranks))

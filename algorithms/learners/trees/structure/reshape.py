@@ -12,7 +12,7 @@ from algorithms.learners.trees.structure.tree import FORK, LEAF, ONE_PER_LABEL, 
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class NodeTest:
     """One test by itself. A number has a bound for each branch, labels a branch each."""
 
     attribute: int
@@ -22,26 +22,26 @@ class Split:
     null_branch: int = FORK
 
     @staticmethod
-    def at(tree: Tree, schema: Schema, node: int) -> "Split":
+    def at(tree: Tree, schema: Schema, node: int) -> "NodeTest":
         attribute, branches = int(tree.attribute[node]), int(tree.branches[node])
         null = int(tree.null_branch[node]) if tree.null_is_label else FORK
         if not schema[attribute].is_nominal:
-            return Split(attribute, branches, tree.upper[tree.children(node)], null_branch=null)
+            return NodeTest(attribute, branches, tree.upper[tree.children(node)], null_branch=null)
         start, labels = tree.label_start[node], len(schema[attribute].values)
         taken = np.arange(labels, dtype=np.int32) if start < 0 else tree.label_branch[start : start + labels]
-        return Split(attribute, branches, label_branch=taken, null_branch=null)
+        return NodeTest(attribute, branches, label_branch=taken, null_branch=null)
 
     @staticmethod
-    def cut(schema: Schema, attribute: int, upper: float, null_branch: int = FORK) -> "Split":
+    def cut(schema: Schema, attribute: int, upper: float, null_branch: int = FORK) -> "NodeTest":
         """Up to a bound and above it. Ordinal labels count as their positions."""
         if schema[attribute].is_nominal:
-            return Split(attribute, 2, None, above(schema, attribute, upper), null_branch)
-        return Split(attribute, 2, np.array([upper, np.inf]), None, null_branch)
+            return NodeTest(attribute, 2, None, above(schema, attribute, upper), null_branch)
+        return NodeTest(attribute, 2, np.array([upper, np.inf]), None, null_branch)
 
     @staticmethod
-    def by_label(schema: Schema, attribute: int) -> "Split":
+    def by_label(schema: Schema, attribute: int) -> "NodeTest":
         labels = len(schema[attribute].values)
-        return Split(attribute, labels, label_branch=np.arange(labels, dtype=np.int32))
+        return NodeTest(attribute, labels, label_branch=np.arange(labels, dtype=np.int32))
 
     def taken(self, data: Dataset) -> Codes:
         """Each row's branch, or -1 where the test itself does not say."""
@@ -63,7 +63,7 @@ def above(schema: Schema, attribute: int, upper: float) -> Codes:
     return (np.arange(len(schema[attribute].values)) > upper).astype(np.int32)
 
 
-def assemble(splits: Sequence[Split | None], counts: Floats) -> Tree:
+def assemble(splits: Sequence[NodeTest | None], counts: Floats) -> Tree:
     """From each node's split, in breadth-first order. A split's branch for nulls reads "… or missing"."""
     uppers, maps, starts, mapped = [np.array([np.inf])], [np.empty(0, np.int32)], [], 0
     for split in splits:
