@@ -86,6 +86,14 @@ def exact_weights(weights: Floats) -> Floats:
     return rounded
 
 
+def one_group(weights: Floats) -> Layout:
+    """The layout of rows without a target, which keep their order."""
+    everything = pack(np.ones(len(weights), np.bool_))
+    placed = np.pad(exact_weights(weights), (0, 64 * len(everything) - len(weights)))
+    starts = np.array([0, len(everything)], dtype=np.int64)
+    return Layout(starts, placed, np.zeros(len(placed)), bool((weights == 1).all()), everything)
+
+
 def lay_out(data: Dataset) -> tuple[Layout, Dataset]:
     """The layout, and the data with a row for each of its places."""
     groups = data.target if data.schema.classes else np.zeros(len(data), np.int32)

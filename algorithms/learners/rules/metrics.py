@@ -51,6 +51,18 @@ class Metrics:
         return _ratio(1 - _ratio(self.class_total, self.total), 1 - self.laplace)
 
     @property
+    def plain_conviction(self) -> Floats:
+        """Infinite for a rule that never fails, and undefined if its outcome always holds."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            conviction: Floats = (1 - self.class_total / self.total) / (1 - self.confidence)
+        return conviction
+
+    @property
+    def leverage(self) -> Floats:
+        """The support, less what it would be if the two sides were independent."""
+        return self.support - _ratio(self.cover, self.total) * _ratio(self.class_total, self.total)
+
+    @property
     def chi2(self) -> Floats:
         return self._chi2_at(self.hits)
 

@@ -1,6 +1,7 @@
 """The one table of rules."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,7 @@ from algorithms.core.tables import Picker
 from algorithms.learners.rules.metrics import Metrics
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.rule import NO_RULE, Rules
+from algorithms.unsupervised.associations.model import AprioriModel
 
 
 def rule_table(
@@ -82,9 +84,34 @@ def _class_columns(rules: Rules, schema: Schema, all_metrics: bool, mined: bool)
         *columns,
         second,
         Column("Laplace", metrics.laplace, "probability", "Confidence with 1 added to the count of each class."),
+        _leverage(metrics),
         Column("Conviction", metrics.conviction, "number", "How many times more often guessing the class would err."),
         Column("χ²", metrics.chi2, "number", "Of being covered against having the class."),
     ]
+
+
+def _leverage(metrics: Metrics) -> Column:
+    meaning = "The support, less what it would be if the two sides were independent."
+    return Column("Leverage", metrics.leverage, "probability", meaning)
+
+
+def association_table(model: AprioriModel, shown: Ints, note: str) -> Table:
+    """For rules with items on both sides. A row picks the rows that hold all of its items."""
+    every, units = model.metrics, f"{model.unit}s"
+    metrics = replace(every, cover=every.cover[shown], hits=every.hits[shown], class_total=every.class_total[shown])
+    failing = "How many times more often it would fail if its two sides were independent."
+    columns = [
+        Column("Rule", shown + 1, "whole"),
+        Column("If", model.texts(model.left[shown]), key="if"),
+        Column("Then", model.texts(model.right[shown]), key="then"),
+        Column("Count", metrics.hits, "weight", f"The {units} that hold both sides.", key="rows"),
+        Column("Support", metrics.support, "percent", f"The share of all {units} that hold both sides."),
+        Column("Confidence", metrics.confidence, "percent", f"Of the {units} with If, the share that have Then."),
+        Column("Lift", metrics.lift, "number", f"Confidence over the share of all {units} that have Then."),
+        _leverage(metrics),
+        Column("Conviction", metrics.plain_conviction, "number", failing),
+    ]
+    return Table("Rules", columns, note, pick=lambda row: partial(model.rows_with, int(model.both[shown[row]])))
 
 
 def model_table(model: RuleModel, chosen: Ints | None = None, *, all_metrics: bool = False) -> Table:

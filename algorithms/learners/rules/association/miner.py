@@ -1,10 +1,9 @@
-"""The one miner of rules `items → class`, or `items → mean`: level by level, and one class at a time.
+"""The miner of rules `items → class`, or `items → mean`: level by level, and one class at a time.
 
 A rule that covers the same rows as one of its sub-rules says nothing new, nor does one that extends a faultless
 rule. Neither is mined. A learner's own pruning also happens here, so that the bound is spent on useful rules.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,9 +12,7 @@ import numpy as np
 from algorithms.core import Bools, Floats, Run
 from algorithms.learners.rules.association.items import Items
 from algorithms.learners.rules.association.itemsets import Best, Itemsets
-from algorithms.numerics.bitsets import WORDS_PER_CALL
-
-CANDIDATES_AT_ONCE = 50_000
+from algorithms.learners.rules.association.levels import LevelSearch
 
 
 class Sieve:
@@ -72,16 +69,18 @@ class _Miner:
     hit_rules: bool = False
 
     def mine_class(self, label: int, run: Run) -> None:
-        level = self._frequent(Itemsets.uncounted(np.empty((1, 0)), np.empty((1, 0)), label), label, run)
+        items = self.items
+        search = LevelSearch(items.bits, items.attributes, items.layout, self.limits.least_hits, label, self.numeric)
+        level = search.root(run)
         level.bars[:] = self.sieve.bar(level)
-        attributes = len(set(self.items.attributes.tolist()))
+        attributes = len(set(items.attributes.tolist()))
         longest = min(self.limits.max_length, attributes)
         for length in range(1, longest + 1):
             if not len(level):
                 break
             following = Best(self.limits.max_rules)
-            for candidates in self._candidates(level, label, run.part(1 / longest)):
-                extendable = self._sift(self._frequent(candidates, label, run), level)
+            for frequent in search.after(level, run.part(1 / longest)):
+                extendable = self._sift(frequent, level)
                 if length < longest:
                     following.add(extendable)
                 elif len(extendable) and length < attributes:
@@ -103,37 +102,3 @@ class _Miner:
         self.found += int(confident.sum())
         self.best.add(rules.take(confident & self.sieve.keeps(rules, bars)))
         return rules.take((rules.merit < perfect) & self.sieve.extends(rules))
-
-    def _frequent(self, candidates: Itemsets, label: int, run: Run) -> Itemsets:
-        from algorithms.numerics import bit_kernels
-
-        def count(piece: slice, _: Run) -> None:
-            itemsets, figures = candidates.items[piece], candidates.figures[piece]
-            bit_kernels.measure(self.items.bits, itemsets, self.items.layout, label, self.numeric, least, figures)
-
-        least, size = self.limits.least_hits, 4 * WORDS_PER_CALL // self.items.bits.shape[1] + 1
-        run.part(0).map(count, [slice(start, start + size) for start in range(0, len(candidates), size)])
-        return candidates.take(candidates.cover > 0)
-
-    def _candidates(self, level: Itemsets, label: int, run: Run) -> Iterator[Itemsets]:
-        """Join itemsets that differ only in their last item, if all the other subsets are in the level too."""
-        if not level.items.shape[1]:
-            yield Itemsets.uncounted(np.arange(len(self.items))[:, None], np.zeros((len(self.items), 1)), label)
-            return
-        prefix, last, attributes = level.subsets[:, -1].astype(np.int64), level.items[:, -1], self.items.attributes
-        keys, groups = prefix * len(self.items) + last, prefix * (attributes.max() + 1) + attributes[last]
-        starts = np.searchsorted(groups, groups, side="right")
-        partners = np.searchsorted(prefix, prefix, side="right") - starts
-        batches = np.flatnonzero(np.diff(np.cumsum(partners) // CANDIDATES_AT_ONCE)) + 1
-        for batch in np.split(np.arange(len(level)), batches):
-            run.progress(batch[0] / len(level))
-            first = np.repeat(batch, partners[batch])
-            second = starts[first] + np.arange(len(first)) - np.searchsorted(first, first)
-            subsets = np.column_stack([level.subsets[first, :-1], second, first])
-            for place in range(subsets.shape[1] - 2):
-                wanted = subsets[:, place] * len(self.items) + last[subsets[:, -2]]
-                subsets[:, place] = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
-                subsets = subsets[keys[subsets[:, place]] == wanted]
-            yield Itemsets.uncounted(
-                np.column_stack([level.items[subsets[:, -1]], last[subsets[:, -2]]]), subsets, label
-            )

@@ -8,7 +8,7 @@ import pytest
 
 from algorithms import CAREN, CBA
 from algorithms.core import Attribute, Cancelled, Dataset, stats
-from algorithms.learners.rules.association import miner
+from algorithms.learners.rules.association import levels
 from algorithms.learners.rules.association.apriori_c import Shortest
 from algorithms.learners.rules.association.caren import Improving
 from algorithms.learners.rules.association.cba import Pessimistic
@@ -84,7 +84,7 @@ def listed(mined):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_miner_and_the_sieves_agree_with_brute_force(seed, monkeypatch):
-    monkeypatch.setattr(miner, "CANDIDATES_AT_ONCE", 7 if seed % 2 else 1000)
+    monkeypatch.setattr(levels, "CANDIDATES_AT_ONCE", 7 if seed % 2 else 1000)
     data = random_data(seed)
     items, limits = items_of(data), MiningLimits(1 + seed % 4, [0.5, 0.2, 0.7][seed % 3], 4 - seed % 3, 10_000)
     rules, totals = every_rule(data, items, limits.max_length), data.class_counts()
