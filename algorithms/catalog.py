@@ -77,3 +77,4 @@ from algorithms.meta.wrappers.filtered import Filtered as Filtered
 from algorithms.meta.wrappers.log_target import LogTarget as LogTarget
 from algorithms.meta.wrappers.tuned import Tuned as Tuned
 from algorithms.meta.wrappers.with_range import WithRange as WithRange
+from algorithms.unsupervised.associations.apriori import Apriori as Apriori

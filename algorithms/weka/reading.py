@@ -7,11 +7,12 @@ from algorithms.core.errors import nearest
 from algorithms.core.kinds import parse_number
 from algorithms.core.notation import MOST_DEPTH
 from algorithms.weka import grids
+from algorithms.weka.associations import ASSOCIATIONS
 from algorithms.weka.counterpart import PRINTING, Counterpart, Options, split_words
 from algorithms.weka.filters import FILTERS
 from algorithms.weka.learners import LEARNERS
 
-COUNTERPARTS = LEARNERS | FILTERS
+COUNTERPARTS = LEARNERS | FILTERS | ASSOCIATIONS
 _SCHEME = re.compile(r"\s*(?:Scheme:\s*)?(?:weka\.[\w.]+(?:\s|$)|[A-Z]\w*\s+-)")
 
 

@@ -28,6 +28,7 @@ COMMANDS = [
     "export",
     "sweep",
     "boundary",
+    "associate",
     "decompose",
     "compare",
     "learners",

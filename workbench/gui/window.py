@@ -37,6 +37,7 @@ TABS = {
     VISUALIZE: "workbench.gui.visualize.tab:VisualizeTab",
     "Ensembles": "workbench.gui.tabs.ensembles:EnsemblesTab",
     "Experiment": "workbench.gui.experiment.tab:ExperimentTab",
+    "Associate": "workbench.gui.tabs.associate:AssociateTab",
 }
 
 

@@ -1,5 +1,6 @@
 """The views of every model and step. One import here registers a family's."""
 
+import workbench.views.associations.views
 import workbench.views.bayes.views
 import workbench.views.boosting.views
 import workbench.views.ensembles.views

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
-from algorithms.unsupervised.method import Prepared, Unsupervised
 
 from algorithms.core import Dataset, KauriError, Option, OptionError, Remedy, Run, wording
 from algorithms.core.options import write_value
@@ -11,6 +10,7 @@ from algorithms.unsupervised.associations.baskets import Baskets, Item, order_ba
 from algorithms.unsupervised.associations.mining import Findings, SearchBounds, find_rules
 from algorithms.unsupervised.associations.model import AprioriModel
 from algorithms.unsupervised.associations.ticks import Unticked, ticks_of
+from algorithms.unsupervised.method import Prepared, Unsupervised
 
 SUPPORTS_TRIED = (*(percent / 100 for percent in range(95, 0, -5)), 0.03, 0.02, 0.01, 0.005, 0.002, 0.001)
 FEWEST_BASKETS = 2  # the support is never lowered to fewer
@@ -106,7 +106,7 @@ class Apriori(Unsupervised[AprioriModel]):
         if sum(each.weight for each in baskets.items) <= len(baskets.weights):
             raise KauriError(
                 f"No items occur together, because each {wording.quoted(self.basket)} has only one "
-                f"{wording.quoted(self.item)}. The basket must be an attribute that several rows share, such as the order."
+                f"{wording.quoted(self.item)}. The basket must be what several rows share, such as the order."
             )
         return baskets
 

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from algorithms.unsupervised.method import UnsupervisedModel
 
 from algorithms.core import Array, Bools, Codes, Dataset, Floats, Ints, Lazy, require, require_shape, wording
 from algorithms.core.conditions import Condition
 from algorithms.learners.rules.association.items import NO_ITEM
 from algorithms.learners.rules.metrics import Metrics
+from algorithms.unsupervised.method import UnsupervisedModel
 
 if TYPE_CHECKING:
     import pandas
