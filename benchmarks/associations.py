@@ -24,7 +24,8 @@ public class Timing {
         var clock = java.lang.management.ManagementFactory.getThreadMXBean();
         for (String support : new String[] {"0.3", "0.1"}) {  // the first run warms up
             var apriori = new weka.associations.Apriori();
-            apriori.setOptions(new String[] {"-N", "100000", "-C", "0.9", "-U", support, "-M", support});
+            String step = "" + (1 - Double.parseDouble(support));  // so that it tries just this support
+            apriori.setOptions(new String[] {"-N", "100000", "-C", "0.9", "-D", step, "-M", support});
             long started = clock.getCurrentThreadCpuTime();
             apriori.buildAssociations(data);
             double seconds = (clock.getCurrentThreadCpuTime() - started) / 1e9;
