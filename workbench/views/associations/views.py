@@ -5,13 +5,14 @@ from functools import partial
 import numpy as np
 
 from algorithms.core import Bools, Column, Exhibit, Ints, Lazy, Table, wording
+from algorithms.learners.rules.metrics import Metrics
 from algorithms.unsupervised.associations.model import AprioriModel
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.registry import views_of
 from workbench.views.rules.table import association_table
 
-MOST_POINTS = 20_000
+MOST_POINTS = 5000
 
 
 @views_of.register
@@ -49,11 +50,11 @@ def _with_item(model: AprioriModel, sets: Ints, control: str, viewer: Viewer) ->
 
 def _plot_view(model: AprioriModel, viewer: Viewer) -> list[Exhibit]:
     chosen, metrics = _chosen_rules(model, viewer), model.metrics
-    by_lift = chosen[np.argsort(metrics.lift[chosen], kind="stable")]  # the highest are drawn last, on top
-    shown = by_lift[-MOST_POINTS:]
-    note = f"{_tally(model, chosen)} Each point is a rule."
-    if len(shown) < len(chosen):
-        note += f" Only the {MOST_POINTS:,} with the highest lift are drawn."
+    shown = _distinct_points(metrics, chosen)
+    note = f"{_tally(model, chosen)} Each point is a rule; of rules with equal measures, the shortest."
+    if len(shown) > MOST_POINTS:
+        shown = shown[np.linspace(0, len(shown) - 1, MOST_POINTS).astype(np.int64)]
+        note += f" A sample of {MOST_POINTS:,} points is drawn."
     lefts, rights, lift = model.texts(model.left[shown]), model.texts(model.right[shown]), metrics.lift[shown]
     points = Series(
         "",
@@ -74,6 +75,15 @@ def _plot_view(model: AprioriModel, viewer: Viewer) -> list[Exhibit]:
         figures=partial(association_table, model, chosen, note),
     )
     return [chart]
+
+
+def _distinct_points(metrics: Metrics, rules: Ints) -> Ints:
+    """The first rule at each point, by rising lift, so that the highest are drawn on top."""
+    measures = np.array([metrics.support[rules], metrics.confidence[rules], metrics.lift[rules]])
+    order = np.lexsort(measures)
+    is_new = np.diff(measures[:, order], prepend=-1).any(axis=0)
+    distinct: Ints = rules[order[is_new]]
+    return distinct
 
 
 def _sets_view(model: AprioriModel, viewer: Viewer) -> list[Exhibit]:
