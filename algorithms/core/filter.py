@@ -167,7 +167,8 @@ class Filter(Change):
             result = result.with_fields({result.schema.require_target(): (target, numbers)})
         return fitted, replace(result, target_is_default=False)  # it has served as the target, so it stays one
 
-    def warn_of_leak(self, run: Run) -> None:
+    def warn_of_leak(self, schema: Schema, run: Run) -> None:
+        """`schema` is the one that it was fitted to."""
         if self.leak:
             run.warn(
                 f"{self.notation()} {self.leak}, so scores on this output will be optimistic. "
@@ -175,8 +176,8 @@ class Filter(Change):
             )
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
-        result = self.fit_whole(data, run)[1]
-        self.warn_of_leak(run)
+        fitted, result = self.fit_whole(data, run)
+        self.warn_of_leak(fitted.schema, run)
         return result
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> FittedFilter:

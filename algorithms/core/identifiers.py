@@ -75,7 +75,9 @@ def aside_text(attribute: Attribute) -> str:
 
 
 def aside_remedies(name: str, has_words: bool) -> tuple[Remedy, ...]:
-    return (counting_words(name), undoing(name)) if has_words else (undoing(name),)
+    if has_words:
+        return counting_words(name), replace(undoing(name), action="take each text for a label")
+    return (undoing(name),)
 
 
 def reason_text(name: str, reason: Aside) -> str:

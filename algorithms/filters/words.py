@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, zip_longest
 from typing import Annotated
 
 import numpy as np
@@ -34,10 +35,29 @@ class Words(Filter):
     works_on = "text"
 
     most: Annotated[
-        int, Option("How many words to keep for each text attribute: those in the most rows.", low=1, high=50_000)
+        int, Option("How many words to keep for each text attribute: the commonest ones.", low=1, high=50_000)
     ] = 1000
     counts: Annotated[bool, Option("Count each word. Without this, a word gives 1 if it occurs, and else 0.")] = True
     lower_case: Annotated[bool, Option("Take Wheat and wheat for the same word.", advanced=True)] = True
+    numbers: Annotated[bool, Option("Take numbers such as 1987 for words too.", advanced=True)] = False
+    by_class: Annotated[
+        bool,
+        Option(
+            "For a class, take the commonest words of each class, so that a rare class has its own.",
+            advanced=True,
+        ),
+    ] = True
+
+    @property
+    def leak(self) -> str:
+        return "has chosen its words by the class of every row" if self.by_class else ""
+
+    def reads_target(self, schema: Schema) -> bool:
+        return self.by_class and bool(schema.classes)
+
+    def warn_of_leak(self, schema: Schema, run: Run) -> None:
+        if self.reads_target(schema):
+            super().warn_of_leak(schema, run)
 
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_coded
@@ -59,14 +79,25 @@ class Words(Filter):
         return Vocabulary(data.schema.for_model, indices, words, self.counts, self.lower_case)
 
     def _commonest(self, data: Dataset, index: int, run: Run) -> tuple[str, ...]:
-        rows_with: dict[str, float] = {}
-        for text, weight in zip(data.schema[index].values, data.counts(index).tolist(), strict=True):
-            if weight > 0:  # the other texts belong to rows outside training
-                run.check()
-                for word in set(words_of(text, self.lower_case)):
-                    rows_with[word] = rows_with.get(word, 0) + weight
-        ranked = sorted(rows_with, key=lambda word: (-rows_with[word], word))
-        return tuple(sorted(ranked[: self.most]))
+        """The classes take turns, each naming its next commonest word."""
+        by_class = self.reads_target(data.schema)
+        groups = data.target.tolist() if by_class else [0] * len(data)
+        weights = (data.weights * data.usable() if by_class else data.weights).tolist()
+        totals: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for text, rows in _rows_by_text(data, index):
+            run.check()
+            found = Counter(word for word in words_of(text, self.lower_case) if self.numbers or not word.isdecimal())
+            for row in (row for row in rows if weights[row] > 0):
+                total = totals[groups[row]]
+                for word, times in found.items():
+                    total[word] += times * weights[row]
+        rankings = [_commonest_first(totals[group]) for group in sorted(totals)]
+        in_turns = dict.fromkeys(word for turn in zip_longest(*rankings) for word in turn if word is not None)
+        return tuple(sorted(islice(in_turns, self.most)))
+
+
+def _commonest_first(totals: Mapping[str, float]) -> list[str]:
+    return sorted(totals, key=lambda word: (-totals[word], word))
 
 
 def _is_free_text(attribute: Attribute) -> bool:

@@ -22,9 +22,16 @@ def test_words_are_runs_of_letters_and_digits_in_any_script():
     assert words_of("Don’t STOP: café_2, हिन्दी!", True) == ["don't", "stop", "café", "2", "हिन्दी"]
 
 
-def test_the_words_in_the_most_rows_are_counted():
-    data = table(text=["b b b b A", "a c", "c a a", None], y=list("pqpq"))
-    counted = Words(attributes=["text"], most=2).apply(data, quiet())
+def test_a_rare_class_gets_its_own_words_and_that_is_a_leak():
+    data, run = table(text=["a a b b", "a b", "z"], y=list("ppq")), quiet()
+    step = Words(attributes=["text"], most=2)
+    assert step.apply(data.with_target(None), run).schema.names[:2] == ("text: a", "text: b") and not run.warnings
+    assert step.apply(data, run).schema.names[:2] == ("text: a", "text: z") and "optimistic" in run.warnings[0]
+
+
+def test_the_commonest_words_are_counted():
+    data = table(text=["7 7 7 b A", "a c", "c a a", None], y=list("pqpq"))
+    counted = Words(attributes=["text"], most=2, by_class=False).apply(data, quiet())
     assert counted.schema.names == ("text: a", "text: c", "y") and cells(counted, "text: a") == [1, 1, 2, 0]
     marked = Words(attributes=["text"], counts=False, lower_case=False).apply(data, quiet())
     assert cells(marked, "text: a") == [0, 1, 1, 0] and cells(marked, "text: A") == [1, 0, 0, 0]
@@ -78,4 +85,4 @@ def test_the_telling_words_come_first_and_every_view_can_be_built():
     assert views[0].name == "Telling words" and not result.findings
     assert set(shown["Telling words"].columns[0].values[:2]) == {"great", "lovely"}
     assert set(shown["Words"].columns[0].values[:4]) == {"great", "lovely", "awful", "dull"}
-    assert shown["Drivers"].columns[0].values == ["review"]
+    assert shown["Drivers"].columns[0].values == ["review"] and "Dependence" not in shown

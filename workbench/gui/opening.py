@@ -72,7 +72,7 @@ def save_data(context: Context, parent: QWidget, only: Selection | None = None) 
         data = document.shown
         write(data if only is None else data.take(only.holds(data.row_numbers)), file, run)
         for step in document.steps:
-            step.filter.warn_of_leak(run)
+            step.filter.warn_of_leak(step.before.schema, run)
         return run.warnings
 
     def saved(warnings: tuple[str, ...]) -> None:

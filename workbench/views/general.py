@@ -25,12 +25,13 @@ def offered_views(model: Model, evaluation: Evaluation | None = None, *, with_te
         return [drivers if view is by_splits else view for view in views]
     is_tested = evaluation is not None and evaluation.protocol.mode != "training"
     is_readable = isinstance(model.inner, AnyTree | RuleModel | OneRModel | CubistModel)
-    dependence = dependence_view(model, evaluation, minor=is_readable)
+    has_inputs = bool(model.schema.inputs)  # free text has no values to go through
+    dependence = [dependence_view(model, evaluation, minor=is_readable)] if has_inputs else []
     failures = [failures_view(model, evaluation, minor=is_readable)] if evaluation and is_tested else []
     own = [view for view in views if view is not by_splits]
     if is_tested and not is_readable and not find_view(views, "words"):  # drivers see a text only as a whole
-        return [drivers, dependence, *own, *failures]
-    return [*own, drivers, dependence, *failures]
+        return [drivers, *dependence, *own, *failures]
+    return [*own, drivers, *dependence, *failures]
 
 
 def main_view(model: Model) -> View:

@@ -43,7 +43,7 @@ def execute(options: argparse.Namespace) -> None:
                 spared = data.schema.target.name
             fitted, filtered = change.fit_whole(data, part)
             working, data = [working_view(change, fitted, data)], filtered
-            change.warn_of_leak(run)
+            change.warn_of_leak(fitted.schema, run)
             steps.append(f"{change}: {fitted.summary()}")
             if isinstance(fitted, Binning):
                 cuts |= {fitted.schema[index].name: at for index, at in zip(fitted.indices, fitted.cuts, strict=True)}

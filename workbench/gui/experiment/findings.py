@@ -33,6 +33,7 @@ class FindingsBanner(Banner):
             remedies = [
                 _SubjectRemedy(each.action, each.option, each.value, subject=subject, remedy=each)
                 for each in finding.remedies
+                if each.option != "step"  # here, steps belong to the learners
             ]
             notices.append(Notice(f"{subject.name}: {finding.text}", remedies))
         is_calm = all(finding.heeded for _, finding in found)

@@ -45,7 +45,9 @@ class AttributesPage(DataPage):
         self._detailing = Latest(self, context.jobs, lambda error: self.detail.say(message_of(error)))
         top = row(self.heading, (self.figures, 1), SelectionTools(context), self.edit_button, gap=12)
         left, right = boxed(column((self._slot, 1), self.rank, gap=6)), boxed(column(top, (self.detail, 1), gap=4))
-        self.setLayout(column(split((left, 10), (right, 11))))
+        self._halves = split((left, 10), (right, 11))
+        self.rank.toggled.connect(self._make_room)
+        self.setLayout(column(self._halves))
         context.selection_changed.connect(self._show_detail)
 
     def selected(self) -> list[int]:
@@ -74,6 +76,10 @@ class AttributesPage(DataPage):
             self._slot.say("")
         self._list()
         self._show_detail()
+
+    def _make_room(self, is_ranked: bool) -> None:
+        """The ranking has more columns."""
+        self._halves.setSizes([12_000, 9_000] if is_ranked else [10_000, 11_000])
 
     def _list(self) -> None:
         document = self.document

@@ -66,7 +66,8 @@ def _build(model: Model, evaluation: Evaluation | None, viewer: Viewer) -> Seque
 def _inputs_by_importance(model: Model, evaluation: Evaluation | None, viewer: Viewer) -> list[str]:
     """In the order of the table of drivers, whose rows lead here."""
     if found := held_out_importance(model, evaluation, viewer):
-        return [found.names[place] for place in clear_first(found)]
+        names = (found.names[place] for place in clear_first(found))
+        return [name for name in names if model.schema[model.schema.index(name)].is_learnable]  # no free text
     used = set(model.uses())
     return [model.schema[index].name for index in sorted(model.schema.inputs, key=lambda index: index not in used)]
 

@@ -24,13 +24,12 @@ def _scree_plot(fitted: Projection) -> Chart:
     series = [Series("kept", numbers[:kept], portions[:kept], "bars", 0, sizes=0.8)]
     if kept < len(portions):
         series.append(Series("left out", numbers[kept:], portions[kept:], "bars", sizes=0.8))
-    series.append(Series("running total", numbers, np.cumsum(portions), "line", 1))
     return Chart(
         "Scree plot",
         Axis("Component", style="whole"),
-        Axis("Share of the variance", style="percent"),
+        Axis("Variance", style="percent"),
         series,
-        [Guide(wording.percent(fitted.kept_share), kept, fitted.kept_share)],
+        [Guide(f"{wording.percent(fitted.kept_share)} kept", x=kept + 0.5)],
         figures=lambda: _variance_table(fitted),
     )
 

@@ -41,9 +41,11 @@ def _search_table(fitted: SubsetChoice) -> Table:
     if fitted.measure:
         sentences.append("Its score is optimistic, since it is the best of many.")
     if fitted.added:
-        added = wording.listing(names[index] for index in fitted.added)
+        added = wording.listing((names[index] for index in fitted.added), 3)
         sentences.append(f"Added afterwards, for saying something that the others do not: {added}.")
-    return Table("Subset search", columns, " ".join(sentences), highlight=[steps.index(best_step(steps))])
+    return Table(
+        "Subset search", columns, " ".join(sentences), highlight=[steps.index(best_step(steps))], follows_highlight=True
+    )
 
 
 def _change_text(step: SearchStep, names: tuple[str, ...]) -> str:
