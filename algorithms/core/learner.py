@@ -63,7 +63,7 @@ class Learner(Configurable):
         model = self._fit(table if self.accepts.unlabelled else rows, run)
         run.progress(1)
         model = self.signed(model, rows, run)
-        return model.with_ranges(table) if is_own_work else model
+        return model.with_ranges(table, run) if is_own_work else model
 
     def signed(self, model: AnyModel, rows: Dataset, run: Run) -> AnyModel:
         """The model with the record of how it was made."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core import wording
 from algorithms.core.arrays import Array, Floats, first_highest
-from algorithms.core.background import background_of
+from algorithms.core.background import weighted_background
 from algorithms.core.budget import Budget
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
@@ -101,10 +101,11 @@ class Model(Stored):
         """Those that `predict` warns of."""
         return far_rows(self.conformed(data, run, allow_absent), self.uses(), self.origin.ranges)
 
-    def with_ranges(self, training: Dataset) -> "Model":
+    def with_ranges(self, training: Dataset, run: Run) -> "Model":
         """For a model that will meet new rows, so that it can tell how they differ from its own."""
-        origin = replace(self.origin, ranges=ranges_of(training), background=background_of(training))
-        return replace(self, origin=origin)
+        quiet = run.part(0, quiet=True)
+        background = weighted_background(training, lambda rows: self.score(rows, quiet), self.keeps_rows)
+        return replace(self, origin=replace(self.origin, ranges=ranges_of(training), background=background))
 
     def with_budget(self, budget: Budget | None) -> "Model":
         """The same model, whose scored lists are ranked and have their best rows marked."""

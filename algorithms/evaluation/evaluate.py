@@ -63,7 +63,7 @@ def evaluate_by(
     folding_seconds, started = time.perf_counter() - started, time.perf_counter()
     share = 1 / (len(folds) + 1) if folds else 0.8
     run.announce("training on all rows")
-    model = learner.fit(data, run.part(share)).with_ranges(data)
+    model = learner.fit(data, run.part(share)).with_ranges(data, run)
     trained = time.perf_counter()
     if folds:
         evaluation = _evaluate_folds(protocol, learner, model, data, folds, run.part(1 - share))

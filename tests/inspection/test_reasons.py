@@ -10,6 +10,8 @@ import pytest
 import algorithms as kauri
 from algorithms.core import Attribute, Dataset, KauriError
 from algorithms.inspection.explain import reasons, what_if
+from algorithms.inspection.reasons.network import network_split
+from algorithms.inspection.reasons.sampling import sampled_split
 from algorithms.learners.trees.structure.tree import LEAF
 from kauri_io import load_model, save_model
 from tests.support import mixed, quiet, sample, table
@@ -156,3 +158,23 @@ def test_free_text_that_a_formula_reads_gets_its_amount_and_can_be_typed():
     found = reasons(model, Dataset.of(fields), quiet())
     assert found.attributes == ("name",) and found.base + found.amounts[:, 0] == pytest.approx(np.arange(40) + 0.5)
     assert what_if(model, {"name": "abc"}, run=quiet()).decision == 2.5
+
+
+@pytest.mark.parametrize("learner", [kauri.NaiveBayes(), kauri.KNN(k=15), kauri.Logistic()], ids=str)
+def test_the_base_is_the_mean_answer_for_the_real_rows(learner):
+    """Inputs that repeat each other are what made-up rows imitate worst."""
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=300)
+    inputs = {f"x{place}": hidden + random.normal(size=300) / 4 for place in range(6)}
+    data = table(**inputs, y=np.where(hidden + random.normal(size=300) > 1, "yes", "no").tolist())
+    found = reasons(learner.fit(data, quiet()), data, quiet(), label="yes")
+    assert found.base[0] == pytest.approx(found.prediction.mean(), abs=0.003)
+
+
+@pytest.mark.parametrize(("name", "hidden"), [("labor", [4]), ("iris", [4, 3]), ("cpu", [])])
+def test_the_quick_reasons_of_a_network_are_the_sampled_ones(name, hidden):
+    model = kauri.MLP(hidden=hidden, epochs=3).fit(sample(name), quiet())
+    rows, background = model.conformed(sample(name).take(slice(5)), quiet(), ()), model.origin.background
+    quick, slow = (split(model, background, quiet()) for split in (network_split, sampled_split))
+    assert np.allclose(quick.amounts(rows, quiet()), slow.amounts(rows, quiet()))
+    assert np.allclose(quick.base, slow.base)

@@ -41,7 +41,7 @@ def best_so_far(document: Document, learner: Learner, testing: Testing, standing
     protocol, findings = heeding(testing.protocol, document.findings, data)
     data = protocol.blocked(data)
     model, rows = _behind_steps(wrapped, standings.model, data, run)
-    model = model.with_ranges(data)
+    model = model.with_ranges(data, run)
     tried = len(board.candidates)
     when = f"after {tried} of {board.planned} learners" if tried < board.planned else "before its test was finished"
     stopped = f"You stopped the search {when}. This is the best model that it had found."

@@ -10,12 +10,14 @@ from algorithms.core.model import WrapperModel
 from algorithms.filters.filtered import FilteredModel
 from algorithms.inspection.reasons import steps
 from algorithms.inspection.reasons.links import mapped, through_curve, through_softmax
+from algorithms.inspection.reasons.network import network_split
 from algorithms.inspection.reasons.sampling import sampled_split
 from algorithms.inspection.reasons.split import Split, weighted_sum
 from algorithms.inspection.reasons.terms import additive_split, linear_split, naive_bayes_split
 from algorithms.inspection.reasons.trees import boosted_split, tree_split
 from algorithms.learners.bayes.naive import NaiveBayesModel
 from algorithms.learners.functions.class_scores import ClassScoreModel
+from algorithms.learners.functions.mlp.model import MlpModel
 from algorithms.learners.functions.regression import RegressionModel
 from algorithms.learners.trees.structure.model import AnyTree, TreeModel
 from algorithms.meta.boosting.additive_model import AdditiveModel
@@ -61,6 +63,11 @@ def _of_class_scores(model: ClassScoreModel, background: Dataset, run: Run) -> S
     placing = one_hot(model.seen, len(model.schema.classes))
     chances = through_softmax(linear_split(model.form), background, run)
     return mapped(chances, lambda by_seen_class: by_seen_class @ placing)
+
+
+@exact_split.register
+def _of_network(model: MlpModel, background: Dataset, run: Run) -> Split:
+    return network_split(model, background, run)
 
 
 @exact_split.register

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.core import Dataset, Floats, Run, softmax
+from algorithms.core import Dataset, Floats, Run, shares, softmax
 from algorithms.inspection.reasons.split import Split
 
 TINY = 1e-9
@@ -22,21 +22,21 @@ def mapped(split: Split, change: Callable[[Floats], Floats], shift: Floats | flo
 def through_curve(split: Split, answer: Callable[[Dataset, Run], Floats], background: Dataset, run: Run) -> Split:
     """Each output of `answer` rises with the same output of the split."""
     start_amounts, start_answers = split.amounts(background, run), answer(background, run.part(0))
-    start_scores = split.totals(start_amounts)
+    start_scores, portions = split.totals(start_amounts), shares(background.weights)
 
     def amounts(rows: Dataset, run: Run) -> Floats:
         own = split.amounts(rows, run)
         moves = split.totals(own)[:, None] - start_scores
         is_moved = np.abs(moves) > TINY * np.ptp(start_scores, axis=0)
-        slopes = _ratio(answer(rows, run.part(0))[:, None] - start_answers, moves, is_moved, 0.0) / len(background)
+        slopes = _ratio(answer(rows, run.part(0))[:, None] - start_answers, moves, is_moved, 0.0) * portions[:, None]
         return np.asarray(own * slopes.sum(axis=1)[:, None] - np.einsum("rbo,bao->rao", slopes, start_amounts))
 
-    return Split(start_answers.mean(axis=0), amounts, split.methods)
+    return Split(portions @ start_answers, amounts, split.methods)
 
 
 def through_softmax(split: Split, background: Dataset, run: Run) -> Split:
     start_amounts = split.amounts(background, run)
-    start_scores = split.totals(start_amounts)
+    start_scores, portions = split.totals(start_amounts), shares(background.weights)
     by_start_and_class = start_amounts.transpose(0, 2, 1).reshape(-1, start_amounts.shape[1])
 
     def amounts(rows: Dataset, run: Run) -> Floats:
@@ -44,12 +44,12 @@ def through_softmax(split: Split, background: Dataset, run: Run) -> Split:
         scores, found = split.totals(own), np.zeros_like(own)
         for code in range(own.shape[2] if own.shape[2] > 1 else 0):
             run.check()
-            slopes = _softmax_slopes(start_scores[None], scores[:, None], code) / len(background)
+            slopes = _softmax_slopes(start_scores[None], scores[:, None], code) * portions[:, None]
             found[:, :, code] = np.einsum("rac,rc->ra", own, slopes.sum(axis=1))
             found[:, :, code] -= slopes.reshape(len(rows), -1) @ by_start_and_class
         return found
 
-    return Split(softmax(start_scores).mean(axis=0), amounts, split.methods)
+    return Split(portions @ softmax(start_scores), amounts, split.methods)
 
 
 def _softmax_slopes(start: Floats, end: Floats, code: int) -> Floats:

@@ -1,10 +1,11 @@
 """Shapley values of any model, estimated from its answers alone (Štrumbelj and Kononenko, 2014)."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Array, Dataset, Floats, Model, Run
+from algorithms.core import Array, Dataset, Floats, Ints, Model, Run, shares
 from algorithms.inspection.reasons.split import Split
 
 FEW_INPUTS = 12  # then each order is also walked backwards
@@ -12,16 +13,29 @@ CELLS_PER_CALL = 1_000_000
 FEWEST_PER_CALL = 1000  # rows
 
 
+class Walks(NamedTuple):
+    """All rows share them, so no row's reasons depend on another row."""
+
+    starts: Ints  # the background row of each walk
+    orders: Ints  # walks by steps: the place, among the inputs in use, of the one that changes
+    portions: Floats  # the weight of each walk; they add up to 1
+
+
+def walks_from(background: Dataset, inputs: int, run: Run) -> Walks:
+    starts = np.arange(len(background))
+    orders = run.random().permuted(np.tile(np.arange(inputs), (len(starts), 1)), axis=1)
+    if inputs <= FEW_INPUTS:
+        starts, orders = np.tile(starts, 2), np.vstack([orders, orders[:, ::-1]])
+    return Walks(starts, orders, shares(background.weights[starts]))
+
+
 def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
     """A walk starts at a background row, and takes over the explained row's values one by one, in a random order.
 
-    Each input is credited with the change at its step. All rows share the walks, so none depends on another.
+    Each input is credited with the change at its step.
     """
     used = sorted(model.uses())
-    starts = np.arange(len(background))
-    orders = run.random().permuted(np.tile(np.arange(len(used)), (len(starts), 1)), axis=1)  # walks by steps
-    if len(used) <= FEW_INPUTS:
-        starts, orders = np.tile(starts, 2), np.vstack([orders, orders[:, ::-1]])
+    starts, orders, portions = walks_from(background, len(used), run)
     turns = np.argsort(orders, axis=1)  # walks by inputs: the step at which the input changes
     start_values, start_answers = background.matrix(used)[starts], model.score(background, run.part(0))[starts]
 
@@ -46,7 +60,7 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
             after[block] = model.score(halfway(rows, row[block], walk[block], step[block]), run.part(0))
         is_first_step = np.diff(row * len(starts) + walk, prepend=-1) != 0
         before = np.where(is_first_step[:, None], start_answers[walk], np.roll(after, 1, axis=0))
-        np.add.at(amounts, (row, orders[walk, step]), (after - before) / len(starts))
+        np.add.at(amounts, (row, orders[walk, step]), (after - before) * portions[walk, None])
         return amounts
 
     def amounts(rows: Dataset, run: Run) -> Floats:
@@ -56,4 +70,4 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
             found[block, used] = walked(rows.take(block), run)
         return found
 
-    return Split(start_answers.mean(axis=0), amounts, frozenset(["sampling"]))
+    return Split(portions @ start_answers, amounts, frozenset(["sampling"]))

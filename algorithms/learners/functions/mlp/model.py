@@ -42,8 +42,13 @@ class MlpModel(ScaledModel, tag="mlp"):
         return signals
 
     def _scaled_scores(self, inputs: Floats) -> Floats:
-        outputs = self.signals(inputs)[-1]
-        return softmax(outputs) if self.schema.classes else outputs
+        return self.from_first_sums(inputs @ self.layers[0][:, 1:].T + self.layers[0][:, 0])
+
+    def from_first_sums(self, sums: Floats) -> Floats:
+        """The scaled scores of rows that have these sums in the first layer."""
+        for layer in self.layers[1:]:
+            sums = np.tanh(sums) @ layer[:, 1:].T + layer[:, 0]
+        return softmax(sums) if self.schema.classes else sums
 
     def shape_text(self) -> str:
         sizes = [f"{len(layer):,}" for layer in self.layers[:-1]]
