@@ -70,6 +70,7 @@ from algorithms.meta.ensembles.stacking import Stacking as Stacking
 from algorithms.meta.ensembles.vote import Vote as Vote
 from algorithms.meta.steps.add_prediction import AddPrediction as AddPrediction
 from algorithms.meta.steps.select_subset import SelectSubset as SelectSubset
+from algorithms.meta.steps.shuffle import Shuffle as Shuffle
 from algorithms.meta.wrappers.by_regression import ByRegression as ByRegression
 from algorithms.meta.wrappers.calibrated import Calibrated as Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive as CostSensitive

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from algorithms.core.frames import Data, as_training_data
 from algorithms.core.identifiers import default_target
 from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import Configurable, Option
+from algorithms.core.positions import positions
 from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored
@@ -33,6 +34,10 @@ class Change(Configurable):
         """
         run = resolve(run, seed)
         return self._change(as_training_data(data, run.before_edits(self.notation()), target), run)
+
+    def with_names(self, schema: Schema) -> Self:
+        """The same, with names in the place of positions such as "#3"."""
+        return self
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         raise NotImplementedError
@@ -115,10 +120,20 @@ class Filter(Change):
     def after_renaming(self, old: str, new: str) -> "Filter":
         return replace(self, attributes=[new if name == old else name for name in self.attributes])
 
+    def with_names(self, schema: Schema) -> Self:
+        if not any(positions(name, schema.names) for name in self.attributes):
+            return self
+        return replace(self, attributes=[schema[index].name for index in self.chosen(schema)])
+
+    def _meant_by(self, name: str, schema: Schema) -> list[int]:
+        """A range passes over what does not suit, unless nothing in it suits."""
+        named = _named(name, schema)
+        return [index for index in named if index != schema.target_index and self.suits(schema[index])] or named
+
     def chosen(self, schema: Schema) -> tuple[int, ...]:
         if not self.attributes:
             return tuple(index for index in schema.inputs if self.suits(schema[index]))
-        indices = tuple(dict.fromkeys(map(schema.index, self.attributes)))
+        indices = tuple(dict.fromkeys(index for name in self.attributes for index in self._meant_by(name, schema)))
         for index in indices:
             name = wording.quoted(schema[index].name)
             if index == schema.target_index:
@@ -147,7 +162,7 @@ class Filter(Change):
         """For a table that is not being learnt from, where `attributes` may name the target too."""
         if self.supervised:
             return self._fit_supervised(data, run)
-        is_target_named = any(data.schema.index(name) == data.schema.target_index for name in self.attributes)
+        is_target_named = any(data.schema.target_index in _named(name, data.schema) for name in self.attributes)
         if not is_target_named and not data.target_is_default:
             return self.fit_settled(data, run)
         fitted, result = self.fit_settled(data.with_target(None), run)
@@ -183,6 +198,10 @@ class Filter(Change):
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> FittedFilter:
         """Some rows may lack their target."""
         raise NotImplementedError
+
+
+def _named(name: str, schema: Schema) -> list[int]:
+    return positions(name, schema.names) or [schema.index(name)]
 
 
 def _has_used_target(fitted: FittedFilter, before: Dataset, after: Dataset) -> bool:

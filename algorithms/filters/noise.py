@@ -1,12 +1,13 @@
 """Spoil some training values on purpose, to see how well a learner copes."""
 
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
 
 import numpy as np
 
-from algorithms.core import Array, Dataset, Option, OptionError, Run, require, wording
+from algorithms.core import Array, Dataset, Option, OptionError, Run, Schema, require, wording
 from algorithms.core.filter import Filter, FittedFilter
+from algorithms.core.positions import positions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,11 @@ class AddNoise(Filter):
     @property
     def leak(self) -> str:
         return ""
+
+    def with_names(self, schema: Schema) -> Self:
+        if [positions(name, schema.names) for name in self.attributes] == [[schema.target_index]]:
+            return replace(self, attributes=(), on="target")
+        return super().with_names(schema)
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "Noise":
         changed = (data.schema.require_target(),) if self.on == "target" else indices

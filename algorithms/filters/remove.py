@@ -43,7 +43,7 @@ class SelectBest(Filter):
         "CorrelationAttributeEval",
     )
 
-    k: Annotated[int, Option("How many attributes to keep.", low=1)] = 5
+    k: Annotated[int | None, Option("How many attributes to keep. None keeps them all.", low=1)] = 5
     measure: Annotated[
         Literal["net_gain", "gain", "gain_ratio", "gini", "chi_square", "correlation"],
         Option(
@@ -60,7 +60,9 @@ class SelectBest(Filter):
         for_number = {"net_gain": "net_explained", "correlation": "correlation"}.get(self.measure, "explained")
         scores = worth(data, indices, run)[self.measure if data.schema.task == "class" else for_number]
         ranked = np.argsort(-scores.round(12), kind="stable")
-        return Removal(data.schema.for_model, tuple(sorted(indices[place] for place in ranked[self.k :].tolist())))
+        return Removal(
+            data.schema.for_model, tuple(sorted(indices[place] for place in ranked[self.k or len(ranked) :].tolist()))
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ import numpy as np
 from algorithms.core import Attribute, Dataset, Floats, KauriError, Option, Run, Schema, require, wording
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.identifiers import has_words
+from algorithms.core.positions import is_range
 from algorithms.core.schema import distinct_names
 from algorithms.core.texts import is_prose
 
@@ -67,7 +68,7 @@ class Words(Filter):
 
     def texts(self, schema: Schema) -> tuple[int, ...]:
         others = [index for index in range(len(schema)) if index != schema.target_index and schema[index].is_coded]
-        if self.attributes:
+        if self.attributes and not any(map(is_range, self.attributes)):
             named = {schema.find(name) for name in self.attributes}
             return tuple(index for index in others if index in named)
         return tuple(index for index in others if _is_free_text(schema[index]))

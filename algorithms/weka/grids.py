@@ -38,6 +38,7 @@ _FLAGS = {
     "bagSizePercent": "-P",
     "ridge": "-R",
     "c": "-C",
+    "C": "-C",
     "kernel.gamma": "-G",
     "learningRate": "-L",
     "momentum": "-M",

@@ -9,6 +9,7 @@ from algorithms.core.options import write_value
 from algorithms.weka import grids
 from algorithms.weka.counterpart import (
     SEED,
+    WHOLE,
     Counterpart,
     Options,
     ignored,
@@ -104,12 +105,17 @@ LEARNERS = {
     "DecisionStump": Counterpart("DecisionStump"),
     "ZeroR": Counterpart("ZeroR"),
     "OneR": Counterpart("OneR", {"-B": "min_bucket"}),
-    "NaiveBayes": Counterpart("NaiveBayes", switches={"-K": {"numeric": '"kernel"'}}),
+    "NaiveBayes": Counterpart(
+        "NaiveBayes",
+        switches={"-K": {"numeric": '"kernel"'}, "-D": {WHOLE: "Filtered(filters=[Discretize()], base=NaiveBayes())"}},
+    ),
+    "NaiveBayesMultinomial": Counterpart("NaiveBayes", start={"numeric": '"counts"'}),
     "BayesNet": Counterpart(
         "BayesNet",
         switches={"-D": {}},
         nested={"-Q": "", "-E": ""},
         start={"structure": '"k2"', "max_parents": "1", "prior_count": "0.5"},
+        passing_on=("-Q", "-E"),
     ),
     "local.K2": Counterpart(
         "", {"-P": "max_parents"}, only={"-S": "BAYES"}, start={"structure": '"k2"', "max_parents": "100000"}
@@ -121,6 +127,7 @@ LEARNERS = {
     ),
     "SimpleEstimator": Counterpart("", {"-A": "prior_count"}),
     "IBk": Counterpart("KNN", {"-K": "k"}, {"-I": {"weighting": '"inverse"'}}, {"-W": "0"}, {"-A": ""}),
+    "IB1": Counterpart("KNN"),
     "LinearNNSearch": Counterpart("", nested={"-A": ""}),
     "EuclideanDistance": Counterpart("", only={"-R": "first-last"}),
     "LDA": Counterpart("FisherDiscriminant", only={"-R": "1e-6"}),
@@ -128,7 +135,7 @@ LEARNERS = {
     "LinearRegression": Counterpart(
         "LinearRegression",
         {"-R": "ridge", "-S": one_of("select", {"0": "m5", "1": "none"})},
-        {"-C": {}},
+        {"-C": {}, "-additional-stats": {}},
         start={"select": '"m5"'},
     ),
     "SMO": Counterpart(
@@ -170,7 +177,7 @@ LEARNERS = {
         nested={"-W": "base"},
         start={"method": '"reweight"'},
         implied={"-W": "ZeroR"},
-        texts={"-cost-matrix": _cost_matrix},
+        texts={"-cost-matrix": _cost_matrix, "-N": ignored},
         finish=_needing_costs,
     ),
     "ThresholdSelector": Counterpart(

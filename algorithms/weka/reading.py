@@ -1,39 +1,48 @@
 """Read a Weka scheme, such as `weka.classifiers.trees.J48 -C 0.1 -M 5`, as Kauri's notation."""
 
 import re
+from contextlib import suppress
 
 from algorithms.core import OptionError, wording
 from algorithms.core.errors import nearest
 from algorithms.core.kinds import parse_number
-from algorithms.core.notation import MOST_DEPTH
+from algorithms.core.notation import CATALOG, MOST_DEPTH
 from algorithms.weka import grids
 from algorithms.weka.associations import ASSOCIATIONS
-from algorithms.weka.counterpart import PRINTING, Counterpart, Options, split_words
+from algorithms.weka.counterpart import DEBUGGING, PRINTING, WHOLE, Counterpart, Options, split_words
 from algorithms.weka.filters import FILTERS
 from algorithms.weka.learners import LEARNERS
+from algorithms.weka.names import NEAREST, no_scheme
+from algorithms.weka.selection import SELECTION
 
-COUNTERPARTS = LEARNERS | FILTERS | ASSOCIATIONS
-_SCHEME = re.compile(r"\s*(?:Scheme:\s*)?(?:weka\.[\w.]+(?:\s|$)|[A-Z]\w*\s+-)")
-
-
-_NEAREST = {
-    "VotedPerceptron": "SVM",
-}
+COUNTERPARTS = LEARNERS | FILTERS | ASSOCIATIONS | SELECTION
+_HEADING = re.compile(r"\s*(?:Scheme|Evaluator|Search):")  # as in Weka's result buffer
+_SCHEME = re.compile(r"weka\.[\w.]+(?:\s|$)|(?:[a-z]\w*\.)+[A-Z]\w*(?:\s|$)|[A-Z]\w*\s+-")
+_TYPESET = str.maketrans("–−“”", '--""')  # what a word processor makes of a sheet's dashes and quotes
 
 
 def is_scheme(text: str) -> bool:
-    return bool(_SCHEME.match(text))
+    """A name alone is a scheme only if it is Weka's and not Kauri's."""
+    plain = _plain(text)
+    return bool(_SCHEME.match(plain)) or (plain not in CATALOG and (plain in COUNTERPARTS or plain in NEAREST))
 
 
 def translate(scheme: str) -> str:
     """A flag that Kauri cannot follow is an error that names it."""
-    counterpart, options = _read(split_words(scheme.strip().removeprefix("Scheme:")), 1)
+    counterpart, options = _read(split_words(_plain(scheme)), 1)
+    if not counterpart.name and WHOLE not in options:
+        raise OptionError("This is only a part of a Weka scheme. Paste the whole scheme.")
     return _call(counterpart, options)
 
 
+def _plain(text: str) -> str:
+    heading = _HEADING.match(text)
+    return text[heading.end() if heading else 0 :].strip().translate(_TYPESET)
+
+
 def _call(counterpart: Counterpart, options: Options) -> str:
-    if counterpart.name == "*filters":
-        return options.get("filters", "")
+    if WHOLE in options:
+        return options[WHOLE]
     lists = {
         name: f"[{value}]"
         for name, value in options.items()
@@ -45,14 +54,22 @@ def _call(counterpart: Counterpart, options: Options) -> str:
 def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
     if depth > MOST_DEPTH:
         raise OptionError(f"The scheme is nested deeper than the limit of {MOST_DEPTH} levels.")
-    name, counterpart = words[0].rpartition(".")[2], _counterpart(words[0])
+    *earlier, last = _counterparts(words[0])
+    for counterpart in earlier:
+        with suppress(OptionError):
+            return _read_as(counterpart, words, depth)
+    return _read_as(last, words, depth)
+
+
+def _read_as(counterpart: Counterpart, words: list[str], depth: int) -> tuple[Counterpart, Options]:
+    name = words[0].rpartition(".")[2]
     options, rest, refused = dict(counterpart.start), words[1:], []
     searches: list[tuple[str, str]] = []
-    base = _counterpart(counterpart.implied["-W"]) if counterpart.searched else counterpart
+    base = _counterparts(counterpart.implied["-W"])[0] if counterpart.searched else counterpart
     while rest:
         flag = rest.pop(0)
-        if flag in counterpart.switches:
-            options |= counterpart.switches[flag]
+        if flag in counterpart.switches or flag in DEBUGGING:
+            options |= counterpart.switches.get(flag, {})
             continue
         takes_value = counterpart.takes_value(flag)
         if takes_value and not rest:
@@ -61,7 +78,8 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
         if flag in counterpart.searched:
             searches.append((flag, value))
         elif flag in counterpart.nested:
-            inner, inner_options = _read(split_words(value) + _passed_on(flag, rest), depth + 1)
+            passed = _passed_on(flag, rest) if flag in counterpart.passing_on else []
+            inner, inner_options = _read(split_words(value) + passed, depth + 1)
             option, base = counterpart.nested[flag], inner
             earlier = [options[option]] if option in ("members", "filters") and option in options else []
             options |= {option: ", ".join([*earlier, _call(inner, inner_options)])} if option else inner_options
@@ -104,7 +122,7 @@ def _grid(tuner: str, base: Counterpart, searches: list[tuple[str, str]]) -> str
 
 def _passed_on(flag: str, rest: list[str]) -> list[str]:
     """What follows `--` belongs to the scheme named before it. BayesNet's search keeps it only up to -E."""
-    if "--" not in rest or flag not in ("-W", "-Q", "-E"):
+    if "--" not in rest:
         return []
     start = rest.index("--")
     end = rest.index("-E") if flag == "-Q" and "-E" in rest else len(rest)
@@ -128,12 +146,12 @@ def _options_of(counterpart: Counterpart, flag: str, value: str) -> Options | No
         return None
 
 
-def _counterpart(path: str) -> Counterpart:
-    for ending, counterpart in COUNTERPARTS.items():
-        if f".{path}".endswith(f".{ending}"):
-            return counterpart
+def _counterparts(path: str) -> list[Counterpart]:
+    """A path that is cut short can mean several, as Discretize does."""
+    found = [each for ending, each in COUNTERPARTS.items() if f".{path}".endswith(f".{ending}")]
+    found = found or [each for ending, each in COUNTERPARTS.items() if ending.endswith(f".{path}")]
+    if found:
+        return found
     name = path.rpartition(".")[2]
-    offer = (
-        f" The nearest is {_NEAREST[name]}." if name in _NEAREST else "" if "." in path else nearest(name, COUNTERPARTS)
-    )
-    raise OptionError(f"Kauri has no counterpart of Weka's {wording.quoted(name)}.{offer}")
+    offer = "" if "." in path else nearest(name, (ending.rpartition(".")[2] for ending in COUNTERPARTS))
+    raise OptionError(no_scheme(name) or f"Kauri has no counterpart of Weka's {wording.quoted(name)}.{offer}")

@@ -2,14 +2,15 @@
 
 import operator
 import re
-from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from dataclasses import dataclass, replace
+from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
 
-from algorithms.core import Array, Bools, Dataset, KauriError, Option, OptionError, Run, wording
+from algorithms.core import Array, Bools, Dataset, KauriError, Option, OptionError, Run, Schema, wording
 from algorithms.core.errors import nearest
 from algorithms.core.filter import Edit
+from algorithms.core.positions import positions
 from algorithms.filters.edits.cells import number_for
 
 _COMPARISONS = {
@@ -43,8 +44,19 @@ class _RowEdit(Edit):
         if self.attribute is not None and self.test in _COMPARISONS and self.value is None:
             raise OptionError(f'{self.name}: the test "{self.test}" needs a value.', "test")
 
+    def with_names(self, schema: Schema) -> Self:
+        places = positions(self.attribute or "", schema.names)
+        if places is None:
+            return self
+        if len(places) > 1:
+            raise KauriError(f"{self.name} tests one attribute, but {self.attribute} is {len(places):,} of them.")
+        attribute = schema[places[0]]
+        labels = positions(self.value or "", attribute.values, "label") if attribute.is_coded else None
+        value = attribute.values[labels[0]] if labels and len(labels) == 1 else self.value
+        return replace(self, attribute=attribute.name, value=value)
+
     def _change(self, data: Dataset, run: Run) -> Dataset:
-        kept = self._marks(data) == self.keeps
+        kept = self.with_names(data.schema)._marks(data) == self.keeps
         if not kept.any():
             raise KauriError(f"{wording.shorten(self.notation(), 100)} would leave no rows.")
         return data.take(kept)
@@ -56,6 +68,9 @@ class _RowEdit(Edit):
         attribute, known = data.schema[index], data.known(index)
         if self.value is None or self.test not in _COMPARISONS:
             return known if self.test == "known" else ~known
+        is_choice = attribute.is_coded and self.test in ("=", "!=")
+        if is_choice and (labels := positions(self.value, attribute.values, "label")):
+            return known & np.isin(data.columns[index], labels, invert=self.test == "!=")
         if attribute.is_coded and self.value not in attribute.values:
             hint = nearest(self.value, attribute.values[:5000])
             raise KauriError(f"{wording.quoted(attribute.name)} has no value {wording.quoted(self.value)}.{hint}")

@@ -25,7 +25,7 @@ class SelectSubset(Filter):
     Unlike SelectBest, it leaves out an attribute that only repeats what another one says.
     """
 
-    aliases = ("CfsSubsetEval", "WrapperSubsetEval", "BestFirst", "GreedyStepwise", "AttributeSelectedClassifier")
+    aliases = ("CfsSubsetEval", "WrapperSubsetEval", "BestFirst", "GreedyStepwise")
     reference = "Hall (2000) for cfs; Kohavi and John (1997) for wrapper"
 
     method: Annotated[

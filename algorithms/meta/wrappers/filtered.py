@@ -17,7 +17,7 @@ class Filtered(Filtering):
     """
 
     family = "Wrappers"
-    aliases = ("FilteredClassifier",)
+    aliases = ("FilteredClassifier", "AttributeSelectedClassifier")
     accepts = Accepts("both", unlabelled=True)
     example = "Filtered(filters=[Impute(), Discretize()], base=NaiveBayes())"
 
