@@ -50,6 +50,7 @@ from algorithms.learners.rules.part.learner import PART as PART
 from algorithms.learners.rules.ripper.learner import RIPPER as RIPPER
 from algorithms.learners.rules.tree_rules import TreeRules as TreeRules
 from algorithms.learners.trees.aid import AID as AID
+from algorithms.learners.trees.by_hand.learner import HandTree as HandTree
 from algorithms.learners.trees.c45 import C45 as C45
 from algorithms.learners.trees.cart import CART as CART
 from algorithms.learners.trees.chaid import CHAID as CHAID

@@ -141,6 +141,8 @@ def test_an_unseen_label_counts_as_missing(learner, task):
 
 @defaults
 def test_beats_the_baseline_or_is_one(learner, task):
+    if learner.name == "HandTree":  # it is the baseline until someone gives it a split
+        learner = replace(learner, splits=["size <= 0"])
     result = evaluate(learner, mixed(task, rows=240), quiet(), split=66)
     if task == "class":
         assert result.measures.accuracy >= result.baseline.accuracy + 0.1 * (learner.family != "Baselines")

@@ -14,6 +14,7 @@ from algorithms.core.remedies import Notice
 Kind = Literal[
     "leak",  # an input gives the target away
     "overlap",  # test rows also occur in training
+    "hand",  # the user chose the splits with the test rows in view
     "far",  # test rows lie far outside the training data
     "identifier",  # an input seems only to name the rows
     "group",  # an identifier repeats
@@ -39,7 +40,7 @@ class Finding(Stored, tag="finding"):
     @property
     def flatters(self) -> bool:
         """Whether a score beside it is known to be optimistic. Of a leak or a subject, only the user knows."""
-        return not self.heeded and self.kind in (*DECIDES_FOLDS, "overlap")
+        return not self.heeded and self.kind in (*DECIDES_FOLDS, "overlap", "hand")
 
     @property
     def casts_doubt(self) -> bool:
@@ -80,6 +81,14 @@ class Finding(Stored, tag="finding"):
 
     def report(self, run: Run) -> None:
         run.warn(self.text, *self.remedies)
+
+
+CHOSEN_BY_HAND = Finding(
+    "hand",
+    "",
+    "The splits were chosen by hand with the rows in view, test rows included, so this score is optimistic. "
+    "For a fair score, test on a file that you have not looked at.",
+)
 
 
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -87,6 +87,11 @@ class Learner(Configurable):
         """The attributes that it predicts beside the target."""
         return ()
 
+    @property
+    def is_shaped_by_hand(self) -> bool:
+        """Whether the user, looking at the rows, made choices that a fold cannot make again without its test rows."""
+        return any(isinstance(part, Learner) and part is not self and part.is_shaped_by_hand for part in self.walk())
+
     def trainer(self, data: Dataset, run: Run) -> Trainer:
         """For an ensemble, which trains on the same rows many times. Override it to prepare them just once."""
         return lambda weights, member_run: self.fit(data.with_weights(weights).take(weights > 0), member_run)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from algorithms.checks.check import check_data
-from algorithms.checks.finding import DECIDES_FOLDS, Finding, worst_first
+from algorithms.checks.finding import CHOSEN_BY_HAND, DECIDES_FOLDS, Finding, worst_first
 from algorithms.core import Dataset, KauriError, Learner, Model, Run
 from algorithms.core.blocking import nests_in
 from algorithms.core.frames import Data, as_dataset, as_training_data
@@ -97,6 +97,8 @@ def evaluate_checked(
         asked, unseen = _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))
         findings += asked
         evaluation = replace(evaluation, on_unseen_subjects=unseen)
+    if learner.is_shaped_by_hand and protocol.resamples:
+        findings.append(CHOSEN_BY_HAND)
     findings = worst_first([*findings, *evaluation.findings])
     report(findings, run)
     if missed := missed_classes(evaluation):

@@ -103,6 +103,7 @@ LEARNERS = {
     ),
     "M5Rules": Counterpart("Cubist", only={"-M": "4"}),
     "DecisionStump": Counterpart("DecisionStump"),
+    "UserClassifier": Counterpart("HandTree"),
     "ZeroR": Counterpart("ZeroR"),
     "OneR": Counterpart("OneR", {"-B": "min_bucket"}),
     "NaiveBayes": Counterpart(

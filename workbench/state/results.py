@@ -31,6 +31,7 @@ from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.returns import raw_tested
 from algorithms.inspection.ranking import RankedRows
+from algorithms.learners.trees.by_hand.learner import HandTree
 from algorithms.meta.wrappers.adding_ranges import with_ranges_added
 from algorithms.meta.wrappers.calibrated import Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive
@@ -246,6 +247,8 @@ def title_of(learner: Learner | Unsupervised[Any], brief: bool = False) -> str:
         return f"{title_of(learner.base, brief)}, calibrated"
     if isinstance(learner, WithRange):
         return f"{title_of(learner.base, brief)}, {100 * learner.coverage:.6g}% range"
+    if isinstance(learner, HandTree) and learner.splits:
+        return f"HandTree with {wording.count(len(learner.splits), 'choice')}"
     if brief and isinstance(learner, Vote | Stacking):
         return f"{learner.name} of {len(learner.members)}"
     if isinstance(learner, Filtered) and learner.filters:

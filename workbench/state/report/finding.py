@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from algorithms.checks.finding import CHOSEN_BY_HAND
 from algorithms.core import Attribute, wording
 from algorithms.evaluation.costing import Bill, amount
 from algorithms.evaluation.criteria import Criterion
@@ -105,6 +106,8 @@ def testing_text(evaluation: Evaluation) -> str:
         sentences.append("Rows that it had also learnt from were left out.")
     if evaluation.chose_model:
         sentences.append("The figures are a little optimistic, because this same test was used to choose the model.")
+    elif CHOSEN_BY_HAND in evaluation.findings:
+        sentences.append("The figures are optimistic, because the splits were chosen with the tested rows in view.")
     elif evaluation.is_flattered:
         sentences.append(
             "The figures are optimistic, because this test does not allow for what the check of the data found. "
