@@ -8,6 +8,7 @@ from algorithms.core.version import VERSION
 from algorithms.evaluation.checked import evaluate
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.returns import budget_outcome
+from algorithms.experiments.comparing import compare
 from algorithms.inspection.scored_list import scored_list
 
 __version__ = VERSION
@@ -15,5 +16,5 @@ __all__ = [
     "Cancelled", "Dataset", "Evaluation", "Explanation", "KauriError", "Learner", "Model", "Predictions", "Run",
     "evaluate",
 ]  # fmt: skip
-__all__ += ["Budget", "budget_outcome", "scored_list"]
+__all__ += ["Budget", "budget_outcome", "compare", "scored_list"]
 __all__ += registry.ENTRIES

@@ -18,14 +18,17 @@ class PairedTest:
     t: float
     freedom: int
     p_value: float  # two-sided
-    margin: float  # half the width of the difference's 95% interval
+    margin: float  # half the width of the difference's interval, which is a 95% one at the level 0.05
+    level: float = LEVEL
 
     @property
     def is_significant(self) -> bool:
-        return self.p_value < LEVEL
+        return self.p_value < self.level
 
 
-def corrected_t_test(scores: Floats, reference: Floats, tested_per_trained: float) -> PairedTest | None:
+def corrected_t_test(
+    scores: Floats, reference: Floats, tested_per_trained: float, level: float = LEVEL
+) -> PairedTest | None:
     """Nadeau and Bengio's resampled t-test, on the scores of the same folds. None without two known pairs.
 
     Folds share training rows, so the variance of the mean is widened from 1/n to 1/n + tested/trained.
@@ -42,8 +45,8 @@ def corrected_t_test(scores: Floats, reference: Floats, tested_per_trained: floa
     mean = float(differences.mean())
     error = math.sqrt(differences.var(ddof=1) * (1 / pairs + tested_per_trained))
     t = mean / error if error else math.copysign(math.inf, mean) if mean else 0.0
-    margin = float(stdtrit(pairs - 1, 1 - LEVEL / 2)) * error
-    return PairedTest(mean * scale, t, pairs - 1, 2 * float(stdtr(pairs - 1, -abs(t))), margin * scale)
+    margin = float(stdtrit(pairs - 1, 1 - level / 2)) * error
+    return PairedTest(mean * scale, t, pairs - 1, 2 * float(stdtr(pairs - 1, -abs(t))), margin * scale, level)
 
 
 def tested_per_trained(protocol: Protocol) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.checks.check import check_data
-from algorithms.checks.finding import Finding
+from algorithms.checks.finding import CHOSEN_BY_HAND, Finding
 from algorithms.core import Dataset, Floats, KauriError, Learner, Run, Stored, Task, require, wording
 from algorithms.core.filter import Edit, Filter
 from algorithms.core.kinds import choose_task, settle_target
@@ -19,6 +19,7 @@ from algorithms.core.options import LARGEST_WHOLE
 from algorithms.core.version import VERSION
 from algorithms.evaluation.checked import heeding
 from algorithms.evaluation.protocols import Protocol
+from algorithms.evaluation.significance import LEVEL
 from algorithms.meta.wrappers.filtered import Filtered
 
 MOST_REPEATS = 1000
@@ -32,7 +33,7 @@ class ExperimentDesign(NamedTuple):
 
     @property
     def folds(self) -> int:
-        return int(self.protocol.amount)
+        return 1 if self.protocol.mode == "split" else int(self.protocol.amount)
 
     @property
     def scores(self) -> int:
@@ -96,9 +97,11 @@ class Subject(Stored, tag="experiment-data"):
         blocks = self._heeded[0].blocked(self.data).blocks
         return 0 if blocks is None else max(blocks.take(self.data.usable()).most_folds(), 0)
 
-    def design(self, folds: int, repeats: int) -> ExperimentDesign:
+    def design(self, folds: int, repeats: int, split: float = 0) -> ExperimentDesign:
         """Where every seed gives the same folds, a repeat would count the same evidence twice."""
         protocol = self._heeded[0]
+        if split:
+            return ExperimentDesign(replace(protocol, mode="split", amount=split), 1 if protocol.time else repeats)
         takes_all = 2 <= self.most_folds <= folds
         protocol = replace(protocol, amount=self.most_folds if takes_all else folds)
         return ExperimentDesign(protocol, 1 if protocol.time or takes_all else repeats)
@@ -151,9 +154,15 @@ class Experiment(Stored, tag="experiment"):
     cells: tuple[Cell, ...] = ()
     measure: str = ""  # a key of CRITERIA; by default accuracy or RMSE, as each target needs
     baseline: int = 0
+    split: float = 0.0  # above 0, each repeat is one split that trains on this percentage, and `folds` is idle
+    level: float = LEVEL  # of the t-test
 
     def __post_init__(self) -> None:
         Protocol("cv", self.folds)
+        if self.split:
+            Protocol("split", self.split)
+        if not 0 < self.level <= 0.5:
+            raise KauriError(f"The level of the test must be above 0 and at most 0.5, such as 0.05, not {self.level}.")
         if not 1 <= self.repeats <= MOST_REPEATS:
             raise KauriError(f"An experiment takes from 1 to {MOST_REPEATS:,} repeats, not {self.repeats}.")
 
@@ -168,11 +177,11 @@ class Experiment(Stored, tag="experiment"):
 
     @cached_property
     def designs(self) -> tuple[ExperimentDesign, ...]:
-        return tuple(subject.design(self.folds, self.repeats) for subject in self.subjects)
+        return tuple(subject.design(self.folds, self.repeats, self.split) for subject in self.subjects)
 
     def design_notes(self) -> list[str]:
-        """A sentence for each data set whose rows are not simply shuffled."""
-        notes = []
+        """A sentence for each data set whose rows are not simply shuffled, and one if a tree was made by hand."""
+        notes = [CHOSEN_BY_HAND.text] if any(learner.is_shaped_by_hand for learner in self.learners) else []
         for subject, design in zip(self.subjects, self.designs, strict=True):
             if design.protocol.has_blocks:
                 note = f"{subject.name}: {design.protocol.text()}, {wording.count(design.repeats, 'repeat')}"
@@ -188,6 +197,8 @@ class Experiment(Stored, tag="experiment"):
             facts: tuple[object, ...] = subject.fingerprint, task, notation, design.folds, design.repeats, self.seed
             if design.protocol.has_blocks:
                 facts += design.protocol.group, design.protocol.time, design.protocol.duplicates
+            if self.split:
+                facts += "split", float(self.split)
             return hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
 
         rows = zip(self.subjects, self.tasks, self.designs, strict=True)

@@ -94,12 +94,19 @@ class Ledger:
             self._keys.add(key)
             try:
                 learner.settle(data, quiet)
-                design.protocol.require_rows(data, named)
+                if experiment.split:
+                    design.protocol.folds(data, named)
+                else:
+                    design.protocol.require_rows(data, named)
             except KauriError as error:
                 self._finish(Cell(key, failure=str(error)))
                 continue
             notation, seeds = learner.notation(full=True), range(experiment.seed, experiment.seed + design.repeats)
-            pieces = [FoldBatch(notation, folds, seed, at, at + span) for seed in seeds for at in range(0, folds, span)]
+            pieces = [
+                FoldBatch(notation, folds, seed, at, at + span, experiment.split)
+                for seed in seeds
+                for at in range(0, folds, span)
+            ]
             cell = _OpenCell(key, folds, len(pieces))
             self.orders += [WorkOrder(data, piece, cell, place) for place, piece in enumerate(pieces)]
 

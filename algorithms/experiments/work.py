@@ -25,6 +25,7 @@ class FoldBatch:
     seed: int
     start: int
     stop: int
+    split: float = 0.0  # above 0, the repeat is one split that trains on this percentage
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Bench:
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
-        self._latest: tuple[tuple[int, int], Sequence[Fold]] | None = None
+        self._latest: tuple[tuple[Protocol, int], Sequence[Fold]] | None = None
 
     def perform(self, piece: FoldBatch, run: Run) -> Outcome:
         figures: list[list[float]] = []
@@ -62,9 +63,10 @@ class Bench:
         return Outcome(figures, "", warnings)
 
     def _folds(self, piece: FoldBatch, run: Run) -> Sequence[Fold]:
-        latest, key = self._latest, (piece.folds, piece.seed)
+        protocol = Protocol("split", piece.split) if piece.split else Protocol("cv", piece.folds)
+        latest, key = self._latest, (protocol, piece.seed)
         if latest is None or latest[0] != key:
-            latest = self._latest = key, Protocol("cv", piece.folds).folds(self.data, run.part(0))
+            latest = self._latest = key, protocol.folds(self.data, run.part(0))
         return latest[1]
 
 

@@ -137,7 +137,7 @@ def test_an_interrupted_command_resumes_from_its_file(kauri, tmp_path, monkeypat
         (["--cv", 1], "at least 2"),
         (["--cv", 200], "150 rows with a target cannot fill 200 folds"),
         (["--measure", "luck"], "accuracy"),
-        (["--export", "table.docx"], ".csv, .md (Markdown) or .tex"),
+        (["--export", "table.docx"], ".md (Markdown) or .tex"),
         (["--resume", "notes.txt"], "notes.txt: this is not a checkpoint saved by Kauri"),
         (["--resume", "a.csv", "--export", "a.csv"], "a file of their own"),
         (["--scheduler", "http://"], "looks like tcp://HOST:8786"),

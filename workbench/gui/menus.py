@@ -113,6 +113,7 @@ class Menus(QObject):
             context.results_changed,
             context.testing_changed,
             context.experiment_changed,
+            context.undo.indexChanged,
         )
         for signal in undoable:
             signal.connect(self._name_steps, Qt.ConnectionType.QueuedConnection)

@@ -9,18 +9,11 @@ from algorithms.core import Column, FileError, Run, Table, wording
 from algorithms.experiments.experiment import Experiment
 from kauri_io.files import write_text
 from kauri_io.writing import write_table
+from workbench.state.latex import NO_MARK, latex_table
 from workbench.state.records import finding_records
-from workbench.views.results.experiment import LEGEND, Standings
+from workbench.views.results.experiment import Standings
 
 FORMATS = {"CSV": [".csv"], "Excel workbook": [".xlsx"], "Markdown": [".md"], "LaTeX": [".tex"]}
-
-_LATEX = {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    **{sign: f"{{{sign}}}" for sign in "[]*"},  # after the end of a row they would be read as its options
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-    ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}", "`": r"\textasciigrave{}",
-    "±": r"$\pm$", "×": r"$\times$", "▲": r"$\bigtriangleup$", "▼": r"$\bigtriangledown$",
-}  # fmt: skip
 
 
 def result_records(standings: Standings) -> list[dict[str, Any]]:
@@ -30,12 +23,7 @@ def result_records(standings: Standings) -> list[dict[str, Any]]:
         {
             "data": data,
             "learner": notation,
-            "measure": entry.criterion.key,
-            "mean": entry.mean,
-            "std": entry.deviation,
-            "p_value": entry.test.p_value if entry.test else None,
-            "verdict": {1: "win", 0: "tie", -1: "loss", None: None}[entry.verdict],
-            "error": entry.failure or None,
+            **entry.record(),
         }
         for (data, _, entry), notation in zip(standings.listed(), notations, strict=True)
     ]
@@ -69,11 +57,8 @@ def design_records(experiment: Experiment) -> list[dict[str, Any]]:
 
 def as_text(standings: Standings) -> str:
     """Long notations go below the table, which then has numbers for them."""
-    rows, key = _grid(standings, unmarked="  "), []
-    for column, heading in enumerate(standings.headings, 1):
-        if len(heading) > 32:
-            rows[0][column] = f"({column}) {wording.shorten(heading.partition('(')[0], 24)}"
-            key.append(f"({column}) {heading}")
+    rows = _grid(standings, unmarked="  ")
+    rows[0][1:], key = _short_headings(standings, 32)
     rows = [rows[0], *([wording.shorten(name, 200), *cells] for name, *cells in rows[1:])]
     for row in (rows[0], *rows[len(standings.entries) + 1 :]):  # in line with the figures, before their marks
         row[1:] = [f"{text}  " for text in row[1:]]
@@ -87,20 +72,10 @@ def as_markdown(standings: Standings) -> str:
 
 
 def as_latex(standings: Standings) -> str:
-    """It needs no package."""
-    rows = [" & ".join(map(_latex, row)) + r" \\" for row in _grid(standings, unmarked=" \0")]
-    heading, body, totals = rows[0], rows[1 : len(standings.entries) + 1], rows[len(standings.entries) + 1 :]
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{_latex(' '.join([standings.caption(), *_notes(standings)]))}}}",
-        rf"\begin{{tabular}}{{l{'r' * len(standings.learners)}}}",
-        *(line for part in ([heading], body, totals) if part for line in (r"\hline", *part)),
-        r"\hline",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines).replace("\0", rf"\phantom{{{_LATEX['▲']}}}") + "\n"
+    heading, *rows = _grid(standings, unmarked=f" {NO_MARK}")
+    heading[1:], key = _short_headings(standings, 21)
+    caption = " ".join([standings.caption(), *(f"{line}." for line in key), *_notes(standings)])
+    return latex_table(heading, rows[: len(standings.entries)], rows[len(standings.entries) :], caption)
 
 
 def as_table(standings: Standings) -> Table:
@@ -136,14 +111,21 @@ def _grid(standings: Standings, unmarked: str = "") -> list[list[str]]:
     return rows
 
 
+def _short_headings(standings: Standings, most: int) -> tuple[list[str], list[str]]:
+    """A long heading gets a number, and a line of the key that gives it in full."""
+    headings, key = [], []
+    for column, (heading, learner) in enumerate(zip(standings.headings, standings.experiment.learners, strict=True), 1):
+        if len(heading) > most:
+            key.append(f"({column}) {heading}")
+            heading = f"({column}) {learner.name}"
+        headings.append(heading)
+    return headings, key
+
+
 def _notes(standings: Standings) -> list[str]:
-    legend = [LEGEND] if len(standings.learners) > 1 else []
+    legend = [standings.legend()] if len(standings.learners) > 1 else []
     return legend + standings.experiment.design_notes() + standings.failures()
 
 
 def _markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$#]|(?<=\w):(?=//)", r"\\\g<0>", " ".join(text.split()))
-
-
-def _latex(text: str) -> str:
-    return "".join(_LATEX.get(sign, sign) for sign in " ".join(text.split()))

@@ -1,12 +1,14 @@
-"""Compare learners over data sets, by repeated cross-validation on shared folds."""
+"""Compare learners over data sets, by repeated cross-validation or repeated splits."""
 
 import argparse
 from functools import partial
 from pathlib import Path
 
 from algorithms import registry
+from algorithms.checks.finding import CHOSEN_BY_HAND
 from algorithms.core import KauriError, Learner, Run
-from algorithms.evaluation.protocols import Protocol
+from algorithms.evaluation.significance import LEVEL
+from algorithms.experiments.comparing import experiment_test
 from algorithms.experiments.experiment import Cell, Experiment, Subject
 from algorithms.experiments.measures import CRITERIA
 from algorithms.experiments.running import run_experiment
@@ -22,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     learners = "give it for each learner; the first is the baseline"
     parser.add_argument("--learner", required=True, action="append", metavar="EXPR", help=learners)
     parser.add_argument("--cv", type=int, metavar="FOLDS", help="folds of each repeat (default: 10)")
+    parser.add_argument("--split", type=float, metavar="PERCENT", help="repeat a split that trains on this percentage")
+    parser.add_argument("--level", type=float, default=LEVEL, metavar="P", help=f"of the t-test (default: {LEVEL})")
     parser.add_argument("--repeats", type=int, default=10, metavar="N", help="each with the next seed (default: 10)")
     arguments.add_blocks(parser)
     arguments.add_training(parser)
@@ -47,6 +51,8 @@ def execute(options: argparse.Namespace) -> None:
         for subject in experiment.subjects:
             for finding in subject.findings:
                 run.warn(f"{subject.name}: {finding.text}", *finding.remedies)
+        if any(learner.is_shaped_by_hand for learner in experiment.learners):
+            CHOSEN_BY_HAND.report(run)
         if options.resume:
             run.listen(partial(_keep, list(experiment.cells), options.resume))
         standings = Standings(run_experiment(experiment, run, options.scheduler))
@@ -57,7 +63,12 @@ def execute(options: argparse.Namespace) -> None:
             write_table(standings.every_fold(), options.scores, run)
     if options.json:
         tables = {"results": experiments.result_records(standings), "learners": experiments.learner_records(standings)}
-        design = {"folds": experiment.folds, "repeats": experiment.repeats}
+        design = {
+            "folds": 1 if experiment.split else experiment.folds,
+            "repeats": experiment.repeats,
+            "split": experiment.split or None,
+            "level": experiment.level,
+        }
         notes = {"tests": experiments.design_records(experiment), "warnings": run.warnings}
         print(records.dumps(tables | design | notes))
     else:
@@ -67,7 +78,7 @@ def execute(options: argparse.Namespace) -> None:
 def _set_up(options: argparse.Namespace) -> Experiment:
     learners = tuple(registry.parse(text, Learner) for text in options.learner)
     cells = checkpoint.load_cells(options.resume) if options.resume and Path(options.resume).exists() else ()
-    asked = Protocol(automatic=True) if options.cv is None else Protocol("cv", options.cv)
+    asked, split = experiment_test(options.cv, options.split)
     asked = asked.by(options.group, options.time, options.duplicates)
 
     def subject_of(file: str, run: Run) -> Subject:
@@ -76,7 +87,16 @@ def _set_up(options: argparse.Namespace) -> Experiment:
     with watched(options, "reading") as run:
         subjects = tuple(subject_of(file, run.part(1 / len(options.data))) for file in options.data)
     return Experiment(
-        subjects, learners, int(asked.amount), options.repeats, options.seed, cells, options.measure or ""
+        subjects,
+        learners,
+        int(asked.amount),
+        options.repeats,
+        options.seed,
+        cells,
+        options.measure or "",
+        0,
+        split,
+        options.level,
     )
 
 

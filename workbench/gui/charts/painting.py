@@ -23,6 +23,7 @@ UNCROWDED = 200  # points; more are drawn smaller
 SHADES = 40  # steps of the colour scale; each is drawn once and then stamped
 FINE_CELLS = 200  # across; a map this fine is smoothed, and its borders are drawn
 REGION_STRENGTH = 0.22
+SUREST_STRENGTH = 0.45
 FAR = 1e6  # pixels; Qt cannot draw much farther away
 
 
@@ -189,13 +190,17 @@ def region_cells(regions: Regions, scale: Span | None, colours: Colours) -> Arra
     else:
         classes = [*range(int(cells.max(initial=0)) + 1), -1]
         tints = [mixed(colours.text, colours.ground, 0.4)]
-        tints += [mixed(colours.ground, colours.of_class(code), REGION_STRENGTH) for code in classes]
+        strength = REGION_STRENGTH if regions.sureness is None else SUREST_STRENGTH
+        tints += [mixed(colours.ground, colours.of_class(code), strength) for code in classes]
         codes = np.where(cells < 0, len(classes), cells + 1)
         if min(cells.shape) >= FINE_CELLS:
             codes[1:][cells[1:] != cells[:-1]] = 0
             codes[:, 1:][cells[:, 1:] != cells[:, :-1]] = 0
     table = np.array([tint.getRgb() for tint in tints], np.uint8).view(np.uint32)[:, 0]
     rgba: Array = np.ascontiguousarray(table[codes]).view(np.uint8).reshape(*cells.shape, 4)
+    if regions.sureness is not None:
+        ground, kept = np.array(QColor(colours.ground).getRgb()), np.where(codes == 0, 1, regions.sureness)
+        return np.asarray(ground + kept[:, :, None] * (rgba - ground), np.uint8)
     return rgba
 
 

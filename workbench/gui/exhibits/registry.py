@@ -14,6 +14,7 @@ WIDGETS = {
     "Chart": "workbench.gui.charts.chart:ChartWidget",
     "Stack": "workbench.gui.exhibits.stack:StackWidget",
     "BoardPicture": "workbench.gui.exhibits.leaderboard:BoardWidget",
+    "AllHistograms": "workbench.gui.exhibits.histograms:HistogramsWidget",
     "Confusion": "workbench.gui.exhibits.confusion:ConfusionWidget",
     "Waterfall": "workbench.gui.explaining.waterfall:WaterfallWidget",
     "Graph": "workbench.gui.network.widget:NetworkWidget",

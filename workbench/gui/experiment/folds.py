@@ -21,7 +21,7 @@ class Folds(QWidget):
         self._scope, self._asking = Scope(context, stem="folds"), Latest(self, context.jobs, banner.fail)
         self._shown: object = None
         self.title, self.finding, self.warnings = Elided(role="heading"), Elided(), Elided(role="muted")
-        self.panel = ExhibitPanel(titled=True)
+        self.panel = ExhibitPanel(shares=(2, 1))
         self._export = named(export_button(self.panel), "Export the folds")
         self._export.setText(" Export the folds")
         self.setLayout(column(row(self.title, self.finding, None, self._export), self.warnings, (self.panel, 1), gap=2))

@@ -19,8 +19,10 @@ from kauri_io.reading import ReadOptions
 from workbench.gui.choosing.picker import Picker
 from workbench.gui.context import Context
 from workbench.gui.file_dialogs import ask_open_several
-from workbench.gui.widgets.basic import button, caption, label, named, row, tip
+from workbench.gui.widgets.basic import Combo, button, caption, label, named, row, tip
 from workbench.state.suitability import starting_value
+
+USUAL_SPLIT = 66.0
 
 
 class SetUp(QWidget):
@@ -34,14 +36,20 @@ class SetUp(QWidget):
         self.results_button = self._menu_button("From results", self._offer_results)
         self.spins = {
             "folds": self._spin("folds", 2, 100_000, "Every learner is tested on the same folds."),
+            "split": self._spin(
+                "split", 1, 99, "Each repeat trains on this percentage of the rows, and tests on the rest."
+            ),
             "repeats": self._spin("repeats", 1, MOST_REPEATS, "Each repeat shuffles the rows with the next seed."),
             "seed": self._spin(
                 "seed", 0, 2**31 - 1, "The first repeat has the folds that Classify/Regress has with it."
             ),
         }
-        folds, repeats, seed = self.spins.values()
+        folds, split, repeats, seed = self.spins.values()
+        self.test = Combo("Test", ["folds", "% to train"])
+        self.test.setToolTip(tip("Repeat a cross-validation, or a random split into training rows and test rows."))
+        self.test.activated.connect(self._choose_test)
         buttons = self.data_button, self.learner_button, self.results_button
-        design = folds, label("folds ×"), repeats, label("repeats"), 8, label("Seed"), seed
+        design = folds, split, self.test, label("×"), repeats, label("repeats"), 8, label("Seed"), seed
         self.setLayout(row(*buttons, 12, *design, gap=6))
         context.experiment_changed.connect(self._show)
         self._show()
@@ -68,9 +76,19 @@ class SetUp(QWidget):
         )
         return spin
 
+    def _choose_test(self, place: int) -> None:
+        experiment = self._context.experiment
+        split = (experiment.split or USUAL_SPLIT) if place else 0.0
+        self._context.set_experiment(replace(experiment, split=split))
+
     def _show(self) -> None:
+        experiment = self._context.experiment
+        self.test.setCurrentIndex(1 if experiment.split else 0)
+        self.spins["folds"].setVisible(not experiment.split)
+        self.spins["split"].setVisible(bool(experiment.split))
         for field, spin in self.spins.items():
-            if spin.value() != (value := getattr(self._context.experiment, field)):
+            value = round(getattr(experiment, field))
+            if spin.value() != value:
                 spin.blockSignals(True)
                 spin.setValue(value)
                 spin.blockSignals(False)

@@ -27,9 +27,12 @@ from workbench.gui.tabs.tab import Tab
 from workbench.gui.theme import theme
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, row, split, tip
 from workbench.state import experiments
-from workbench.views.results.experiment import LEGEND, Standings
+from workbench.views.results.experiment import Standings
 
 MEASURES = {"": "Automatic", **{key: criterion.title for key, criterion in CRITERIA.items()}}
+HINT = "Click a heading to change the baseline, or a cell to see its folds."
+LEVELS = 0.001, 0.01, 0.05, 0.1
+FOLD_LINES = 14  # of text: the least height in which the plot of the folds can be read
 SCHEDULER_HELP = (
     "Leave it empty to use this machine's cores. With the address of a Dask scheduler, such as tcp://host:8786, "
     "the data is sent to that cluster, which you must trust."
@@ -43,17 +46,22 @@ class ExperimentTab(Tab):
         self._column = 0  # whose learner is in the chooser
         self._runner, self._asking = Runner(context, self.banner), Latest(self, context.jobs, self.banner.fail)
         self.set_up = SetUp(context)
-        self.scheduler = named(QLineEdit(placeholderText="this machine"), "Scheduler")
+        self.scheduler = named(QLineEdit(placeholderText="tcp://host:8786"), "Scheduler")
         self.scheduler.setToolTip(tip(SCHEDULER_HELP))
         self.scheduler.returnPressed.connect(self.start)
         start = button(
             "Start", self.start, icon="start", role="primary", help="Run the cells that are open (Ctrl+Enter)"
         )
-        self._settings = boxed(row(self.set_up, 8, label("Scheduler"), (self.scheduler, 1), 8, gap=6))
+        self._cluster = boxed(row(label("Address of the Dask scheduler"), (self.scheduler, 1), gap=6))
+        self._cluster.hide()
+        self.cluster_button = button("Cluster", role="flat", help="Run on other machines, instead of on this one")
+        self.cluster_button.setCheckable(True)
+        self.cluster_button.toggled.connect(self._cluster.setVisible)
+        self._settings = boxed(row(self.set_up, None, self.cluster_button, gap=6))
         first_line = row((self._settings, 1000), None, start, stop_button(context), gap=6)
         chooser, self._results, self.folds = self._make_chooser(), self._make_results(), Folds(context, self.banner)
         self._panes = split((self._results, 0), (self.folds, 1), vertical=True)
-        self.fill(first_line, chooser, (self._panes, 1))
+        self.fill(first_line, self._cluster, chooser, (self._panes, 1))
         self.set_up.learner_added.connect(lambda: self._edit_learner(len(context.experiment.learners) - 1))
         self._runner.progressed.connect(self._show_progress)
         theme().changed.connect(self._show_grid)
@@ -69,7 +77,8 @@ class ExperimentTab(Tab):
         if self.chooser.error:
             self.banner.fail(self.chooser.error)
         else:
-            self.context.when_settled(lambda: self._runner.start(self.scheduler.text()))
+            address = self.scheduler.text() if self.cluster_button.isChecked() else ""
+            self.context.when_settled(lambda: self._runner.start(address))
 
     def choose(self) -> None:
         self.set_up.pick_learner()
@@ -98,10 +107,12 @@ class ExperimentTab(Tab):
         self.grid = ExperimentGrid()
         self.grid.horizontalHeader().sectionClicked.connect(self._make_baseline)
         self.grid.currentCellChanged.connect(self._cell_chosen)
-        legend = Elided(f"{LEGEND} Click a heading to change the baseline, or a cell to see its folds.", "muted")
+        self._legend, self.level = Elided(role="muted"), Combo("Level")
+        self.level.setToolTip(tip("A difference gets a mark if its p-value is below this level."))
+        self.level.activated.connect(lambda: self._change(level=float(self.level.currentText())))
         buttons = self.test_button, self._remove_data_button, self.export_button
-        line = row(label("Measure"), self.measure, (self._caption, 1), *buttons)
-        return boxed(column(line, self.findings, (self.grid, 1), legend, gap=4))
+        line = row(label("Measure"), self.measure, label("Level"), self.level, (self._caption, 1), *buttons)
+        return boxed(column(line, self.findings, (self.grid, 1), self._legend, gap=4))
 
     def _offer_tests(self, menu: QMenu) -> None:
         menu.clear()
@@ -114,6 +125,8 @@ class ExperimentTab(Tab):
     def _follow(self) -> None:
         experiment = self.context.experiment
         self.measure.setCurrentIndex(list(MEASURES).index(experiment.measure) if experiment.measure in MEASURES else 0)
+        levels = sorted({*LEVELS, experiment.level})
+        self.level.fill(map(str, levels), levels.index(experiment.level))
         self._edit_learner(min(self._column, len(experiment.learners) - 1), keep_text=True)
         self._settings.setVisible(not self.context.presenting)
         self._asking.ask(lambda _: Standings(experiment), self._show, live=True)
@@ -122,6 +135,7 @@ class ExperimentTab(Tab):
         self.standings, height, said = standings, self.grid.full_height(), self.findings.text()
         self._results.setVisible(bool(standings.entries or standings.learners))
         self._caption.setText(standings.caption() if standings.entries else "")
+        self._legend.setText(f"{standings.legend()} {HINT}")
         self.findings.show_subjects(standings.experiment.subjects)
         self.export_button.setEnabled(any(entry.cell for _, _, entry in standings.listed()))
         self.grid.blockSignals(True)
@@ -135,7 +149,8 @@ class ExperimentTab(Tab):
     def _fit_panes(self) -> None:
         """The table gets the room that it needs, as long as some is left for the folds. An audience sees it whole."""
         room, around = self._panes.height(), self._results.sizeHint().height() - self.grid.sizeHint().height()
-        wanted = min(self.grid.full_height() + around, round((0.9 if self.context.presenting else 0.6) * room))
+        beside_folds = max(room - FOLD_LINES * self.fontMetrics().height(), round(0.4 * room))
+        wanted = min(self.grid.full_height() + around, round(0.9 * room) if self.context.presenting else beside_folds)
         self._panes.setSizes([wanted, room - wanted])
 
     def _show_progress(self) -> None:

@@ -20,7 +20,7 @@ from workbench.gui.preprocess.editing import SelectionTools, fill_attribute_menu
 from workbench.gui.widgets.basic import Elided, boxed, button, column, named, row, split, tip
 from workbench.state.document import Document, Step
 from workbench.views.catalog import step_views
-from workbench.views.data.histogram import histogram
+from workbench.views.data.histogram import histogram, label_tables
 from workbench.views.data.overview import attribute_table, preview, ranking, summary_text, whole_working
 
 
@@ -57,6 +57,12 @@ class AttributesPage(DataPage):
     def current_in(self, schema: Schema) -> int:
         """While another page is on show, this one may still be at an earlier document."""
         return schema.index(self._name) if self._name in schema.names else 0
+
+    def turn_to(self, name: str) -> None:
+        """Show that attribute's histogram."""
+        if self.document and name in self.document.shown.schema.names:
+            self.current = self.document.shown.schema.index(name)
+            self._show_detail()
 
     def show_preview(self, step: Step | None) -> None:
         if step is not self._step:
@@ -135,7 +141,7 @@ class AttributesPage(DataPage):
             made = (
                 preview(step.filter, data, place, run, marks)
                 if step and cutting and previewed
-                else [histogram(data, place, marks)]
+                else [histogram(data, place, marks), *label_tables(data, place)]
             )
             preload(made)
             return summary_text(summary, len(data)), made

@@ -19,6 +19,7 @@ from workbench.gui.preprocess.data_banner import DataBanner
 from workbench.gui.preprocess.editing import edit
 from workbench.gui.preprocess.formula import FormulaEditor
 from workbench.gui.preprocess.grid import RowsPage
+from workbench.gui.preprocess.histograms import HistogramsPage
 from workbench.gui.preprocess.missing import MissingPage
 from workbench.gui.preprocess.steps import StepBar
 from workbench.gui.tabs.tab import Tab
@@ -33,11 +34,13 @@ class PreprocessTab(Tab):
         super().__init__(context)
         self.reading, self.chooser, self.steps = DataBanner(context), Chooser(context, Change), StepBar(context)
         self.attributes, self.rows, self.missing = AttributesPage(context), RowsPage(context), MissingPage(context)
-        self.names, self.outcome = Segments(["Attributes", "Rows", "Missing"]), Elided(role="muted")
+        self.names, self.outcome = Segments(["Attributes", "Rows", "Missing", "All histograms"]), Elided(role="muted")
         self._pages, self._source = QStackedWidget(), ""
         self._editing: int | None = None  # the place of the step whose options are in the line
         self._previewing = Latest(self, context.jobs, lambda error: self._say(message_of(error), wrong=True))
-        for page in (self.attributes, self.rows, self.missing):
+        self.histograms = HistogramsPage(context)
+        self.histograms.slot.activated.connect(self._open_attribute)
+        for page in (self.attributes, self.rows, self.missing, self.histograms):
             self._pages.addWidget(page)
         self.formula = FormulaEditor(context, self._rows_before)
         self._add_buttons()
@@ -113,6 +116,10 @@ class PreprocessTab(Tab):
             return document.with_filters([*filters[:at], change, *filters[at + 1 :]], run, strict=at)
 
         self.context.change(change.type_name if place is None else f"Change {change.type_name}", with_step, self._reset)
+
+    def _open_attribute(self, name: str) -> None:
+        self.open_page("Attributes")
+        self.attributes.turn_to(name)
 
     def _begin(self, kind: type[Filter]) -> None:
         self._editing = None

@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass, replace
 
+from PySide6.QtWidgets import QCheckBox
+
 from algorithms.core import Dataset, Learner, Run, Table
 from workbench.gui.charts.chart import ChartWidget
 from workbench.gui.choosing.chooser import Chooser
@@ -12,7 +14,7 @@ from workbench.gui.jobs import Latest, message_of
 from workbench.gui.visualize.dial import DialSlider
 from workbench.gui.visualize.new_case import CasePane, CopyTools
 from workbench.gui.visualize.page import PicturePage, Wishes, wished
-from workbench.gui.widgets.basic import boxed, button, column, row, split
+from workbench.gui.widgets.basic import boxed, button, column, named, row, split
 from workbench.state.document import Document
 from workbench.views.base.charts import Chart, Guide
 from workbench.views.data.boundary import Boundary, Place, Plane
@@ -36,6 +38,9 @@ class BoundaryPage(PicturePage):
         super().__init__(context, wishes)
         self._chooser, self.dial, self.pane, self.copy = chooser, DialSlider(chooser), CasePane(), CopyTools()
         self.x_box, self.y_box = self.add_box("X"), self.add_box("Y")
+        self.shade = named(QCheckBox("Shade by probability"), "Shade by probability")
+        self.shade.toggled.connect(self._train)
+        self.line.addWidget(self.shade)
         self.more = button("More", role="flat", help="Add or drag points on a copy of the data")
         self.more.setCheckable(True)
         self.learner_tools = boxed(row(self.dial, self.more, gap=6))
@@ -107,10 +112,12 @@ class BoundaryPage(PicturePage):
         axes, edited, seed = self._axes, self._edited, self.context.testing.seed
         if axes is None or learner is None:
             return
+        shaded = self.shade.isChecked()
 
         def first(run: Run) -> _Stage:
             run = run.part(seed=seed)
-            return _advanced(Boundary.of(learner, edited or Plane.of(*axes, learner, run.part(0)), run), None, run)
+            plane = edited or Plane.of(*axes, learner, run.part(0))
+            return _advanced(Boundary.of(learner, plane, run, shaded), None, run)
 
         self.loading.ask(first, self._show, live=self.stage is not None)
 
@@ -118,6 +125,7 @@ class BoundaryPage(PicturePage):
         earlier, self.stage = self.stage, stage
         if earlier is None:
             self.copy.offer(stage.boundary.plane)
+        self.shade.setEnabled(bool(stage.boundary.predictions.classes))
         self._draw()
         if earlier is None or earlier.boundary is not stage.boundary:
             self._place(self._case)

@@ -87,6 +87,7 @@ class Regions:
     _: KW_ONLY
     shaded: bool = False  # the cells are shares, in shades of grey
     pale: bool = True  # numbers get the full colours of the scale only where nothing is drawn over them
+    sureness: Array | None = None  # of classes, by cell: from 0 where all are equally likely to 1 where one is certain
     tip: Callable[[int, int], str] | None = None  # for hovering, by a cell's row and column
 
 

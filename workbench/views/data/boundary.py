@@ -13,7 +13,7 @@ from algorithms.learners.functions.svm.model import SvmModel
 from workbench.views.base.charts import Chart, Guide, Series
 from workbench.views.data.margins import margin_lines, tube_lines
 from workbench.views.data.plane import MOST_COLOURS, Side, points, rings, row_tip, sampled, scale_of
-from workbench.views.data.regions import copies, exact_patches, grids, values_at
+from workbench.views.data.regions import copies, exact_patches, grids, shaded_grids, values_at
 
 MOST_ROWS = 5000
 CURVE_STEPS = 800
@@ -85,19 +85,21 @@ class Boundary:
     predictions: Predictions  # for its own rows
     learner: str
     warnings: Sequence[str] = ()
+    shaded: bool = False  # by the probability of the predicted class
 
     @staticmethod
-    def of(learner: Learner, plane: Plane, run: Run) -> "Boundary":
+    def of(learner: Learner, plane: Plane, run: Run, shaded: bool = False) -> "Boundary":
         earlier = len(run.warnings)
         model = learner.fit(plane.data, run.part(0.5))
         warnings = run.warnings[earlier:]
-        return Boundary(plane, model, model.predict(plane.data, run.part(0.1)), learner.notation(), warnings)
+        predictions = model.predict(plane.data, run.part(0.1))
+        return Boundary(plane, model, predictions, learner.notation(), warnings, shaded and bool(predictions.classes))
 
     def charts(self, run: Run, after: Chart | None = None) -> Iterator[Chart]:
         """Each finer than the last. It can go on `after` one that it gave earlier."""
-        plane = self.plane
+        plane, finer_grids = self.plane, shaded_grids if self.shaded else grids
         if after is not None:
-            finer = grids(self.model, plane.cases, plane.x, plane.y, run, after.regions) if after.regions else ()
+            finer = finer_grids(self.model, plane.cases, plane.x, plane.y, run, after.regions) if after.regions else ()
             yield from (replace(after, regions=regions) for regions in finer)
             return
         chart = self._points(run)
@@ -111,11 +113,12 @@ class Boundary:
             chart = replace(
                 chart, series=[*chart.series, *margin_lines(self.model, plane.cases, plane.x, plane.y, run)]
             )
-        chart = replace(chart, patches=exact_patches(self.model, plane.cases, plane.x, plane.y, run))
+        if not self.shaded:
+            chart = replace(chart, patches=exact_patches(self.model, plane.cases, plane.x, plane.y, run))
         if chart.patches and self.predictions.classes:
             yield chart
             return
-        for regions in grids(self.model, plane.cases, plane.x, plane.y, run):
+        for regions in finer_grids(self.model, plane.cases, plane.x, plane.y, run):
             yield replace(chart, regions=regions)
 
     def answer(self, place: Place, run: Run) -> tuple[Guide, Table]:
@@ -145,8 +148,9 @@ class Boundary:
         )
         lacking = np.count_nonzero(~(plane.data.known(plane.x.index) & plane.data.known(plane.y.index)))
         hidden = f"Not drawn: {wording.count(int(lacking), 'row')} with a missing value." if lacking else ""
+        shading = "The paler the colour, the less sure the model is." if self.shaded else ""
         opening = f"{wording.shorten(self.learner, 80)} learnt from {inputs} alone{sample}."
-        return " ".join(filter(None, [opening, score, hidden, *self.warnings[:1]]))
+        return " ".join(filter(None, [opening, score, hidden, shading, *self.warnings[:1]]))
 
     def _points(self, run: Run) -> Chart:
         plane, data, found = self.plane, self.plane.data, self.predictions

@@ -7,12 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core import Array, Bools, Codes, Dataset, Floats, Lazy, cross_table, recode, wording
+from algorithms.core import Array, Bools, Codes, Column, Dataset, Floats, Lazy, Table, cross_table, recode, wording
 from algorithms.core.tables import Picker
 from algorithms.numerics.binning import bin_codes
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 
 MOST_BARS = 40
+MOST_LABELS_COUNTED = 1000
 MOST_STACKED_CLASSES = 24
 
 
@@ -67,6 +68,32 @@ def histogram(data: Dataset, index: int, selected: Bools | None = None, cuts: Se
             )
     guides = [Guide(attribute.brief(cut), x=cut) for cut in cuts]
     return Chart(attribute.name, bars.axis, Axis("Rows", style="whole"), series, guides)
+
+
+def class_counts(data: Dataset, bars: Bars) -> tuple[list[str], Floats]:
+    """The classes to stack by, and the rows of each in each bar. The last line has the rows without such a class."""
+    classes = list(data.schema.classes) if len(data.schema.classes) <= MOST_STACKED_CLASSES else []
+    shape = len(classes) + 1, len(bars.centres)
+    return classes, cross_table(_groups(data, bool(classes)), bars.codes(data), data.weights, shape)
+
+
+def label_tables(data: Dataset, index: int) -> list[Table]:
+    """How many rows have each label, in all and by class. A number has no such table."""
+    if not data.schema[index].is_nominal:
+        return []
+    bars = Bars.of(data, index, most=MOST_LABELS_COUNTED)
+    classes, counts = class_counts(data, bars)
+    totals = counts.sum(axis=0)
+    columns = [
+        Column("Label", bars.names),
+        Column("Rows", totals, "weight"),
+        Column("Share", totals / (data.weights.sum() or 1), "share", "Of all rows, also those with a missing value."),
+    ]
+    if index != data.schema.target_index:
+        columns += [
+            Column(name, line, "weight", "Rows of this class.") for name, line in zip(classes, counts, strict=False)
+        ]
+    return [Table("Counts of labels", columns, pick=lambda bar: lambda rows: bars.codes(rows) == bar)]
 
 
 def _groups(data: Dataset, by_class: bool) -> Array:

@@ -13,7 +13,8 @@ from algorithms.filters.discretize import Discretize
 from algorithms.filters.ranking import MEASURES, worth
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.catalog import step_views, working_of
-from workbench.views.data.histogram import Bars, histogram
+from workbench.views.data.all_histograms import AllHistograms
+from workbench.views.data.histogram import Bars, histogram, label_tables
 from workbench.views.data.matrix import matrix_view
 from workbench.views.data.nulls import null_exhibits
 from workbench.views.data.scatter import scatter_view
@@ -102,10 +103,15 @@ def data_views(data: Dataset) -> list[View]:
     def ranked(viewer: Viewer) -> list[Exhibit]:
         return [attribute_table(data, [], ranking(data, viewer.run))]
 
+    def one_attribute(viewer: Viewer) -> list[Exhibit]:
+        index = viewer.choice("attribute", data.schema.names)
+        return [histogram(data, index), *label_tables(data, index)]
+
     return [
         View("Attributes", lambda _: [attribute_table(data, [summarise(data, i) for i in range(len(data.schema))])]),
         View("Ranking", ranked),
-        View("Histogram", lambda viewer: [histogram(data, viewer.choice("attribute", data.schema.names))]),
+        View("Histogram", one_attribute),
+        View("All histograms", lambda viewer: [AllHistograms.of(data, viewer.run)]),
         View("Missing", lambda viewer: null_exhibits(data, viewer.run)),
         View("Matrix", partial(matrix_view, data)),
         View("Scatter", partial(scatter_view, data)),

@@ -17,6 +17,7 @@ from workbench.views.base.charts import Patch, Regions
 from workbench.views.data.plane import Side, Span
 
 GRIDS = ((32, 48), (128, 192), (256, 384), (512, 768))  # rows and columns
+SHADED_GRIDS = GRIDS[:3]
 WHOLE_GRIDS = 2  # in the later ones, only the cells near a border are asked about
 NUMBER_STEPS = 60  # a difference of less than this part of the answers' range makes no border
 MOST_PATCHES = 1500
@@ -46,6 +47,22 @@ def grids(model: Model, cases: Cases, x: Side, y: Side, run: Run, last: Regions 
             asked = cases(values_at({x: across[columns[block]], y: up[rows[block]]}))
             cells[rows[block], columns[block]] = model.decide(asked, run.part(0))
         yield Regions(cells, x.span, y.span, tip=partial(_cell_tip, model, cells))
+
+
+def shaded_grids(
+    model: Model, cases: Cases, x: Side, y: Side, run: Run, last: Regions | None = None
+) -> Iterator[Regions]:
+    """As `grids`, with how sure the model is of each class. That changes everywhere, so every cell is asked about."""
+    even = 1 / len(model.schema.classes)
+    for shape in (shape for shape in SHADED_GRIDS if last is None or shape[0] > len(last.cells)):
+        across, up = (at.ravel() for at in np.meshgrid(x.steps(shape[1]), y.steps(shape[0])))
+        cells, chances = np.zeros(len(up), np.int32), np.zeros(len(up))
+        for block in run.part(0).blocks(len(up), 16_384):
+            found = model.predict(cases(values_at({x: across[block], y: up[block]})), run.part(0, quiet=True))
+            cells[block], chances[block] = found.decisions, found.scores[np.arange(len(found)), found.decisions]
+        cells, chances = cells.reshape(shape), chances.reshape(shape)
+        sureness = np.clip((chances - even) / (1 - even or 1), 0, 1)
+        yield Regions(cells, x.span, y.span, sureness=sureness, tip=partial(_shaded_tip, model, cells, chances))
 
 
 def exact_patches(model: Model, cases: Cases, x: Side, y: Side, run: Run) -> list[Patch]:
@@ -124,6 +141,11 @@ def _leaf_tip(model: AnyTree, leaf: int) -> str:
 
 def _cell_tip(model: Model, cells: Floats, row: int, column: int) -> str:
     return _answer_text(model, cells[row, column])
+
+
+def _shaded_tip(model: Model, cells: Floats, chances: Floats, row: int, column: int) -> str:
+    answer = _cell_tip(model, cells, row, column)
+    return answer if cells[row, column] < 0 else f"{answer}\nprobability: {wording.percent(chances[row, column])}"
 
 
 def _answer_text(model: Model, answer: float) -> str:

@@ -7,51 +7,19 @@ from itertools import compress
 
 import numpy as np
 
-from algorithms.core import Bools, Column, Exhibit, Floats, Ints, Run, Table, Task, wording
-from algorithms.core.kinds import settle_target
-from algorithms.evaluation.criteria import Criterion, criterion_for
-from algorithms.evaluation.significance import LEVEL, PairedTest, corrected_t_test, tested_per_trained
-from algorithms.experiments.experiment import Cell, Experiment, Subject
+from algorithms.core import Bools, Column, Exhibit, Floats, Ints, Table, wording
+from algorithms.evaluation.criteria import Criterion
+from algorithms.experiments.experiment import Experiment, ExperimentDesign
 from algorithms.experiments.measures import CRITERIA
+from algorithms.experiments.scores import CellScore, criterion_of
 from workbench.views.base.charts import Axis, Chart, Series
 
 MARKS = {1: "▲", -1: "▼"}
-LEGEND = f"▲ better, ▼ worse than the baseline (corrected resampled t-test, {LEVEL})."
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
-    """Folds in which the measure is undefined are left out."""
-
-    cell: Cell | None  # None until it has been run
-    criterion: Criterion
-    scores: Floats
-    mean: float = math.nan
-    deviation: float = math.nan
-    test: PairedTest | None = None
-
-    @staticmethod
-    def of(cell: Cell | None, criterion: Criterion) -> "Entry":
-        scores = cell.scores(criterion.key) if cell else np.empty(0)
-        if criterion.key == "mape" and np.isnan(scores).any():  # the folds without a 0 would flatter
-            scores = np.full(len(scores), np.nan)
-        known = scores[np.isfinite(scores)]
-        if not len(known):
-            return Entry(cell, criterion, scores)
-        scale = float(np.abs(known).max()) or 1.0
-        deviation = float(np.std(known / scale, ddof=1)) * scale if len(known) > 1 else math.nan
-        return Entry(cell, criterion, scores, float(np.mean(known / scale)) * scale, deviation)
-
-    @property
-    def failure(self) -> str:
-        return self.cell.failure if self.cell else ""
-
-    @property
-    def verdict(self) -> int | None:
-        """1 for a win over the baseline, -1 for a loss, 0 for no clear difference."""
-        if self.test is None:
-            return None
-        return self.test.is_significant * (1 if (self.test.difference > 0) == self.criterion.higher_is_better else -1)
+class Entry(CellScore):
+    """A cell's score in words."""
 
     @property
     def mark(self) -> str:
@@ -71,23 +39,29 @@ class Entry:
         sign = "+" if self.test.difference >= 0 else ""
         difference = sign + _mean_text(self.criterion, self.test.difference, self.test.margin)
         unit = " points" if self.criterion.style == "percent" else ""
-        return f"{words} the baseline: {difference}{unit} (95% interval), {p_value}."
+        sureness = wording.number(100 * (1 - self.test.level), 6)
+        return f"{words} the baseline: {difference}{unit} ({sureness}% interval), {p_value}."
 
 
 class Standings:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.criteria = [
-            _criterion(experiment.measure, subject, task)
+            criterion_of(experiment.measure, subject, task)
             for subject, task in zip(experiment.subjects, experiment.tasks, strict=True)
         ]
         self.learners = [learner.notation().removesuffix("()") for learner in experiment.learners]
-        self.entries = [self._row(row) for row in range(len(experiment.subjects))]
+        self.entries = [Entry.of_row(experiment, row) for row in range(len(experiment.subjects))]
 
     @property
     def headings(self) -> list[str]:
         marked = self.experiment.baseline if len(self.learners) > 1 else None
-        return [name + (" (baseline)" if column == marked else "") for column, name in enumerate(self.learners)]
+        headings = []
+        for column, (name, learner) in enumerate(zip(self.learners, self.experiment.learners, strict=True)):
+            if learner.is_shaped_by_hand:
+                name = f"(optimistic) {name}"
+            headings.append(f"{name} (baseline)" if column == marked else name)
+        return headings
 
     @property
     def row_names(self) -> list[str]:
@@ -100,9 +74,12 @@ class Standings:
 
     def caption(self) -> str:
         experiment, measures = self.experiment, " or ".join(dict.fromkeys(_heading(each) for each in self.criteria))
-        sizes = [f"{each.folds:,} folds × {wording.count(each.repeats, 'repeat')}" for each in experiment.designs]
-        design = " or ".join(dict.fromkeys(sizes))
+        design = " or ".join(dict.fromkeys(map(_design_text, experiment.designs)))
         return f"{measures}: mean ± standard deviation over {design}, seed {experiment.seed}."
+
+    def legend(self) -> str:
+        level = wording.exact(self.experiment.level)
+        return f"▲ better, ▼ worse than the baseline (corrected resampled t-test, {level})."
 
     def record(self, column: int) -> tuple[int, int, int] | None:
         """Wins, ties and losses against the baseline."""
@@ -167,8 +144,9 @@ class Standings:
         y = Axis(criterion.title, None, "percent" if criterion.style == "percent" else "number", _padded(scores))
         columns = _fold_columns(places, experiment.designs[row].folds)
         columns += [Column(name, values, criterion.style) for name, values in zip(names, scores, strict=True)]
+        x = Axis("Split" if experiment.split else "Fold, repeat after repeat", style="whole")
         return [
-            Chart("Fold by fold", Axis("Fold, repeat after repeat", style="whole"), y, series),
+            Chart("Fold by fold", x, y, series),
             Table("Folds", columns),
         ]
 
@@ -190,24 +168,11 @@ class Standings:
             columns.append(Column(key, np.concatenate([np.empty(0), *(c.scores(key) for _, _, c in done)]), "number"))
         return Table("Folds", columns)
 
-    def _row(self, row: int) -> list[Entry]:
-        experiment = self.experiment
-        entries = [Entry.of(experiment.cell(row, at), self.criteria[row]) for at in range(len(self.learners))]
-        share = tested_per_trained(experiment.designs[row].protocol)
-        for column, entry in enumerate(entries):
-            reference = entries[experiment.baseline].scores
-            if column != experiment.baseline and len(entry.scores) and len(reference):
-                entries[column] = replace(entry, test=corrected_t_test(entry.scores, reference, share))
-        return entries
 
-
-def _criterion(key: str, subject: Subject, task: Task | None) -> Criterion:
-    """The chosen measure where it applies, and elsewhere the one that suits the target."""
-    if key in CRITERIA and (task is None or task in CRITERIA[key].tasks):
-        return CRITERIA[key]
-    if task is None:
-        return CRITERIA["accuracy"]
-    return criterion_for(settle_target(subject.data, [task], "", Run(on_warning=None)))
+def _design_text(design: ExperimentDesign) -> str:
+    if design.protocol.mode == "split":
+        return f"{wording.count(design.repeats, 'split')} with {wording.number(design.protocol.amount, 6)}% to train"
+    return f"{design.folds:,} folds × {wording.count(design.repeats, 'repeat')}"
 
 
 def _heading(criterion: Criterion) -> str:

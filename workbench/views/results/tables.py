@@ -9,12 +9,12 @@ from algorithms.core.tables import Picker
 from algorithms.evaluation.result import Evaluation
 
 CLASS_FIGURES = {
+    "recall": ("TP rate (recall)", "Of this class's rows, the share that are found. It is also called sensitivity."),
+    "fp_rate": ("FP rate", "Of the other classes' rows, the share predicted as this class."),
     "precision": ("Precision", "Of the rows predicted as this class, the share that are."),
-    "recall": ("Recall", "Of this class's rows, the share that are found: sensitivity, or TP rate."),
     "f1": ("F1", "The harmonic mean of precision and recall."),
     "auc": ("AUC", "The chance that a row of this class outranks one of another."),
     "specificity": ("Specificity", "Of the other classes' rows, the share not predicted as this class."),
-    "fp_rate": ("FP rate", "Of the other classes' rows, the share predicted as this class."),
     "mcc": ("MCC", "Matthews' correlation between being this class and being predicted as it."),
     "prc": ("PRC area", "The area under the precision-recall curve."),
 }

@@ -12,7 +12,7 @@ from algorithms.learners.trees.by_hand.questions import branches_of, condition_o
 from algorithms.learners.trees.by_hand.writing import Action, Instruction, Path, Question, path_text
 from algorithms.learners.trees.growers.tree_learner import TreeLearner
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
-from algorithms.learners.trees.structure.reshape import Split, assemble
+from algorithms.learners.trees.structure.reshape import NodeTest, assemble
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 
 TITLE = "Hand-made tree"
@@ -76,7 +76,7 @@ class _Arrival:
 def build(instructions: Sequence[Instruction], data: Dataset, run: Run) -> BuiltTree:
     """A node without rows stays a leaf, as can happen in a fold."""
     schema, plan = data.schema, _plan(instructions, data.schema, run)
-    paths, questions, splits = list[Path](), list[Question | None](), list[Split | None]()
+    paths, questions, splits = list[Path](), list[Question | None](), list[NodeTest | None]()
     finishers, counts, moments = dict[int, TreeLearner](), list[Floats](), list[tuple[float, float]]()
     waiting = deque([_Arrival((), (), np.arange(len(data)), data.weights)])
     while waiting:
@@ -129,11 +129,11 @@ def _guided_question(guide: tuple[Tree, int] | None, rows: Dataset) -> Question 
     if guide is None or not len(rows):
         return None
     tree, node = guide
-    return None if tree.attribute[node] == LEAF else question_of(Split.at(tree, rows.schema, node), rows)
+    return None if tree.attribute[node] == LEAF else question_of(NodeTest.at(tree, rows.schema, node), rows)
 
 
 def _children(
-    parent: _Arrival, rows: Dataset, question: Question, split: Split, guide: tuple[Tree, int] | None, run: Run
+    parent: _Arrival, rows: Dataset, question: Question, split: NodeTest, guide: tuple[Tree, int] | None, run: Run
 ) -> Iterator[_Arrival]:
     """As in C4.5, a row without a value goes down every branch, in the shares of the rows that have one."""
     schema, taken = rows.schema, split.taken(rows)
@@ -155,7 +155,7 @@ def _children(
 def _guide_below(guide: tuple[Tree, int], number: int, condition: Condition, schema: Schema) -> tuple[Tree, int]:
     """The learner may have its groups of labels in another order."""
     tree, node = guide
-    own_branches = Split.at(tree, schema, node).label_branch
+    own_branches = NodeTest.at(tree, schema, node).label_branch
     if own_branches is not None:
         number = int(own_branches[list(condition.labels or ())].max())
     return tree, tree.children(node)[number]

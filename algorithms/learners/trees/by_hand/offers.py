@@ -10,7 +10,7 @@ from algorithms.learners.trees.by_hand.writing import Question
 from algorithms.learners.trees.growers.binary import Binary
 from algorithms.learners.trees.growers.contest import textbook_measures
 from algorithms.learners.trees.growers.stops import Stops
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.numerics.own_labels import without_own_labels
 
 MOST_BRANCHES_OFFERED = 12  # a branch for each of many labels gains much by luck alone
@@ -44,7 +44,7 @@ def offer_of(question: Question, rows: Dataset) -> SplitOffer:
     return SplitOffer(question, split.branches, max(float(gain), 0.0))
 
 
-def _variance_removed(split: Split, rows: Dataset) -> float:
+def _variance_removed(split: NodeTest, rows: Dataset) -> float:
     """Rows without a value remove nothing."""
     taken = split.taken(rows)
     known, deviation = rows.take(taken >= 0), stats.mean_and_deviation(rows.target, rows.weights)[1]

@@ -10,7 +10,7 @@ from algorithms.core.cells.dates import date_parts, moment
 from algorithms.core.conditions import Condition
 from algorithms.core.errors import nearest
 from algorithms.learners.trees.by_hand.writing import Question
-from algorithms.learners.trees.structure.reshape import Split
+from algorithms.learners.trees.structure.reshape import NodeTest
 
 
 def branches_of(question: Question, schema: Schema) -> list[Question]:
@@ -38,21 +38,21 @@ def condition_of(branch: Question, schema: Schema) -> Condition:
     return Condition(index, high=cut) if branch.sign == "<=" else Condition(index, low=cut)
 
 
-def split_of(question: Question, schema: Schema) -> Split:
+def split_of(question: Question, schema: Schema) -> NodeTest:
     """Its branches are in the order of `branches_of`."""
     index = _input_of(question, schema)
     if question.sign == "each":
-        return Split.by_label(schema, index)
+        return NodeTest.by_label(schema, index)
     first = condition_of(branches_of(question, schema)[0], schema)
     if first.labels is None:
-        return Split.cut(schema, index, first.high)
+        return NodeTest.cut(schema, index, first.high)
     is_other = ~np.isin(np.arange(len(schema[index].values)), first.labels)
     if not is_other.any():
         raise KauriError(f"{wording.shorten(str(question))} names every label, so its second branch would be empty.")
-    return Split(index, 2, label_branch=is_other.astype(np.int32))
+    return NodeTest(index, 2, label_branch=is_other.astype(np.int32))
 
 
-def question_of(split: Split, rows: Dataset) -> Question:
+def question_of(split: NodeTest, rows: Dataset) -> Question:
     """A learner's split, which is in two or has a branch for each label. It divides these rows in the same way."""
     attribute = rows.schema[split.attribute]
     if split.uppers is not None:
