@@ -79,7 +79,8 @@ def test_a_rarer_model_of_format_1_still_predicts_the_same(name):
         model = registry.parse(notation, Learner).fit(mixed(task), quiet())
         save_model(model, path)
         np.savetxt(path.with_suffix(".txt"), model.predict(new, quiet()).scores, "%.10g")
-    assert load_model(path).predict(new, quiet()).scores == pytest.approx(np.loadtxt(path.with_suffix(".txt")))
+    expected = np.loadtxt(path.with_suffix(".txt"), ndmin=2)
+    assert load_model(path).predict(new, quiet()).scores == pytest.approx(expected)
 
 
 def test_every_stored_type_is_in_some_fixture():

@@ -78,7 +78,7 @@ def _sum_of_terms(model: AdditiveModel, writing: Writing) -> SqlScores:
 
 
 def _cell(grid: TermGrid, bins: dict[int, str]) -> Lines:
-    """As `Grid.cells`."""
+    """As `TermGrid.cells`."""
     if len(grid.columns) == 1 and np.array_equal(grid.places[0], np.arange(len(grid.places[0]))):
         return [bins[grid.columns[0]]]
     strides = (*grid.shape[1:], 1)

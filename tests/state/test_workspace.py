@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import C45, Discretize, DropRows, Identify, Impute, KauriError, LinearRegression, ZeroR
+from algorithms.checks.finding import Finding
 from algorithms.evaluation.protocols import Protocol
 from algorithms.experiments.experiment import Experiment, Subject
 from algorithms.experiments.running import run_experiment
@@ -68,6 +69,21 @@ def test_a_workspace_of_format_1_opens_whole():
     for result in workspace.results:
         explanation = result.explain_row(result.scorer(0, quiet()), result.predictions.row_numbers[0], quiet())
         assert result.buffer() and explanation.scores() == pytest.approx(result.predictions.scores[0])
+
+
+def test_a_workspace_of_format_1_keeps_its_groups_and_findings():
+    file = FORMAT_1.with_name("v1-groups.kauriws")
+    if not file.exists() and os.environ.get("KAURI_NEW_FIXTURES"):
+        document = Document.open("sample:labor", ReadOptions(), quiet())
+        document = document.with_edits([Identify(attribute="vacation")], quiet())
+        testing = Testing(Protocol("cv", 3, group="duration"))
+        result = results.train(document, ZeroR(), testing, quiet())
+        finding = Finding("leak", "pension", "It may give the answer away.")
+        result = replace(result, number=1, evaluation=replace(result.evaluation, findings=(finding,)))
+        save_workspace(Workspace(SavedDocument.of(document), (result,), testing), file, quiet())
+    evaluation = load_workspace(file).results[0].evaluation
+    assert (evaluation.data.blocks.kind, len(evaluation.data.blocks.keys)) == ("group", 57)
+    assert [(finding.kind, finding.column) for finding in evaluation.findings] == [("leak", "pension")]
 
 
 def test_an_experiment_of_format_1_shows_its_cells_and_a_later_version_runs_them_again(monkeypatch):

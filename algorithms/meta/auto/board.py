@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from algorithms.core import Model, Stored, require, wording
 from algorithms.core.chosen import ChosenModel
 from algorithms.evaluation.criteria import CRITERIA
+from algorithms.learners.functions.logistic import LogisticModel
 from algorithms.learners.rules.cubist.model import CubistModel
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.meta.ensembles.model import EnsembleModel
@@ -34,6 +37,7 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
 
     def check(self) -> None:
         require(self.measure in CRITERIA, "the leaderboard's measure")
+        require(len(self.candidates) > 0 and all(each.parts >= 0 for each in self.candidates), "the leaderboard")
 
     @property
     def smallest_good(self) -> AutoCandidate | None:
@@ -45,7 +49,7 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
         if candidate.fate == "failed":
             return candidate.remark
         if candidate.fate == "dropped":
-            return "Dropped early, because it was far behind."
+            return "Dropped, because it was far behind. Its score is from the first folds only."
         sentences = []
         if candidate.share:
             sentences.append("Chosen." if candidate.share == 1 else f"Gives {candidate.share:.0%} of the answer.")
@@ -73,10 +77,12 @@ class AutoModel(ChosenModel, tag="auto"):
 
 
 def parts_of(model: Model) -> int:
-    """What a reader would have to take in: rules, leaves, terms, or else the rows that the model keeps."""
+    """What a reader would have to take in: rules, leaves, terms, weights, or else the rows that the model keeps."""
     inner = model.inner
     if isinstance(inner, EnsembleModel):
         return sum(map(parts_of, inner.members))
+    if isinstance(inner, LogisticModel):
+        return int(np.count_nonzero(inner.form.coefficients)) + len(inner.seen) - 1
     facts = inner.facts()
     counted = sum(facts.get(kind, 0) for kind in ("rules", "leaves", "terms", "curves", "pairs", "weights"))
     if isinstance(inner, ModelTree | CubistModel):  # each leaf or rule holds an equation

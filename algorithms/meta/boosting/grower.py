@@ -9,6 +9,7 @@ from algorithms.numerics.byte_bins import Bytes
 
 LEAF = -1
 GRADIENT, HESSIAN = 0, 1
+MOST_COLUMNS_DRAWN = 1000  # for one tree; each of its leaves keeps a histogram of them
 WORDS = 4  # of 64 bits, in a set of bins
 
 # A node's rows are a stretch of `sampled` and one of `resting`. Its right child follows its left.
@@ -87,7 +88,7 @@ class Workshop(NamedTuple):
 
 def columns_drawn(columns: int, shape: Shape) -> int:
     """With few columns, leaving some out costs more than it earns."""
-    return min(columns, max(round(shape.column_share * columns), 3))
+    return min(columns, max(round(shape.column_share * columns), 3), MOST_COLUMNS_DRAWN)
 
 
 class GrownTree(NamedTuple):

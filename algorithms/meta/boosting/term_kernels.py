@@ -8,20 +8,36 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array, Floats
-from algorithms.core.jit import kernel
+from algorithms.core.jit import kernel, lean_kernel
 from algorithms.meta.boosting.grower import GRADIENT, HESSIAN
 from algorithms.meta.boosting.term_bag import LABELS, PAIR, TermLayout, TermPace
 
 TINY = 1e-12
+LEAST_VOTE = 1e-3
 
 
 class Scratch(NamedTuple):
-    """By cell of one term. The sums run from its first cell."""
+    """By cell of one term."""
 
-    gradient: Floats
+    gradient: Floats  # of a pair, accumulated from its first cell
     hessian: Floats
-    gain: Floats
-    jump: Floats
+    gain: Floats  # of the stump that cuts after the cell
+    jump: Floats  # of a curve, at that cut
+
+
+class Quadrants(NamedTuple):
+    top_left: float
+    top_right: float
+    bottom_left: float
+    bottom_right: float
+
+
+class Cross(NamedTuple):
+    """A pair's stump. It cuts both inputs, and moves two opposite quadrants against the other two."""
+
+    contrast: float  # the mean gradients of the one diagonal, less those of the other
+    variance: float  # of the contrast
+    ease: Quadrants  # 1 / hessian: a quadrant with few rows moves more
 
 
 @kernel
@@ -81,57 +97,80 @@ def _curve_step(sums: Floats, step: Floats, direction: int, pace: TermPace, scra
     return float(best - null_gradient * step[0])
 
 
+@lean_kernel
+def _accumulate(table: Floats, width: int) -> None:
+    """In place: each cell of a grid becomes the sum of the rectangle from the first cell up to itself."""
+    for row in range(len(table) // width):
+        along_row = 0.0
+        for cell in range(row * width, (row + 1) * width):
+            along_row += table[cell]
+            table[cell] = along_row + (table[cell - width] if row else 0.0)
+
+
+@lean_kernel
+def _quadrants(accumulated: Floats, width: int, row: int, column: int) -> Quadrants:
+    """The sums on each side of the cuts after that row and that column."""
+    top_left, top = accumulated[row * width + column], accumulated[(row + 1) * width - 1]
+    bottom_left = accumulated[len(accumulated) - width + column] - top_left
+    return Quadrants(top_left, top - top_left, bottom_left, accumulated[-1] - top - bottom_left)
+
+
+@lean_kernel
+def _cross(gradients: Floats, hessians: Floats, width: int, row: int, column: int, penalty: float) -> Cross:
+    gradient, hessian = _quadrants(gradients, width, row, column), _quadrants(hessians, width, row, column)
+    ease = Quadrants(
+        1 / (hessian.top_left + penalty),
+        1 / (hessian.top_right + penalty),
+        1 / (hessian.bottom_left + penalty),
+        1 / (hessian.bottom_right + penalty),
+    )
+    contrast = (
+        gradient.top_left * ease.top_left
+        - gradient.top_right * ease.top_right
+        - gradient.bottom_left * ease.bottom_left
+        + gradient.bottom_right * ease.bottom_right
+    )
+    return Cross(contrast, ease.top_left + ease.top_right + ease.bottom_left + ease.bottom_right, ease)
+
+
+@lean_kernel
+def _add_cross(changes: Floats, width: int, row: int, column: int, cross: Cross, vote: float) -> None:
+    """Only where each quadrant starts. `_accumulate` later spreads these changes over the grid."""
+    size, ease = -vote * cross.contrast / cross.variance, cross.ease
+    changes[0] += size * ease.top_left
+    changes[column + 1] -= size * (ease.top_left + ease.top_right)
+    changes[(row + 1) * width] -= size * (ease.top_left + ease.bottom_left)
+    changes[(row + 1) * width + column + 1] += size * cross.variance
+
+
 @kernel
 def _pair_step(sums: Floats, step: Floats, width: int, pace: TermPace, scratch: Scratch) -> float:
-    """A stump cuts both inputs, and moves two opposite quadrants against the other two."""
-    height, best = len(step) // width, 0.0
-    for row in range(height):
-        gradient = hessian = 0.0
-        for cell in range(row * width, (row + 1) * width):
-            gradient += sums[cell, GRADIENT]
-            hessian += sums[cell, HESSIAN]
-            scratch.gradient[cell] = gradient + (scratch.gradient[cell - width] if row else 0.0)
-            scratch.hessian[cell] = hessian + (scratch.hessian[cell - width] if row else 0.0)
+    """It gives the gain of the best cross. The step is the mean of all the crosses, by their votes."""
+    cells = len(step)
+    height, gradients, hessians = cells // width, scratch.gradient[:cells], scratch.hessian[:cells]
+    for cell in range(cells):
+        gradients[cell], hessians[cell] = sums[cell, GRADIENT], sums[cell, HESSIAN]
+    _accumulate(gradients, width)
+    _accumulate(hessians, width)
+    best = 0.0
+    for row in range(height - 1):
+        for column in range(width - 1):
+            cross = _cross(gradients, hessians, width, row, column, pace.penalty)
+            gain = cross.contrast**2 / cross.variance
+            scratch.gain[row * width + column] = gain
+            best = max(best, gain)
     votes = TINY
-    for is_voting in (False, True):
-        for row in range(height - 1):
-            for column in range(width - 1):
-                corner, top, left, whole = (
-                    row * width + column,
-                    (row + 1) * width - 1,
-                    len(step) - width + column,
-                    len(step) - 1,
-                )
-                vote = _vote(scratch.gain[corner], best, pace.sharpness) if is_voting else 0.0
-                if is_voting and vote < 1e-3:
-                    continue
-                g1, g2, g3, g4 = _quadrants(scratch.gradient, corner, top, left, whole)
-                h1, h2, h3, h4 = _quadrants(scratch.hessian, corner, top, left, whole)
-                v1, v2 = 1 / (h1 + pace.penalty), 1 / (h2 + pace.penalty)
-                v3, v4 = 1 / (h3 + pace.penalty), 1 / (h4 + pace.penalty)
-                contrast, variance = g1 * v1 - g2 * v2 - g3 * v3 + g4 * v4, v1 + v2 + v3 + v4
-                scratch.gain[corner] = contrast**2 / variance
-                best = max(best, scratch.gain[corner])
-                # Written as differences, which the running sums below turn into the four quadrants.
-                size = -vote * contrast / variance
-                step[0] += size * v1
-                step[column + 1] -= size * (v1 + v2)
-                step[(row + 1) * width] -= size * (v1 + v3)
-                step[corner + width + 1] += size * variance
+    for row in range(height - 1):
+        for column in range(width - 1):
+            vote = _vote(scratch.gain[row * width + column], best, pace.sharpness)
+            if vote >= LEAST_VOTE:
+                cross = _cross(gradients, hessians, width, row, column, pace.penalty)
+                _add_cross(step, width, row, column, cross, vote)
                 votes += vote
-    for row in range(height):
-        running = 0.0
-        for cell in range(row * width, (row + 1) * width):
-            running += step[cell] / votes
-            step[cell] = running + (step[cell - width] if row else 0.0)
+    for cell in range(cells):
+        step[cell] /= votes
+    _accumulate(step, width)
     return best
-
-
-@kernel
-def _quadrants(running: Floats, corner: int, top: int, left: int, whole: int) -> tuple[float, float, float, float]:
-    """Top left, top right, bottom left and bottom right, from sums that run from the first cell."""
-    top_right, bottom_left = running[top] - running[corner], running[left] - running[corner]
-    return running[corner], top_right, bottom_left, running[whole] - running[top] - bottom_left
 
 
 @kernel

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import Array, Floats, Ints, Stored, require, require_shape
+from algorithms.core import Array, Floats, Ints, Stored, require, require_amounts, require_shape
 from algorithms.numerics.byte_bins import ByteBins, Bytes
 
 
@@ -50,6 +50,8 @@ class AdditiveTerm(Stored, tag="additive-term"):
     def check_against(self, bins: ByteBins, outputs: int) -> None:
         self.grid.check_against(bins)
         require_shape(self.weight, (self.grid.size,), "a term's rows")
+        require_amounts(self.weight, "a term's rows")
+        require(self.weight.any(), "a term's rows")
         for table in (self.values, self.errors):
             require_shape(table, (self.grid.size, outputs), "a term")
             require(np.isfinite(table), "a term")
@@ -57,7 +59,7 @@ class AdditiveTerm(Stored, tag="additive-term"):
     @property
     def strength(self) -> float:
         """How far it moves the score of the average training row."""
-        return float(np.abs(self.values).mean(axis=1) @ self.weight / (self.weight.sum() or 1))
+        return float(np.abs(self.values).mean(axis=1) @ self.weight / self.weight.sum())
 
 
 def first_cells(grids: Sequence[TermGrid]) -> Ints:

@@ -87,14 +87,25 @@ class _ShownTerm:
                 names.append(_interval_text(attribute, edges[own[0] - 1], edges[own[-1]]))
         return names
 
+    @property
+    def has_band(self) -> bool:
+        """It is the spread of the bags, and Auto grows only one bag on very many rows."""
+        return bool(self.term.errors.any())
+
+    @property
+    def band_name(self) -> str:
+        return BAND_NAME if self.has_band else "uncertainty not measured"
+
     def tip(self, name: str, cell: int) -> str:
-        figure = f"{wording.number(self.values[cell], 3)} ± {wording.number(self.reaches[cell], 2)}"
+        figure = wording.number(self.values[cell], 3)
+        if self.has_band:
+            figure += f" ± {wording.number(self.reaches[cell], 2)}"
         return f"{name}\nadds {figure}\n{wording.count(round(self.term.weight[cell]), 'training row')}"
 
     def table(self, names: list[Column], cells: Ints) -> Table:
         figures = [
             Column("Adds", self.values[cells], "number"),
-            Column(BAND_NAME, self.reaches[cells], "number"),
+            Column(BAND_NAME, self.reaches[cells] if self.has_band else np.full(len(cells), np.nan), "number"),
             Column("Rows", self.term.weight[cells], "weight"),
         ]
         return Table(self.title, [*names, *figures], f"{self.axis_title}.")
@@ -118,7 +129,9 @@ def _curve(shown: _ShownTerm, viewer: Viewer) -> Chart:
     corners = np.arange(NULL_BIN + 1, len(weight)).repeat(2)
     tips = [shown.tip(names[cell], cell) for cell in corners.tolist()]
     x, values, reaches = edges.repeat(2)[1:-1], shown.values, shown.reaches
-    series = [Series(f"{attribute.name}, {BAND_NAME}", x, values[corners], colour=5, tips=tips, band=reaches[corners])]
+    series = [
+        Series(f"{attribute.name}, {shown.band_name}", x, values[corners], colour=5, tips=tips, band=reaches[corners])
+    ]
 
     if viewer.has_training:
         rows, index = viewer.training(), model.bins.attributes[column]
@@ -166,7 +179,9 @@ def _bars(shown: _ShownTerm) -> Chart:
         series.append(Series("", x[own], values[drawn][own], "bars", colour, tips=tips))
     ends: Array = np.column_stack([values[drawn] - reaches, values[drawn] + reaches, np.full(len(drawn), np.nan)])
     series.append(
-        Series(BAND_NAME, x.repeat(3), ends.ravel(), tips=[shown.tip(names[c], c) for c in drawn.repeat(3).tolist()])
+        Series(
+            shown.band_name, x.repeat(3), ends.ravel(), tips=[shown.tip(names[c], c) for c in drawn.repeat(3).tolist()]
+        )
     )
     note = "0 is the average training row."
     if len(drawn) < len(cells):

@@ -76,7 +76,7 @@ def _table(board: Leaderboard, loss: Criterion) -> Table:
     ]
     if criterion is not loss:
         columns.append(Column(criterion.title, [each.score for each in candidates], criterion.style, criterion.meaning))
-    size = "The size of the model: the number of its leaves, rules, terms or stored rows."
+    size = "The size of the model: the number of its leaves, rules, terms, weights or stored rows."
     columns.append(Column("Parts", [each.parts or None for each in candidates], "whole", size))
     columns.append(Column("Remark", [board.verdict(each) for each in candidates]))
     smallest = [place for place, each in enumerate(candidates) if each is board.smallest_good]

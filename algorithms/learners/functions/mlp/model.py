@@ -1,6 +1,7 @@
 """A trained network."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,9 @@ class MlpModel(ScaledModel, tag="mlp"):
             require(layer.ndim == 2 and layer.shape[1] == 1 + sources and np.isfinite(layer).all(), "a layer")
             sources = len(layer)
         require(len(self.layers) > 0 and sources == (len(self.seen) or 1), "the output layer")
+
+    def facts(self) -> dict[str, Any]:
+        return {"weights": sum(layer.size for layer in self.layers)}
 
     def unit_names(self) -> list[list[str]]:
         """Layer by layer, from the inputs to the outputs."""
@@ -68,7 +72,7 @@ class MlpModel(ScaledModel, tag="mlp"):
             parts.append(
                 f"The prediction is {wording.number(self.centre)} + {wording.number(self.scale)} × the output."
             )
-        if sum(layer.size for layer in self.layers) > MOST_WEIGHTS_PRINTED:
+        if self.facts()["weights"] > MOST_WEIGHTS_PRINTED:
             return "\n\n".join([*parts, "The view Weights lists the weights."])
         names = self.unit_names()
         for layer, sources, units in zip(self.layers, names, names[1:], strict=False):
