@@ -99,3 +99,14 @@ def reviews(seed=0):
     telling = {"yes": ["great", "lovely"], "no": ["awful", "dull"]}
     texts = [" ".join([*random.choice(fillers, 6), *random.choice(telling[label], 2)]) for label in liked]
     return pandas.DataFrame({"review": texts, "liked": liked})
+
+
+def write_unlabelled_days(folder):
+    """Two days for weather.nominal. By Quinlan's tree, the first is no day to play, and the second is one."""
+    file = folder / "days.arff"
+    file.write_text(
+        "@relation days\n@attribute outlook {sunny,overcast,rainy}\n@attribute temperature {hot,mild,cool}\n"
+        "@attribute humidity {high,normal}\n@attribute windy {TRUE,FALSE}\n@attribute play {yes,no}\n"
+        "@data\nsunny,cool,high,TRUE,?\novercast,cool,high,TRUE,?\n"
+    )
+    return file

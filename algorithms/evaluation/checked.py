@@ -16,6 +16,7 @@ from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.missed import missed_classes
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
+from algorithms.evaluation.unlabelled import NothingToScore, PredictedFile
 
 NOTABLY_WORSE = 1.1  # times the error
 
@@ -46,13 +47,14 @@ def evaluate(
     seed: int | None = None,
     filters_on_all: bool = False,
     allow_absent: Collection[str] = (),
-) -> Evaluation:
+) -> Evaluation | PredictedFile:
     """Train and test in one way, by default 10-fold cross-validation with seed 1.
 
     The rows of one `group` stay in one fold, and so do `duplicates`. By `time`, each fold tests on rows later than
     those it trains on. If no test is named, the data is tested in the way that it needs.
     `measure` names the headline measure, such as "auc"; by default it suits the target.
     Given a trained model instead of a learner, it tests that model on the data.
+    Test rows whose target is all missing get their predictions, but no score.
     """
     if not isinstance(learner, Learner | Model):
         raise KauriError("The first argument of evaluate is a learner, such as C45(), or a trained model.")
@@ -61,12 +63,18 @@ def evaluate(
     if isinstance(learner, Model):
         if not protocol.automatic or filters_on_all or target is not None:
             raise KauriError("A trained model is tested on the data as it is, so it takes no test options.")
-        return evaluate_model(learner, as_dataset(data, run), run, allow_absent).judged_by(measure)
+        try:
+            return evaluate_model(learner, as_dataset(data, run), run, allow_absent).judged_by(measure)
+        except NothingToScore as ending:
+            return ending.predicted
     protocol = replace(protocol, filters_on_all=filters_on_all)
     read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
     dataset = as_training_data(data, run, target)
     require_measure(measure, learner, dataset)
-    return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent, measure=measure)
+    try:
+        return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent, measure=measure)
+    except NothingToScore as ending:
+        return ending.predicted
 
 
 def require_measure(measure: str | None, learner: Learner, data: Dataset) -> None:
@@ -91,7 +99,11 @@ def evaluate_checked(
     protocol, findings = heeding(protocol, findings, data)
     subject = next((each for each in findings if each.kind == "subject"), None)
     share = 0.5 if subject else 1.0
-    evaluation = evaluate_by(protocol, learner, data, run.part(share), read_test, allow_absent).judged_by(measure)
+    try:
+        evaluation = evaluate_by(protocol, learner, data, run.part(share), read_test, allow_absent).judged_by(measure)
+    except NothingToScore as ending:
+        report(about_model(findings, ending.predicted.model), run)
+        raise
     findings = [each for each in about_model(findings, evaluation.model) if each.kind != "subject"]
     if subject:
         asked, unseen = _on_unseen_subjects(subject, evaluation, learner, data, run.part(share, quiet=True))

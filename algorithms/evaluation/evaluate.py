@@ -26,6 +26,7 @@ from algorithms.core.stored import stored_bytes
 from algorithms.evaluation.measures import Measures, headline, measure
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
+from algorithms.evaluation.unlabelled import require_labels
 from algorithms.filters.filtered import FilteredModel, Filtering
 from algorithms.filters.resample import restores_shares
 
@@ -115,6 +116,7 @@ def evaluate_beside(
     without_copies: bool = False,
 ) -> Evaluation:
     """As `evaluate_model`, where the training rows are at hand, so that their copies among the test rows show."""
+    require_labels(model, test, run, allow_absent)
     seen = seen_in_training(training, test, run)
     if not seen.any():
         return evaluate_model(model, test, run, allow_absent)
@@ -125,6 +127,7 @@ def evaluate_beside(
 
 def evaluate_model(model: Model, test: Dataset, run: Run, allow_absent: Collection[str] = ()) -> Evaluation:
     """Score a trained model on a test file."""
+    require_labels(model, test, run, allow_absent)
     warnings: list[str] = []
     run = run.noting(warnings)
     predictions = model.predict(test, run, allow_absent=allow_absent)

@@ -60,9 +60,8 @@ class SelectBest(Filter):
         for_number = {"net_gain": "net_explained", "correlation": "correlation"}.get(self.measure, "explained")
         scores = worth(data, indices, run)[self.measure if data.schema.task == "class" else for_number]
         ranked = np.argsort(-scores.round(12), kind="stable")
-        return Removal(
-            data.schema.for_model, tuple(sorted(indices[place] for place in ranked[self.k or len(ranked) :].tolist()))
-        )
+        dropped = [] if self.k is None else ranked[self.k :].tolist()
+        return Removal(data.schema.for_model, tuple(sorted(indices[place] for place in dropped)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,11 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from algorithms import registry
+from algorithms import registry, weka
 from algorithms.core import Dataset, FileError, KauriError, Learner, Model, Run, wording
 from algorithms.core.filter import Edit
+from algorithms.core.options import Configurable
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.protocols import Protocol
+from algorithms.weka.differences import difference
 from kauri_io.formats import read_file
 from kauri_io.reading import Reading, ReadOptions
 from kauri_io.type_names import TYPES
@@ -155,6 +157,12 @@ def options_for_model(model: Model, options: argparse.Namespace) -> ReadOptions:
     for name in (*allowed, *renames.values()):
         model.schema.index(name)
     return replace(read_options(options), target=None, like=model, allow_absent=allowed, renames=renames)
+
+
+def warn_if_unlike_weka(text: str, data: Dataset, run: Run) -> None:
+    """Only a Weka scheme makes anyone expect Weka's figures."""
+    if weka.is_scheme(text) and (line := difference(registry.parse(text, Configurable), data.schema)):
+        run.warn(line)
 
 
 def learner_of(options: argparse.Namespace) -> Learner:

@@ -39,6 +39,7 @@ def fit(
         started = time.perf_counter()
         data = arguments.read_data(options.data, options, run.part(0.2))
         data = shape(data, run.part(0)) if shape else data
+        arguments.warn_if_unlike_weka(options.method, data, run)
         read = time.perf_counter()
         model = method.fit(data, run.part(0.8), filters=filters)
     seconds = {"read": read - started, "train": time.perf_counter() - read}

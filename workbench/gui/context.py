@@ -18,6 +18,7 @@ from workbench.state.report import ReportOptions
 from workbench.state.results import Result, Testing
 from workbench.state.reusing import is_on_other_data
 from workbench.state.selection import Selection
+from workbench.state.weka_note import weka_note
 from workbench.state.workspace import SavedDocument, Workspace
 
 Answer = TypeVar("Answer")
@@ -60,6 +61,7 @@ class Context(QObject):
         self.measures: Mapping[str, str] = {}  # the headline measure chosen for a "class" or a "number"
         self.experiment = Experiment()
         self.chooser_text = ""  # of Classify/Regress
+        self.from_weka: set[str] = set()  # the learners and filters that were last asked for by Weka's name or scheme
         self.report_options = ReportOptions()  # those of the last report on this data
         self.unsaved = False  # whether saving a workspace would keep anything that is not kept yet
         self.saved_documents: dict[str, Document | None] = {}  # by the workspace's file
@@ -243,11 +245,11 @@ class Context(QObject):
     ) -> Job:
         """Queue work for a result, which has its place in the list at once and is chosen when it comes."""
         self._last_number += 1
-        number = self._last_number
+        number, from_weka = self._last_number, frozenset(self.from_weka)
 
         def done(result: Result) -> None:
             del self._pending[number]
-            self.add_result(replace(result, number=number))
+            self.add_result(replace(result, number=number, weka_note=weka_note(result, from_weka)))
             self.said.emit(f"{title}: done in {time.monotonic() - (job.started_at or 0):.2f} s.")
             if then:
                 then()

@@ -116,7 +116,7 @@ def cautions(result: Result) -> list[str]:
     if calibrated and calibrated.balanced and not policy_of(result.model):
         lines.append(FAVOURS_COSTLY if calibrated.by_costs else FAVOURS_RARE)
     if evaluation is None:
-        return lines
+        return [*lines, *settled(result)]
     asking = [finding.notice() for finding in evaluation.findings if not finding.heeded]
     lines = [*asking, *unlisted(lines, evaluation.findings)]
     if evaluation.protocol.mode == "training":
@@ -125,6 +125,7 @@ def cautions(result: Result) -> list[str]:
 
 
 def settled(result: Result) -> list[str]:
-    """What the check of the data has dealt with. It is no reason to distrust the score."""
+    """What the check of the data has dealt with, and why Weka differs. It is no reason to distrust the score."""
     findings = result.evaluation.findings if result.evaluation else ()
-    return [finding.notice() for finding in findings if finding.heeded]
+    lines: list[str] = [finding.notice() for finding in findings if finding.heeded]
+    return [*lines, result.weka_note] if result.weka_note else lines

@@ -30,6 +30,7 @@ from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.returns import raw_tested
+from algorithms.evaluation.unlabelled import NothingToScore, PredictedFile
 from algorithms.inspection.ranking import RankedRows
 from algorithms.learners.trees.by_hand.learner import HandTree
 from algorithms.meta.wrappers.adding_ranges import with_ranges_added
@@ -90,6 +91,7 @@ class Result(Stored, tag="result"):
     source: str = ""  # of the training rows, for the shared selection
     tested_source: str = ""
     rows: Dataset | None = None  # what a method without a target was given, before the steps
+    weka_note: str = ""  # why its figures are not Weka's, if it was asked for in Weka's words
 
     def check(self) -> None:
         require(self.number > 0 and (self.predictions is None) == (self.tested is None), "a result")
@@ -200,7 +202,10 @@ class Result(Stored, tag="result"):
         return self if judged is self.evaluation else replace(self, evaluation=judged)
 
     def buffer(self) -> str:
-        return evaluation_buffer(self.evaluation) if self.evaluation else model_buffer(self.model, self.warnings)
+        note = (self.weka_note,) if self.weka_note else ()
+        if self.evaluation is None:
+            return model_buffer(self.model, self.warnings + note)
+        return evaluation_buffer(replace(self.evaluation, warnings=self.evaluation.warnings + note))
 
     def viewer(self, run: Run, settings: Mapping[str, Any]) -> Viewer:
         if self.evaluation is None:
@@ -272,10 +277,17 @@ def train(document: Document, learner: Learner, testing: Testing, run: Run) -> R
     read_test, allow_absent = (new.read, new.allow_absent) if new else (None, ())
     # The document's check holds for its own kind of target, which a learner may have had to change.
     findings = document.findings if data.schema.task == document.data.schema.task else None
-    evaluation = evaluate_checked(testing.protocol, wrapped, data, run, read_test, allow_absent, findings)
+    try:
+        result = Result.of(evaluate_checked(testing.protocol, wrapped, data, run, read_test, allow_absent, findings))
+    except NothingToScore as ending:
+        result = _unscored(ending.predicted, run)
     tested_source = new.file if new else document.source
-    return Result.of(
-        evaluation, recipe=document.recipe, new_file=new, source=document.source, tested_source=tested_source
+    return replace(result, recipe=document.recipe, new_file=new, source=document.source, tested_source=tested_source)
+
+
+def _unscored(predicted: PredictedFile, run: Run) -> Result:
+    return Result(
+        model=predicted.model, predictions=predicted.predictions, tested=predicted.tested, warnings=run.warnings
     )
 
 
@@ -294,10 +306,13 @@ def score(result: Result, new: NewFile, run: Run) -> Result:
 
 def re_evaluate(result: Result, new: NewFile, run: Run) -> Result:
     test, training = new.read(result.model, run.part(0.5)), result.evaluation.data if result.evaluation else None
-    if training is None:
-        evaluation = evaluate_model(result.model, test, run.part(0.5), new.allow_absent)
-    else:
-        evaluation = evaluate_beside(result.model, training, test, run.part(0.5), new.allow_absent)
+    try:
+        if training is None:
+            evaluation = evaluate_model(result.model, test, run.part(0.5), new.allow_absent)
+        else:
+            evaluation = evaluate_beside(result.model, training, test, run.part(0.5), new.allow_absent)
+    except NothingToScore as ending:
+        return _descended(_unscored(ending.predicted, run), result, new)
     trained = result.evaluation or evaluation
     evaluation = replace(evaluation, data=trained.data, learner=trained.learner, warnings=run.warnings)
     return _descended(Result.of(evaluation), result, new)

@@ -1,9 +1,11 @@
 """Whether a learner or filter suits the open data, and how it starts out in the chooser."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from algorithms import registry
+from algorithms import registry, weka
 from algorithms.core import KauriError, Learner, OptionError
+from algorithms.core.filter import Edit
 from algorithms.core.kinds import choose_task
 from algorithms.core.options import Configurable
 from workbench.state.document import Document
@@ -22,8 +24,12 @@ def objection(entry: type[Configurable], document: Document | None) -> str:
     return ""
 
 
-def starting_value(entry: type[Configurable], document: Document | None) -> Configurable:
-    """With its defaults. Where it needs more, its example, fitted to the data at hand."""
+def starting_value(entry: type[Configurable], document: Document | None, name: str = "") -> Configurable:
+    """With its defaults, or with Weka's if `name` is Weka's. Where it needs more, its example, fitted to the data."""
+    if name in entry.aliases:
+        with suppress(OptionError):
+            meant = registry.parse(weka.translate(name), entry)
+            return meant.with_names(document.shown.schema) if document and isinstance(meant, Edit) else meant
     try:
         return entry()
     except (TypeError, OptionError):

@@ -82,7 +82,10 @@ def _set_up(options: argparse.Namespace) -> Experiment:
     asked = asked.by(options.group, options.time, options.duplicates)
 
     def subject_of(file: str, run: Run) -> Subject:
-        return Subject.of(file, arguments.read_data(file, options, run)).checked(run.part(0)).tested_by(asked)
+        data = arguments.read_data(file, options, run)
+        for text in options.learner:
+            arguments.warn_if_unlike_weka(text, data, run)
+        return Subject.of(file, data).checked(run.part(0)).tested_by(asked)
 
     with watched(options, "reading") as run:
         subjects = tuple(subject_of(file, run.part(1 / len(options.data))) for file in options.data)

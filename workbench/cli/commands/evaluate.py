@@ -1,6 +1,7 @@
 """Train a learner and test it; by default, 10-fold cross-validation."""
 
 import argparse
+import sys
 from dataclasses import replace
 
 from algorithms import registry
@@ -9,13 +10,14 @@ from algorithms.core.filter import Edit
 from algorithms.evaluation.checked import evaluate_checked, require_measure
 from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.evaluation.result import Evaluation
+from algorithms.evaluation.unlabelled import NothingToScore, PredictedFile
 from kauri_io import load_model
 from kauri_io.writing import write_predictions
 from workbench.cli import arguments, budgeting, reporting, viewing
 from workbench.cli.commands.train import prepare
 from workbench.cli.terminal import watched
 from workbench.state import records
-from workbench.state.buffer import evaluation_buffer
+from workbench.state.buffer import evaluation_buffer, model_buffer
 from workbench.state.document import Recipe
 from workbench.state.results import NewFile, Result
 from workbench.views.catalog import offered_views
@@ -51,7 +53,13 @@ def execute(options: argparse.Namespace) -> None:
         raise KauriError("--against goes with --report or --view, as in --view ROC or --view Comparison.")
     report = reporting.reporter(options, options.data, options.test, options.model)
     budget = budgeting.budget_of(options)
-    tested = [_test_model(options)] if options.model else _train_and_test(options)
+    try:
+        tested = [_test_model(options)] if options.model else _train_and_test(options)
+    except NothingToScore as ending:
+        if wants_view or report or budget:
+            raise KauriError("Without a score there is no view, report or budget. Run it again without.") from None
+        _print_predictions(ending.predicted, options)
+        return
     if budget:
         tested = [each.with_budget(budget) for each in tested]
     evaluation, *others = (each.judged_by(options.measure) for each in tested)
@@ -69,6 +77,22 @@ def execute(options: argparse.Namespace) -> None:
         print(records.dumps(records.evaluation_record(evaluation) | more))
     else:
         print(evaluation_buffer(evaluation), end="")
+
+
+def _print_predictions(predicted: PredictedFile, options: argparse.Namespace) -> None:
+    from kauri_io.csv_write import write_fields
+
+    with watched(options, "writing") as run:
+        if options.predictions:
+            write_predictions(predicted.predictions, options.predictions, run)
+    if options.json:
+        record = {"instances": 0, "model": records.model_record(predicted.model), "warnings": [predicted.reason]}
+        print(records.dumps(record | {"predicted": predicted.predictions.predicted}))
+        return
+    print(model_buffer(predicted.model, (predicted.reason,)), end="")
+    if not options.predictions:
+        print("\n=== Predictions ===\n", flush=True)
+        write_fields(predicted.predictions.fields(), sys.stdout.buffer, run)
 
 
 def _result(evaluation: Evaluation, options: argparse.Namespace) -> Result:

@@ -68,6 +68,7 @@ def prepare(learner: Learner, options: argparse.Namespace) -> tuple[Dataset, dic
         started = time.perf_counter()
         data = arguments.read_data(options.data, options, run)
         seconds = {"read": time.perf_counter() - started}
+        arguments.warn_if_unlike_weka(options.learner, data, run)
     task = choose_task(data, learner.tasks(), learner.limited_by)
     with watched(options, f"Preparing {learner.name} (slow only the first time)"):
         rehearse(learner, task)

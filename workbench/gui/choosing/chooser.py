@@ -12,13 +12,23 @@ from algorithms.core.options import Configurable, OptionSpec
 from workbench.gui.choosing.fields import Field, plain_field
 from workbench.gui.choosing.form import OptionForm
 from workbench.gui.choosing.notation_edit import NotationEdit
-from workbench.gui.choosing.picker import Entry, Picker
+from workbench.gui.choosing.picker import Picker
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import boxed, button, column, discard, icon_button, label, named, row
 from workbench.state.help import entry_help
+from workbench.state.searching import Entry
 from workbench.state.suitability import objection, starting_value
 
 TALLEST_FORM = 11  # in lines of text; a taller one scrolls
+
+
+def picked_value(context: Context, entry: Entry, name: str) -> Configurable:
+    """What a pick from the list stands for. `name` is the one by which it was found."""
+    if name in entry.aliases:
+        context.from_weka.add(entry.__name__)
+    else:
+        context.from_weka.discard(entry.__name__)
+    return starting_value(entry, context.document, name)
 
 
 class Chooser(QWidget):
@@ -34,6 +44,7 @@ class Chooser(QWidget):
         self.error: OptionError | None = None
         self.form: OptionForm | None = None
         self.adapt: Callable[[Configurable], Configurable] = lambda picked: picked
+        self.with_names: Callable[[Configurable], Configurable] = lambda typed: typed  # for positions such as "#3"
         self._context, self._kind, self._optional, self._nested = context, kind, optional, nested
         self.choose_button = button("Choose", self.choose, help=f"Choose a {kind.noun} from the list")
         self.edit = named(NotationEdit(self._attribute_names, kind), kind.noun.capitalize())
@@ -80,8 +91,8 @@ class Chooser(QWidget):
         picker.picked.connect(self.pick)
         picker.open_under(self.choose_button)
 
-    def pick(self, entry: Entry) -> None:
-        self.set_value(self.adapt(starting_value(entry, self._context.document)))
+    def pick(self, entry: Entry, name: str = "") -> None:
+        self.set_value(self.adapt(picked_value(self._context, entry, name)))
         self.changed.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -115,10 +126,14 @@ class Chooser(QWidget):
 
     def _parse(self, text: str) -> None:
         try:
-            self._take(registry.parse(text, self._kind) if text.strip() else None)
+            self._take(self.with_names(registry.parse(text, self._kind)) if text.strip() else None)
         except OptionError as error:
             self._take(error)
+        except KauriError as error:
+            self._take(OptionError(str(error), span=(0, len(text))))
         else:
+            if self.value is not None and weka.is_scheme(text):
+                self._context.from_weka.update(part.type_name for part in self.value.walk())
             self._show_form()
 
     def _form_edited(self, value: Configurable | OptionError) -> None:
@@ -200,7 +215,7 @@ class ListField(Field):
     def _pick_another(self) -> None:
         document = self._context.document if self._kind is Learner else None
         picker = Picker(self, registry.entries(self._kind), lambda entry: objection(entry, document), "")
-        picker.picked.connect(lambda entry: self.add(starting_value(entry, self._context.document)))
+        picker.picked.connect(lambda entry, name: self.add(picked_value(self._context, entry, name)))
         picker.open_under(self.add_button)
 
     def _append(self, value: Configurable) -> None:

@@ -16,20 +16,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from algorithms.core.options import Configurable
-from algorithms.registry import RECOMMENDED
+from algorithms.registry import ENTRIES, RECOMMENDED
 from workbench.gui.exhibits.cells import Index
 from workbench.gui.theme import colours, theme
-from workbench.gui.widgets.basic import column, named, tip
-
-Entry = type[Configurable]
+from workbench.gui.widgets.basic import column, label, named, tip
+from workbench.state.searching import Entry, Found, Match, search
 
 _HELP = Qt.ItemDataRole.AccessibleDescriptionRole
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class Picker(QFrame):
-    picked = Signal(object)
+    """`picked` sends the entry, and the name by which it was found: its own, or one of Weka's."""
+
+    picked = Signal(object, str)
 
     def __init__(
         self, parent: QWidget, entries: Sequence[Entry], objection: Callable[[Entry], str], current: str
@@ -37,8 +37,10 @@ class Picker(QFrame):
         super().__init__(parent, Qt.WindowType.Popup)
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._entries = {entry.__name__: entry for entry in entries}
-        self._objections = {name: objection(entry) for name, entry in self._entries.items()}
+        self._entries = entries
+        self._objections = {entry: objection(entry) for entry in entries}
+        self._found_names: dict[Entry, str] = {}
+        self.remark = label(wrap=True)
         self.search = named(QLineEdit(placeholderText="Search by name, Weka's name or purpose"), "Search")
         self.list = named(QListWidget(), "Choices")
         self.list.setItemDelegate(_ChoicePainter(self.list))
@@ -49,7 +51,7 @@ class Picker(QFrame):
         self.search.textChanged.connect(self._fill)
         self.search.returnPressed.connect(lambda: self._pick(self.list.currentItem()))
         self.search.installEventFilter(self)
-        self.setLayout(column(self.search, self.list, margin=6, gap=6))
+        self.setLayout(column(self.search, self.remark, (self.list, 1), margin=6, gap=6))
         self._fill("")
         for item in self.list.findItems(current, Qt.MatchFlag.MatchExactly)[:1]:
             self.list.setCurrentItem(item)
@@ -70,41 +72,46 @@ class Picker(QFrame):
 
     def _fill(self, text: str) -> None:
         self.list.clear()
-        words, family = text.casefold().split(), None
-        best: tuple[int, QListWidgetItem] | None = None
-        for heading, name in self._listing(with_recommended=not words):
-            entry = self._entries[name]
-            names = [each.casefold() for each in (name, *entry.aliases)]
-            if not all(word in f"{' '.join(names)} {entry.summary()} {entry.family}".casefold() for word in words):
-                continue
-            if heading != family:
-                family = heading
-                QListWidgetItem(family, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
-            item = QListWidgetItem(name, self.list)
-            item.setData(_HELP, self._objections[name] or entry.summary())
-            item.setToolTip(tip(entry.summary() + (f"\nIn Weka: {', '.join(entry.aliases)}" if entry.aliases else "")))
-            typed = "".join(words)
-            closeness = max((each == typed) + each.startswith(typed) + (typed in each) for each in names)
-            if self._objections[name]:
-                item.setFlags(Qt.ItemFlag.NoItemFlags)
-            elif best is None or closeness > best[0]:
-                best = closeness, item
-        if best:
-            self.list.setCurrentItem(best[1])
+        found = search(self._entries, text) if text.strip() else Found([])
+        self.remark.setText(found.remark)
+        self.remark.setVisible(bool(found.remark))
+        self._found_names = {match.entry: match.name for match in found.matches}
+        items: dict[Entry, QListWidgetItem] = {}
+        for heading, entries in self._families(found.matches if text.strip() else None).items():
+            QListWidgetItem(heading, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
+            for entry in entries:
+                items.setdefault(entry, self._add_item(entry))
+        # If the best match does not suit the data, Enter must not take some other learner in its place.
+        best = [match.entry for match in found.matches if match.distance == found.matches[0].distance]
+        if suited := [entry for entry in (best or items) if not self._objections[entry]]:
+            self.list.setCurrentItem(items[suited[0]])
 
-    def _listing(self, with_recommended: bool) -> list[tuple[str, str]]:
-        """Each name with its heading. A recommended learner is listed in its family too."""
-        listed = [(entry.family, name) for name, entry in self._entries.items()]
-        if not with_recommended:
-            return listed
-        suited = [name for name in RECOMMENDED if name in self._entries and not self._objections[name]]
-        return [*(("Recommended", name) for name in suited), *listed]
+    def _families(self, matches: Sequence[Match] | None) -> dict[str, list[Entry]]:
+        """The family of the best match comes first. Without a search, the recommended learners do."""
+        families: dict[str, list[Entry]] = {}
+        if matches is None:
+            suited = {entry.__name__: entry for entry in self._entries if not self._objections[entry]}
+            if recommended := [suited[name] for name in RECOMMENDED if name in suited]:
+                families["Recommended"] = recommended
+        for entry in self._entries if matches is None else [match.entry for match in matches]:
+            families.setdefault(entry.family, []).append(entry)
+        return families
+
+    def _add_item(self, entry: Entry) -> QListWidgetItem:
+        item, about = QListWidgetItem(entry.__name__, self.list), entry.summary()
+        name = self._found_names.get(entry, entry.__name__)
+        line = self._objections[entry] or about
+        item.setData(_HELP, line if name == entry.__name__ else f"Weka's {name}. {line}")
+        item.setToolTip(tip(f"{about}\nIn Weka: {', '.join(entry.aliases)}" if entry.aliases else about))
+        if self._objections[entry]:
+            item.setFlags(Qt.ItemFlag.NoItemFlags)
+        return item
 
     def _pick(self, item: QListWidgetItem | None) -> None:
         if item is not None and item.flags() & Qt.ItemFlag.ItemIsEnabled:
-            entry = self._entries[item.text()]
+            entry = ENTRIES[item.text()]
             self.hide()
-            self.picked.emit(entry)
+            self.picked.emit(entry, self._found_names.get(entry, entry.__name__))
             self.close()
 
 

@@ -56,7 +56,9 @@ class SetUp(QWidget):
 
     def pick_learner(self) -> None:
         picker = Picker(self, registry.entries(Learner), lambda _: "", "")
-        picker.picked.connect(lambda entry: self._add_learners([starting_value(entry, self._context.document)]))
+        picker.picked.connect(
+            lambda entry, name: self._add_learners([starting_value(entry, self._context.document, name)])
+        )
         picker.open_under(self.learner_button)
 
     def _menu_button(self, text: str, offer: Callable[[QMenu], None], icon: str = "") -> QPushButton:

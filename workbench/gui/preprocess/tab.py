@@ -49,6 +49,7 @@ class PreprocessTab(Tab):
         self.welcome = Welcome(context)
         self.fill((self.welcome, 1), (self._work, 1))
         self.chooser.adapt = self._on_selected
+        self.chooser.with_names = self._with_names
         self.chooser.changed.connect(self._follow_line)
         self.formula.edited.connect(self._follow_formula)
         self.formula.previewed.connect(self.attributes.show_preview)
@@ -148,6 +149,12 @@ class PreprocessTab(Tab):
         document = self.context.document
         assert document is not None
         return document.shown if self._editing is None else document.steps[self._editing].before
+
+    def _with_names(self, typed: Configurable) -> Configurable:
+        """A position counts the attributes as the table shows them, so after the earlier steps."""
+        if self.context.document is None or not isinstance(typed, Change):
+            return typed
+        return typed.with_names(self._rows_before().schema)
 
     def _on_selected(self, picked: Configurable) -> Configurable:
         """A new step starts on the selected attributes that suit it, and on a method that suits the target."""

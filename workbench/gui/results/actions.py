@@ -74,12 +74,18 @@ def _start(context: Context, learner: Learner, train: Train) -> None:
             remedies[title] = lambda: context.change(title, lambda now, run: now.with_target(target, run, other))
         banner.fail(error, remedies)
 
+    def show_if_unscored() -> None:
+        if context.chosen[0].evaluation is None:
+            context.place_wanted.emit("", "Predictions")
+            banner.say(context.chosen[0].warnings)
+
     banner.hide()
     context.produce(
         results.title_of(document.wrap(learner)),
         lambda run: train(document, learner, testing, run),
         seed=testing.seed,
         failed=failed,
+        then=show_if_unscored,
     )
 
 

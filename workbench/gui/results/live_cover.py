@@ -56,8 +56,8 @@ class LiveCover(ExhibitSlot):
         finally:
             if self._watcher is watcher:  # after a stop, the next run may have begun
                 self._watcher = None
-        assert result.evaluation is not None
-        watcher.hand_over(result.evaluation)
+        if result.evaluation is not None:
+            watcher.hand_over(result.evaluation)
         return result
 
     def _keep_best(self, job: Job) -> None:

@@ -91,7 +91,7 @@ class EnsembleBuilder(QWidget):
         document = self._context.document
         if self._has_list:
             picker = Picker(self, registry.entries(Learner), lambda entry: objection(entry, document), "")
-            picker.picked.connect(lambda entry: self._take([starting_value(entry, document)]))
+            picker.picked.connect(lambda entry, name: self._take([starting_value(entry, document, name)]))
             picker.open_under(self._add)
         elif self._has_base:
             self.base.choose()
