@@ -24,7 +24,7 @@ NEAREST = {
     "SymmetricalUncertAttributeEval": "SelectBest",
 }
 PLACES = {
-    "Visualize All": "All the histograms at once are in the Preprocess tab.",
+    "Visualize All": "Weka's Visualize All is the button All histograms, in the Preprocess tab.",
     "BoundaryVisualizer": "Weka's BoundaryVisualizer is the page Boundary, in the Visualize tab.",
     "Experimenter": "Weka's Experimenter is the Experiment tab.",
     "KnowledgeFlow": "Kauri has no KnowledgeFlow. The steps in Preprocess and Copy as Python do its job.",
