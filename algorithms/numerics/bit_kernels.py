@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Bools, Codes, Floats
-from algorithms.core.jit import kernel, lean_kernel
+from algorithms.core.jit import kernel, lean_kernel, shared_kernel
 from algorithms.numerics.bitsets import COVER, HITS, MERIT, OTHER, Antecedents, Bits, Layout
 
 ONE = np.uint64(1)
@@ -18,8 +18,8 @@ def _ones(word: np.uint64) -> int:
     return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]
 
 
-@lean_kernel
-def _lowest(word: np.uint64) -> int:
+@shared_kernel
+def lowest_bit(word: np.uint64) -> int:
     return _ones(~word & (word - ONE))
 
 
@@ -43,7 +43,7 @@ def mark_first(rules: Antecedents, start: int, end: int, waiting: Bits, first: C
             word = covered[at]
             waiting[at] ^= word
             while word:
-                first[64 * at + _lowest(word)] = rule
+                first[64 * at + lowest_bit(word)] = rule
                 word &= word - ONE
 
 
@@ -59,7 +59,7 @@ def add_amounts(rules: Antecedents, start: int, end: int, among: Bits, amounts: 
             for at in range(len(covered)):
                 word = covered[at]
                 while word:
-                    sums[64 * at + _lowest(word), column] += amount
+                    sums[64 * at + lowest_bit(word), column] += amount
                     word &= word - ONE
 
 
@@ -69,13 +69,13 @@ def _weight(layout: Layout, at: int, word: np.uint64) -> float:
         return float(_ones(word))
     weight = 0.0
     while word:
-        weight += layout.weights[64 * at + _lowest(word)]
+        weight += layout.weights[64 * at + lowest_bit(word)]
         word &= word - ONE
     return weight
 
 
-@lean_kernel
-def _group_weight(layout: Layout, group: int, first: Bits, second: Bits) -> float:
+@shared_kernel
+def group_weight(layout: Layout, group: int, first: Bits, second: Bits) -> float:
     """Of the group's rows that are in both sets."""
     start, end = layout.group_starts[group], layout.group_starts[group + 1]
     first, second = first[start:end], second[start:end]
@@ -96,7 +96,7 @@ def add_counts(rules: Antecedents, start: int, end: int, layout: Layout, among: 
     for rule in range(start, end):
         _cover(rules, rule, among, covered)
         for group in range(counts.shape[1]):
-            counts[rule, group] += _group_weight(layout, group, covered, among)
+            counts[rule, group] += group_weight(layout, group, covered, among)
 
 
 @kernel
@@ -108,7 +108,7 @@ def count_relaxed(conditions: Bits, layout: Layout, counts: Floats) -> None:
             miss_one[at] = (miss_one[at] & line[at]) | (meet_all[at] & ~line[at])
             meet_all[at] &= line[at]
     for group in range(counts.shape[1]):
-        counts[:, group] = _group_weight(layout, group, meet_all, meet_all)
+        counts[:, group] = group_weight(layout, group, meet_all, meet_all)
         for at in range(layout.group_starts[group], layout.group_starts[group + 1]):
             if miss_one[at]:
                 for condition in range(len(conditions)):
@@ -122,7 +122,7 @@ def _moments(layout: Layout, first: Bits, second: Bits) -> tuple[float, float, f
     for at in range(len(first)):
         word = first[at] & second[at]
         while word:
-            place = 64 * at + _lowest(word)
+            place = 64 * at + lowest_bit(word)
             origin = origin if weight else layout.targets[place]
             offset = layout.targets[place] - origin
             weight += layout.weights[place]
@@ -147,13 +147,13 @@ def measure(
             for at in range(len(prefix)):
                 prefix[at] = so_far[at] & line[at]
         last = bits[itemsets[rule, length - 1]] if length else prefix
-        hits = _group_weight(layout, label, prefix, last)
+        hits = group_weight(layout, label, prefix, last)
         if hits < least or hits == 0:
             continue
         cover, top = hits, hits
         for group in range(len(layout.group_starts) - 1):
             if group != label:
-                weight = _group_weight(layout, group, prefix, last)
+                weight = group_weight(layout, group, prefix, last)
                 cover, top = cover + weight, max(top, weight)
         merit, other = hits / cover, top / cover
         if numeric:
@@ -182,11 +182,11 @@ def cover_classes(
     covered = np.empty_like(remaining)
     for rule in range(start, end):
         _cover(rules, rule, remaining, covered)
-        kept[rule] = _group_weight(layout, np.int64(labels[rule]), covered, covered) > 0  # type: ignore[arg-type]
+        kept[rule] = group_weight(layout, np.int64(labels[rule]), covered, covered) > 0  # type: ignore[arg-type]
         for at in range(len(covered) if kept[rule] else 0):
             word = covered[at]
             while word:
-                place = 64 * at + _lowest(word)
+                place = 64 * at + lowest_bit(word)
                 times[place] += 1
                 if times[place] > most:
                     remaining[at] ^= word & ~(word - ONE)

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core import (
     Accepts,
+    Array,
     Dataset,
     Floats,
     Lazy,
@@ -18,7 +19,7 @@ from algorithms.core import (
 from algorithms.core.conditions import Antecedent
 from algorithms.learners.rules.covering.beam import WIDEST_BEAM
 from algorithms.learners.rules.covering.star import Ranks, StarSearch
-from algorithms.learners.rules.model import RuleModel, default_for
+from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.rule import NO_RULE, Rules
 
 
@@ -34,18 +35,21 @@ class AQ(Learner):
 
     def _fit(self, data: Dataset, run: Run) -> "AQModel":
         ranks, totals = Ranks.of(data, run), data.class_counts()
+        is_met = np.zeros(len(data), np.bool_)
 
-        def cover(label: int, part: Run) -> list[tuple[Antecedent, int]]:
-            search, found = StarSearch(data, ranks, label, self.beam_width), []
+        def cover(label: int, part: Run) -> list[tuple[Antecedent, int, Array]]:
+            search, found = StarSearch(data, ranks, label, self.beam_width, part), []
             while waiting := np.count_nonzero(search.uncovered):
                 part.progress(1 - waiting / len(search.uncovered))
-                if conditions := search.take_rule(part):
-                    found.append((conditions, label))
+                conditions, rows = search.take_rule()
+                if conditions:
+                    found.append((conditions, label, np.bincount(data.target[rows], data.weights[rows], len(totals))))
+                    is_met[rows] = True
             return found
 
-        found = [rule for rules in run.part(0.9).map(cover, np.flatnonzero(totals).tolist()) for rule in rules]
-        rules = _counted([conditions for conditions, _ in found], [label for _, label in found], data, run.part(0.05))
-        uncovered = default_for(rules, data, run.part(0.05))[1]
+        found = [rule for rules in run.map(cover, np.flatnonzero(totals).tolist()) for rule in rules]
+        antecedents, labels, counts = zip(*found, strict=True) if found else ((), (), ())
+        rules, uncovered = Rules.of(antecedents, labels, counts, totals), data.take(~is_met).class_counts()
         return AQModel(data.schema, "AQ", rules, shares(totals), uncovered, self.beam_width, strategy="counts")
 
 
@@ -67,14 +71,14 @@ class AQModel(RuleModel, tag="aq-model"):
     def star_steps(self, rule: int, data: Dataset, run: Run) -> Sequence[StarStep] | None:
         """The search for one rule, done again. None if these rows leave it no seed."""
         label = int(self.rules.classes[rule])
-        search = StarSearch(data, Ranks.of(data, run), label, self.width)
+        search = StarSearch(data, Ranks.of(data, run), label, self.width, run)
         earlier = self.rules.take(np.flatnonzero(self.rules.classes[:rule] == label))
         search.uncovered &= earlier.first_match(data.take(search.positive_rows), run) == NO_RULE
-        while search.uncovered.any() and next(search.steps(run, singly=True))[1] < 0:
-            search.take_rule(run)  # a seed that was passed over
+        while search.uncovered.any() and next(search.steps(singly=True))[1] < 0:
+            search.take_rule()  # a seed that was passed over
         if not search.uncovered.any():
             return None
-        stars = [(star.boxes.copy(), star.weights.copy(), row) for star, row in search.steps(run, singly=True)][:-1]
+        stars = [(star.boxes.copy(), star.weights.copy(), row) for star, row in search.steps(singly=True)][:-1]
         seed = search.positive_rows[search.uncovered.argmax()]
 
         def step(number: int) -> StarStep:

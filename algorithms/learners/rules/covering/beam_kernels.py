@@ -93,10 +93,41 @@ def _acceptable(goal: Goal, counts: Floats, cover: float) -> bool:
 
 
 @lean_kernel
+def _insignificant(goal: Goal, counts: Floats, cover: float, more: Floats) -> bool:
+    """Whether the likelihood ratio stays too low, whichever of the rows in `more` join. Their sum comes last.
+
+    A cell adds at most (observed - expected)² / min(observed, expected) to the ratio.
+    """
+    bound, extra = 0.0, more[len(counts)]
+    for label in range(len(counts)):
+        share = goal.shares[label]
+        if share == 0:
+            continue
+        excess = counts[label] - cover * share
+        farthest = max(excess + more[label] * (1 - share), (extra - more[label]) * share - excess)
+        least_covered, least_uncovered = min(counts[label], cover * share), np.inf
+        if goal.among > 0:
+            least_uncovered = goal.among * share - max(counts[label] + more[label], (cover + extra) * share)
+        if min(least_covered, least_uncovered) <= 0:
+            return False
+        bound += farthest * farthest * (1 / least_covered + 1 / least_uncovered)
+    return bound < goal.least_ratio
+
+
+@lean_kernel
+def _unacceptable(goal: Goal, counts: Floats, cover: float, more: Floats) -> bool:
+    """Whichever of the rows in `more` join."""
+    outnumbered = goal.must_lead and counts[goal.label] + more[goal.label] < _most(counts)
+    return outnumbered or _insignificant(goal, counts, cover, more)
+
+
+@lean_kernel
 def _offer(goal: Goal, line: Floats, none: Floats, only_acceptable: bool, best: Floats) -> None:
     """Insert the line by score, then cover, then attribute, value and side."""
+    if line[COVER] < goal.least_cover:
+        return
     line[ACCEPTABLE] = _acceptable(goal, line[COUNTS:], line[COVER])
-    if line[COVER] < goal.least_cover or (only_acceptable and not line[ACCEPTABLE]):
+    if only_acceptable and not line[ACCEPTABLE]:
         return
     line[CEILING] = _ceiling(goal, none, line[COUNTS:])
     for place in range(len(best) - 1, -1, -1):
@@ -164,8 +195,11 @@ def _scan(
         inside = rows.blocks[block]
         if inside[classes] == 0:
             continue
-        outnumbered = only_acceptable and goal.must_lead and counts[goal.label] + inside[goal.label] < _most(counts)
-        if outnumbered or _ceiling(goal, counts, inside) < best[-1, SCORE]:
+        if (
+            line[COVER] + inside[classes] < goal.least_cover
+            or (only_acceptable and _unacceptable(goal, counts, line[COVER], inside))
+            or _ceiling(goal, counts, inside) < best[-1, SCORE]
+        ):
             line[COVER] += inside[classes]
             for label in range(classes):
                 counts[label] += inside[label]

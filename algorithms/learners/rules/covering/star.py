@@ -7,13 +7,15 @@ import numpy as np
 
 from algorithms.core import Bools, Codes, Dataset, Floats, Ints, Run
 from algorithms.core.conditions import Antecedent, Condition
-from algorithms.numerics.bitsets import exact_weights
+from algorithms.learners.rules.covering.rank_index import RankIndex
+from algorithms.numerics.bitsets import Bits, exact_weights, pack, unpack
 from algorithms.numerics.cut_points import decimal_midpoint
 from algorithms.numerics.ranks import ranking
 
 LOW, HIGH = 0, 1
 NULL, OPEN = -1, 2**31 - 1  # the rank of a null, and one above all others: an untested attribute has that range
-CELLS_PER_CALL = 20_000_000
+CELLS_PER_CALL = 100_000_000
+FEWEST_REINDEXED = 2000  # positives
 
 
 class Ranks(NamedTuple):
@@ -34,71 +36,91 @@ class Ranks(NamedTuple):
 class Contrast(NamedTuple):
     """One class against the others."""
 
-    positives: Codes
-    weights: Floats
-    negatives: Codes
+    positives: RankIndex  # all the uncovered ones, and perhaps others
+    negatives: RankIndex
     nominal: Bools
-    rank_starts: Ints  # where each input's ranks start in the next two
-    positive_below: Codes  # by rank: the nearest lower one that a positive has, which is where the class changes
+    positive_below: Codes  # by rank, as in the indexes: the nearest lower one that a positive has
     positive_above: Codes
 
 
 class Star(NamedTuple):
     boxes: Codes  # members by LOW and HIGH by inputs, the best member first
     weights: Floats  # of the positives that each covers and no earlier rule does
-    covered: Codes  # those positives, in the first `sizes[member]` places of each line
-    sizes: Ints
+    positives: Bits  # members by words: those positives
+    negatives: Bits  # likewise, the negatives that each covers
 
 
 class StarSearch:
     """Finds rules for one class."""
 
-    def __init__(self, data: Dataset, ranks: Ranks, label: int, width: int) -> None:
+    def __init__(self, data: Dataset, ranks: Ranks, label: int, width: int, run: Run) -> None:
+        from algorithms.learners.rules.covering import star_kernels
+
         own, self._schema, self._values, self._width = data.target == label, data.schema, ranks.values, width
+        self._kernels, self._run = star_kernels, run
         self.positive_rows, self.negative_rows = np.flatnonzero(own), np.flatnonzero(~own)
-        positives = ranks.table[own]
+        positives, weights = ranks.table[own], exact_weights(data.weights)
         below, above = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
         for place, values in enumerate(ranks.values):
-            present, every = np.union1d(positives[:, place], [NULL, OPEN]).astype(np.int32), np.arange(len(values))
+            run.check()
+            present = np.union1d(positives[:, place], [NULL, OPEN]).astype(np.int32)
+            every = np.arange(len(values) + 1)  # with a rank above all, where a range may end
             below.append(present[np.searchsorted(present, every) - 1])
             above.append(present[np.searchsorted(present, every, side="right")])
+        rank_starts = np.cumsum([len(part) for part in below])
+        self._all_positives = RankIndex.of(positives, weights[own], rank_starts, run)
         self._rows = Contrast(
-            positives,
-            exact_weights(data.weights)[own],
-            ranks.table[~own],
+            self._all_positives,
+            RankIndex.of(ranks.table[~own], weights[~own], rank_starts, run),
             np.array([data.schema[index].is_nominal for index in data.schema.inputs], dtype=np.bool_),
-            np.cumsum([len(part) for part in below]),
             np.concatenate(below),
             np.concatenate(above),
         )
+        self._indexed = np.arange(len(positives))  # the positives in `_rows`
+        self._open_boxes = np.tile(np.array([[NULL], [OPEN]], np.int32), (width, 1, len(ranks.values)))
         self.uncovered = np.ones(len(positives), np.bool_)
 
-    def steps(self, run: Run, *, singly: bool = False) -> Iterator[tuple[Star, int]]:
+    def steps(self, *, singly: bool = False) -> Iterator[tuple[Star, int]]:
         """The star of the first uncovered positive as it narrows, with the negative just excluded; -1 at the end."""
-        from algorithms.learners.rules.covering import star_kernels
-
-        waiting, inputs = np.flatnonzero(self.uncovered), len(self._values)
-        boxes = np.tile(np.array([[NULL], [OPEN]], np.int32), (self._width, 1, inputs))
-        covered = np.empty((self._width, len(waiting)), np.int32)
-        star = Star(boxes, np.zeros(self._width), covered, np.zeros(self._width, np.int64))
-        covered[0], star.sizes[0], star.weights[0] = waiting, len(waiting), self._rows.weights[waiting].sum()
-        batch = 1 if singly else CELLS_PER_CALL // (covered.size * max(inputs, 1)) + 1
-        size, start = 1, 0
+        self._drop_covered()
+        rows, waiting, width = self._rows, self.uncovered[self._indexed], self._width
+        star = Star(
+            self._open_boxes.copy(),
+            np.full(width, rows.positives.layout.weights[: len(waiting)][waiting].sum()),
+            np.tile(pack(waiting), (width, 1)),
+            np.tile(rows.negatives.layout.everything, (width, 1)),
+        )
+        cells = width * (len(waiting) * len(self._values) + len(self.negative_rows))
+        batch = 1 if singly else CELLS_PER_CALL // (cells + 1) + 1
+        seed, size, start = int(waiting.argmax()), 1, 0
         while True:
-            run.check()
-            size, negative = star_kernels.narrow(self._rows, int(waiting[0]), star, size, start, batch)
-            yield Star(boxes[:size], star.weights[:size], covered[:size], star.sizes[:size]), negative
+            self._run.check()
+            size, negative = self._kernels.narrow(rows, seed, star, size, start, batch)
+            yield Star(*(part[:size] for part in star)), negative
             if negative < 0:
                 return
             start = negative + 1
 
-    def take_rule(self, run: Run) -> Antecedent:
-        """The next rule. It is empty if no negative can be told from the seed, which is then passed over."""
-        *_, (star, _) = self.steps(run)
+    def _drop_covered(self) -> None:
+        """Shorter sets of bits are quicker to count, which repays a new index now and then."""
+        if len(self._indexed) > max(2 * np.count_nonzero(self.uncovered), FEWEST_REINDEXED):
+            every, self._indexed = self._all_positives, np.flatnonzero(self.uncovered)
+            ranks, weights = every.ranks[self._indexed], every.layout.weights[self._indexed]
+            self._rows = self._rows._replace(positives=RankIndex.of(ranks, weights, every.rank_starts, self._run))
+
+    def take_rule(self) -> tuple[Antecedent, Ints]:
+        """The next rule, and all the rows that it covers.
+
+        It is empty if no negative can be told from the seed, which is then passed over.
+        """
+        *_, (star, _) = self.steps()
         conditions = self.conditions(star.boxes[0])
-        done = star.sizes[0] if conditions or not len(self.negative_rows) else 1
-        self.uncovered[star.covered[0, :done]] = False
-        return conditions
+        inside = self._all_positives.layout.everything.copy()
+        self._kernels.keep_inside(self._all_positives, star.boxes[0], inside)
+        positives = np.flatnonzero(unpack(inside, len(self.positive_rows)))
+        negatives = np.flatnonzero(unpack(star.negatives[0], len(self.negative_rows)))
+        self.uncovered[positives if conditions or not len(self.negative_rows) else self.uncovered.argmax()] = False
+        return conditions, np.concatenate([self.positive_rows[positives], self.negative_rows[negatives]])
 
     def conditions(self, box: Codes) -> Antecedent:
         found = []
