@@ -27,7 +27,7 @@ def test_a_basket_job_from_order_lines(user):
     user.click_item(user.exhibit("Rules").view, 0)
     assert user.context.selection.row_numbers.tolist() == [4, 5, 8, 9, 13, 14]
     user.click("Plot")
-    assert len(user.exhibit("Support, confidence and lift").exhibit.series[0].x) == 8
+    assert user.exhibit("Support, confidence and lift").exhibit.series[0].shades.tolist() == [0.9375, 1.25, 1.25]
     user.click("Frequent sets")
     pick(user, "Size", "2")
     assert user.column("Frequent sets", "Baskets") == ["3"] * 4

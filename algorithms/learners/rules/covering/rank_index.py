@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import Codes, Floats, Ints, Run
 from algorithms.numerics.bitsets import Bits, Layout, one_group
 
-MOST_MARKS, MOST_BYTES = 256, 2**26
+MOST_MARKS, MOST_BYTES = 64, 2**26
 SHORTEST_STRIDE = 8
 
 

@@ -15,7 +15,7 @@ from algorithms.numerics.ranks import ranking
 LOW, HIGH = 0, 1
 NULL, OPEN = -1, 2**31 - 1  # the rank of a null, and one above all others: an untested attribute has that range
 CELLS_PER_CALL = 100_000_000
-FEWEST_REINDEXED = 2000  # positives
+FEWEST_REINDEXED = 500  # positives
 
 
 class Ranks(NamedTuple):

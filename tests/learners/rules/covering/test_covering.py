@@ -189,6 +189,23 @@ def test_aq_covers_every_row_and_no_row_of_another_class(width):
     assert matches.any(axis=0).all() and not (matches & (rules.classes[:, None] != data.target)).any()
 
 
+@pytest.mark.parametrize("weighted", [False, True])
+def test_aq_counts_in_its_index_what_the_rules_words_cover(weighted, monkeypatch):
+    monkeypatch.setattr("algorithms.learners.rules.covering.star.FEWEST_REINDEXED", 10)
+    data = mixed(rows=300, nulls=0.4)
+    data = data.with_weights(1 + np.arange(300) % 3) if weighted else data
+    model = AQ().fit(data, quiet())
+    matches = model.rules.matches(data, quiet())
+    assert np.array_equal(model.rules.counts, matches @ data.class_weights())
+    assert np.array_equal(model.uncovered, ~matches.any(axis=0) @ data.class_weights())
+    rule = np.flatnonzero(model.rules.classes == 0)[-3]
+    waiting = data.weights * (data.target == 0) * ~matches[:rule].any(axis=0)
+    steps = model.star_steps(rule, data, quiet())
+    assert steps[-1].star.antecedent(0) == model.rules.antecedent(rule)
+    for step in steps:
+        assert np.array_equal(step.gains, step.star.matches(data, quiet()) @ waiting)
+
+
 def test_aq_ignores_negatives_that_cannot_be_told_from_the_seed():
     data = table(x=[None, 1, 1, 2, 3, 4], y=list("aabbbb"))
     model = AQ().fit(data)
