@@ -80,3 +80,8 @@ from algorithms.meta.wrappers.log_target import LogTarget as LogTarget
 from algorithms.meta.wrappers.tuned import Tuned as Tuned
 from algorithms.meta.wrappers.with_range import WithRange as WithRange
 from algorithms.unsupervised.associations.apriori import Apriori as Apriori
+from algorithms.unsupervised.clusters.add_cluster import AddCluster as AddCluster
+from algorithms.unsupervised.clusters.dbscan import DBSCAN as DBSCAN
+from algorithms.unsupervised.clusters.em import EM as EM
+from algorithms.unsupervised.clusters.hierarchical import Hierarchical as Hierarchical
+from algorithms.unsupervised.clusters.k_means import KMeans as KMeans

@@ -9,13 +9,14 @@ from algorithms.core.kinds import parse_number
 from algorithms.core.notation import CATALOG, MOST_DEPTH
 from algorithms.weka import grids
 from algorithms.weka.associations import ASSOCIATIONS
+from algorithms.weka.clusterers import CLUSTERERS
 from algorithms.weka.counterpart import DEBUGGING, PRINTING, WHOLE, Counterpart, Options, split_words
 from algorithms.weka.filters import FILTERS
 from algorithms.weka.learners import LEARNERS
 from algorithms.weka.names import NEAREST, no_scheme
 from algorithms.weka.selection import SELECTION
 
-COUNTERPARTS = LEARNERS | FILTERS | ASSOCIATIONS | SELECTION
+COUNTERPARTS = LEARNERS | FILTERS | ASSOCIATIONS | SELECTION | CLUSTERERS
 _HEADING = re.compile(r"\s*(?:Scheme|Evaluator|Search):")  # as in Weka's result buffer
 _SCHEME = re.compile(r"weka\.[\w.]+(?:\s|$)|(?:[a-z]\w*\.)+[A-Z]\w*(?:\s|$)|[A-Z]\w*\s+-")
 _TYPESET = str.maketrans("–−“”", '--""')  # what a word processor makes of a sheet's dashes and quotes

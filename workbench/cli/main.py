@@ -24,6 +24,7 @@ COMMANDS = [
     "train",
     "predict",
     "explain",
+    "cluster",
     "show",
     "export",
     "sweep",

@@ -37,6 +37,7 @@ TABS = {
     VISUALIZE: "workbench.gui.visualize.tab:VisualizeTab",
     "Ensembles": "workbench.gui.tabs.ensembles:EnsemblesTab",
     "Experiment": "workbench.gui.experiment.tab:ExperimentTab",
+    "Cluster": "workbench.gui.tabs.cluster:ClusterTab",
     "Associate": "workbench.gui.tabs.associate:AssociateTab",
 }
 

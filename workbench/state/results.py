@@ -39,6 +39,7 @@ from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered
 from algorithms.meta.wrappers.redeciding import PICKED, redecided
 from algorithms.meta.wrappers.with_range import WithRange
+from algorithms.unsupervised.clusters.clusterer import Clusterer
 from algorithms.unsupervised.method import Unsupervised, UnsupervisedModel
 from kauri_io import load_model
 from kauri_io.formats import read_file
@@ -256,6 +257,8 @@ def title_of(learner: Learner | Unsupervised[Any], brief: bool = False) -> str:
         return f"HandTree with {wording.count(len(learner.splits), 'choice')}"
     if brief and isinstance(learner, Vote | Stacking):
         return f"{learner.name} of {len(learner.members)}"
+    if isinstance(learner, Clusterer):
+        learner = replace(learner, names=())
     if isinstance(learner, Filtered) and learner.filters:
         return f"{title_of(learner.base, brief)}, {steps_text(learner)}"
     return learner.notation().removesuffix("()")

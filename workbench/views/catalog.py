@@ -3,6 +3,7 @@
 import workbench.views.associations.views
 import workbench.views.bayes.views
 import workbench.views.boosting.views
+import workbench.views.clusters.views
 import workbench.views.ensembles.views
 import workbench.views.filters.components
 import workbench.views.filters.subsets

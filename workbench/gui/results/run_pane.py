@@ -23,7 +23,8 @@ class RunPane(QWidget):
         self.left = QScrollArea(widgetResizable=True)  # under an open form, all the test options may not fit
         self.left.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.left.setWidget(inside := boxed(column(self.testing, (self.results, 1))))
+        self._left_column = column(self.testing, (self.results, 1))
+        self.left.setWidget(inside := boxed(self._left_column))
         inside.installEventFilter(self)
         for clear in (inside, self.left.viewport()):
             clear.setAutoFillBackground(False)
@@ -35,6 +36,9 @@ class RunPane(QWidget):
         context.presenting_changed.connect(self._present)
         self._follow()
         self._present()
+
+    def add_below_list(self, widget: QWidget) -> None:
+        self._left_column.addWidget(widget)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and isinstance(watched, QWidget):
