@@ -19,6 +19,7 @@ EXTRA = [
     'Impute(method="model", donor=True)',
     "MergeRare(max_labels=1)",
     "SelectBest(k=2)",
+    'AddCluster(attributes=["size", "colour"], method=KMeans(k=2, starts=2))',
     'Words(attributes=["colour"])',
     "Discretize(binary_attributes=True)",
     "AddPrediction(probabilities=True)",

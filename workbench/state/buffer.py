@@ -9,6 +9,7 @@ from algorithms.core import Floats, Model, Run, wording
 from algorithms.core.version import VERSION
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.result import Evaluation, spread_of
+from algorithms.unsupervised.clusters.model import ClusterModel
 from algorithms.unsupervised.method import UnsupervisedModel
 from workbench.state.help import short_notation
 from workbench.views.results import tables
@@ -54,12 +55,13 @@ def _model_sections(
     model: Model, warnings: tuple[str, ...], seconds: dict[str, float], more: list[tuple[str, str]]
 ) -> dict[str, str]:
     schema, origin = model.schema, model.origin
+    names = schema.names[:-1] if isinstance(model, ClusterModel) else schema.names
     facts = [
         ("Learner", short_notation(origin.learner)),
         ("Data", origin.data or "unnamed"),
         ("Instances", f"{origin.rows:,}"),
-        ("Attributes", f"{len(schema):,}"),
-        *(("", name) for name in schema.names if len(schema) <= MOST_ATTRIBUTES_LISTED),
+        ("Attributes", f"{len(names):,}"),
+        *(("", name) for name in names if len(names) <= MOST_ATTRIBUTES_LISTED),
         *([] if isinstance(model, UnsupervisedModel) else [("Target", schema.target.name)]),
         *([("Budget", origin.budget.text())] if origin.budget else []),
         *more,

@@ -11,6 +11,7 @@ from algorithms.unsupervised.clusters.partition import TIE, Members, Partition
 from algorithms.unsupervised.clusters.points import Points
 
 MOST_ROWS = 100_000
+BEYOND_THE_BEND = 1.5  # at the bend itself, the thinner clusters fall apart
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +49,8 @@ class DBSCAN(Clusterer):
         if self.radius is not None:
             return Division(found)
         reason = (
-            f"Kauri chose the radius {wording.number(found.radius)}: there the curve of the distances that the rows "
-            f"need to reach {wording.count(self.min_rows, 'row')} bends upwards."
+            f"Kauri chose the radius {wording.number(found.radius)}: it is {BEYOND_THE_BEND} times the distance at which "
+            f"the curve of the distances that reach {wording.count(self.min_rows, 'row')} bends upwards."
         )
         return Division(found, reason)
 
@@ -77,7 +78,7 @@ class DBSCAN(Clusterer):
 
     def _found(self, rows: Points, run: Run) -> Members:
         reaches = self.reaches(rows, run.part(0.7))
-        radius = _bend(reaches, rows.weights) if self.radius is None else self.radius
+        radius = BEYOND_THE_BEND * _bend(reaches, rows.weights) if self.radius is None else self.radius
         cores = rows.take(reaches <= radius + TIE)
         return Members(cores, _connected(cores, radius, run.part(0.3)), radius)
 

@@ -35,6 +35,7 @@ from algorithms.unsupervised.method import UnsupervisedModel
 
 NOISE = "noise"
 MOST_DESCRIBED = 30
+NEARLY_ALL = 0.95
 FIGURE_NAMES = {
     "sse": "Sum of squared errors",
     "log_likelihood": "Log-likelihood per row",
@@ -148,8 +149,18 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         figures = [f"{FIGURE_NAMES[key]}: {wording.number(value, 6)}" for key, value in self.figures.items()]
         tables = [self.profile_table(), self.size_table(), *([self.class_table(self.match)] if self.match else [])]
         parts = [self.stages_text(), "\n".join(filter(None, [self.headline(), self.reason, *figures]))]
-        parts += [self.quality.verdict(), self.words(), *(table.text(100) for table in tables)]
+        parts += [self.verdict(), self.words(), *(table.text(100) for table in tables)]
         return "\n\n".join(filter(None, parts))
+
+    def verdict(self) -> str:
+        """How real the clusters are."""
+        largest = self.sizes[0] / self.sizes.sum()
+        if self.count > 1 and largest >= NEARLY_ALL:
+            return (
+                f"One cluster has {wording.percent(largest)} of the rows, so the others hold only a few unusual rows. "
+                + self.quality.verdict()
+            )
+        return self.quality.verdict()
 
     def words(self, separator: str = "\n") -> str:
         portions = shares(self.sizes)

@@ -13,7 +13,8 @@ from algorithms.unsupervised.clusters.points import Points
 
 JUDGED_ROWS = 1_000
 RESAMPLES, RANDOM_SETS = 10, 3
-LEAST_LEAD = 0.03  # of the silhouette over that of random data; few rows need more
+CLEAR_LEAD = 0.1  # of the silhouette over that of random data
+LEAST_SAVING = 0.1  # of random data's squared error, where the lead is smaller. Few rows need more of both.
 STABLE, DISSOLVED = 0.75, 0.6  # after Hennig (2007), Cluster-wise assessment of cluster stability
 WELL_APART, APART = 0.5, 0.25  # after Kaufman and Rousseeuw (1990), Finding groups in data
 
@@ -49,7 +50,8 @@ def _silhouette(distances: Floats, weights: Floats, clusters: Codes, count: int)
 class Quality(Stored, tag="cluster-quality"):
     rows: int  # that it was judged on
     silhouette: float
-    random_silhouette: float  # the highest that the same method reached on data without clusters
+    random_silhouette: float  # what the same method reaches on data without clusters; NaN if it finds none there
+    saving: float  # by which share the squared error is lower than on that data
     stabilities: Floats  # by cluster: the mean overlap (Jaccard) with its best match after resampling
 
     @staticmethod
@@ -69,34 +71,46 @@ class Quality(Stored, tag="cluster-quality"):
             best: Floats = divided(both, either, 0)[:-1, :-1].max(axis=1, initial=0)
             return np.where(both.sum(axis=1)[:-1] > 0, best, np.nan)
 
-        def by_chance(_: int, part: Run) -> float:
+        def judged(found: Partition, among: Points, part: Run) -> tuple[float, float]:
+            """The silhouette, and the share of the squared error that the clusters leave."""
+            left = among.squared_error(found.assign(among, part.part(0)), found.count + 1, part)
+            whole = among.squared_error(np.zeros(len(among), np.int32), 1, part)
+            return float(silhouettes(among, [found], part)[0]), left / whole if whole else 1.0
+
+        def by_chance(_: int, part: Run) -> tuple[float, float]:
             random_rows = _without_clusters(rows, len(sample), part).merged(part)
-            return float(silhouettes(random_rows, [divide(random_rows, part)], part)[0])
+            return judged(divide(random_rows, part), random_rows, part)
 
         stabilities = np.mean(run.part(0.7).map(overlaps, range(RESAMPLES), noun="resample", quiet=True), axis=0)
-        chance = np.nan_to_num(run.part(0.3).map(by_chance, range(RANDOM_SETS), quiet=True)).max()
-        (own,) = run.part(0).map(lambda each, part: silhouettes(rows, [each], part)[0], [partition])
-        return Quality(len(sample), float(own), float(chance), stabilities)
+        widths, errors = np.array(run.part(0.3).map(by_chance, range(RANDOM_SETS), quiet=True)).T
+        found_any = ~np.isnan(widths)
+        by_luck = float(widths[found_any].mean()) if found_any.sum() > RANDOM_SETS / 2 else math.nan
+        ((width, error),) = run.part(0).map(lambda found, part: judged(found, rows, part), [partition])
+        saving = 1 - float(divided(np.array(error), errors.min(), 1))
+        return Quality(len(sample), width, by_luck, saving, stabilities)
 
     @property
     def has_clusters(self) -> bool:
-        return self.silhouette > self.random_silhouette + max(LEAST_LEAD, 0.4 / math.sqrt(self.rows))
+        if math.isnan(self.random_silhouette):
+            return int((self.stabilities >= STABLE).sum()) >= 2
+        lead, luck = self.silhouette - self.random_silhouette, 1 / math.sqrt(self.rows)
+        return lead > max(CLEAR_LEAD, luck) or (lead > 0 and self.saving > max(LEAST_SAVING, 1.2 * luck))
 
     def verdict(self) -> str:
         if math.isnan(self.silhouette):
             return "The method found no separate clusters in this data."
-        figures = f"The silhouette is {self.silhouette:.2f}, and random data reaches {self.random_silhouette:.2f}."
+        chance = "gives no clusters" if math.isnan(self.random_silhouette) else f"reaches {self.random_silhouette:.2f}"
+        figures = f"The silhouette is {self.silhouette:.2f}, and random data {chance}."
         if not self.has_clusters:
-            return (
-                "These are no real clusters, only one way to divide the rows: they are hardly better separated "
-                f"than in random data. {figures} {self._stability_text()}"
-            )
-        if self.silhouette >= WELL_APART:
+            apart = "The data shows no real clusters. These groups are only one way to divide the rows."
+        elif self.silhouette >= WELL_APART:
             apart = "The clusters are well separated."
         elif self.silhouette >= APART:
             apart = "The clusters are better separated than in random data, but they lie close together."
         else:
-            apart = "The clusters are weak: many rows are about as near to another cluster as to their own."
+            apart = (
+                "The clusters overlap, or are not round: many rows are about as near to another one as to their own."
+            )
         return f"{apart} {figures} {self._stability_text()}"
 
     def _stability_text(self) -> str:

@@ -79,13 +79,8 @@ class ClusterTab(UnsupervisedTab):
         assert result is not None
 
         def offer_saving() -> None:
-            notes = [
-                "The data now has a column with each row's cluster.",
-                self.banner.text() if self.banner.isVisible() else "",
-            ]
-            self.banner.say(
-                " ".join(filter(None, notes)), remedies={"Save the data": partial(opening.save_data, context, self)}
-            )
+            text = f"The data now has a column with each row's cluster. {self.banner.text()}".strip()
+            self.banner.say(text, remedies={"Save the data": partial(opening.save_data, context, self)})
 
         context.change("Add the clusters as a column", partial(with_cluster_column, result), offer_saving)
 

@@ -12,7 +12,7 @@ from workbench.views.base.viewer import Viewer
 from workbench.views.clusters.rows import ClusteredRows, as_in_training, method_of
 
 CLUSTERS = Axis("Number of clusters, k", style="whole")
-SILHOUETTE = "The silhouette is near 1 where rows are much nearer to their own cluster than to the next, and near 0 where they are not."
+SILHOUETTE = "The silhouette is near 1 if rows are much nearer to their own cluster than to the next, and else near 0."
 
 
 def how_many_view(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
@@ -66,5 +66,5 @@ def _radius_chart(model: ClusterModel, method: DBSCAN, viewer: Viewer) -> Chart:
         Axis(f"Distance that reaches {wording.count(method.min_rows, 'row')}"),
         [viewer.remembered((model, "reaches"), curve)],
         [Guide(f"radius {wording.number(radius)}", y=radius)],
-        f"{model.reason} The rows below the line are core rows. The radius decides how many clusters there are.".strip(),
+        f"{model.reason} The rows below the line are core rows.".strip(),
     )

@@ -39,7 +39,7 @@ def _cluster_views(model: ClusterModel) -> list[View]:
 
 
 def _profiles(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
-    table = replace(model.profile_table(), note=f"{model.quality.verdict()} {model.reason}".strip())
+    table = replace(model.profile_table(), note=f"{model.verdict()} {model.reason}".strip())
     sizes = replace(model.size_table(), pick=partial(cluster_picker, model))
     return [table, Note("In words", model.words("\n\n")), sizes]
 

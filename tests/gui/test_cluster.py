@@ -1,0 +1,70 @@
+"""The Cluster tab."""
+
+import csv
+import shlex
+from collections import Counter
+
+from PySide6.QtWidgets import QApplication
+
+from tests.support import sample
+
+
+def test_the_segments_walk_through(user, tmp_path):
+    sample("iris").to_frame().drop(columns="class").to_csv(tmp_path / "flowers.csv", index=False)
+    user.open(tmp_path / "flowers.csv")
+    user.go("Cluster")
+    user.click("Start")
+    assert user.sees("Kauri chose k = 2") and user.sees("well separated")
+    assert user.column("Profiles", "Attribute")[:2] == ["petallength", "petalwidth"]  # the last column is used too
+    user.click("Map")
+    assert [len(series.x) for series in user.exhibit("Map").exhibit.series] == [100, 50]
+    user.click("Add as a column")
+    with user.naming("segments.csv"):
+        user.click("Save the data")
+    user.wait()
+    assert user.clicks <= 8
+    rows = list(csv.DictReader((tmp_path / "segments.csv").read_text("utf-8-sig").splitlines()))
+    assert Counter(row["cluster"] for row in rows) == {"cluster 1": 100, "cluster 2": 50}
+    assert [row["cluster"] for row in rows] == user.context.result.model.predict(sample("iris")).predicted
+    user.click("Start")
+    assert "cluster" not in user.context.result.model.prepared_schema.names
+
+
+def test_a_clustering_is_named_selected_repeated_and_kept_in_a_workspace(user, kauri):
+    user.open("sample:iris")
+    user.go("Cluster")
+    user.tab.compared.setCurrentText("class")
+    user.type(user.tab.chooser.edit, 'Hierarchical(k=3, linkage="average")')
+    user.click("Start")
+
+    def name(dialog):
+        dialog.lines[1].setText("small")
+        dialog.accept()
+
+    with user.answering(name):
+        user.click("Name the clusters")
+    user.click("Classes")
+    assert user.column("Classes to clusters", "Cluster") == ["cluster 1", "small", "cluster 3"]
+    assert user.column("Classes to clusters", "Iris-setosa") == ["0", "50", "0"]
+    user.click("Tree")
+    user.click_item(user.exhibit("At this cut").view, 1)
+    assert user.context.selection.row_numbers.tolist() == list(range(1, 51))
+    user.menu("Edit", "Copy as command")
+    assert user.context.result.model.describe() in kauri(*shlex.split(QApplication.clipboard().text())[1:])[1]
+    with user.naming("work.kauriws"):
+        user.menu("File", "Save workspace")
+    user.wait()
+    user.restart()
+    user.open(user.folder / "work.kauriws")
+    user.go("Classify/Regress")  # the list of results is shared
+    user.click("Rows")
+    assert user.column("Rows", "cluster")[:50] == ["small"] * 50
+
+
+def test_too_many_clusters_are_mended_by_a_click(user):
+    user.open("sample:tennis")
+    user.go("Cluster")
+    user.type(user.tab.chooser.edit, "KMeans(k=20, starts=1)")
+    user.click("Start")
+    user.click("Find 14 clusters")
+    assert user.context.result.score() == "14 clusters"
