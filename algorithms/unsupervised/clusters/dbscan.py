@@ -49,8 +49,8 @@ class DBSCAN(Clusterer):
         if self.radius is not None:
             return Division(found)
         reason = (
-            f"Kauri chose the radius {wording.number(found.radius)}: it is {BEYOND_THE_BEND} times the distance at which "
-            f"the curve of the distances that reach {wording.count(self.min_rows, 'row')} bends upwards."
+            f"Kauri chose the radius {wording.number(found.radius)}: it is {BEYOND_THE_BEND} times the distance "
+            f"at which the curve of the distances that reach {wording.count(self.min_rows, 'row')} bends upwards."
         )
         return Division(found, reason)
 

@@ -12,7 +12,7 @@ from algorithms.unsupervised.clusters.partition import Partition
 from algorithms.unsupervised.clusters.points import Points
 
 JUDGED_ROWS = 1_000
-RESAMPLES, RANDOM_SETS = 10, 3
+RESAMPLES, RANDOM_SETS = 10, 5
 CLEAR_LEAD = 0.1  # of the silhouette over that of random data
 LEAST_SAVING = 0.1  # of random data's squared error, where the lead is smaller. Few rows need more of both.
 STABLE, DISSOLVED = 0.75, 0.6  # after Hennig (2007), Cluster-wise assessment of cluster stability
@@ -84,9 +84,9 @@ class Quality(Stored, tag="cluster-quality"):
         stabilities = np.mean(run.part(0.7).map(overlaps, range(RESAMPLES), noun="resample", quiet=True), axis=0)
         widths, errors = np.array(run.part(0.3).map(by_chance, range(RANDOM_SETS), quiet=True)).T
         found_any = ~np.isnan(widths)
-        by_luck = float(widths[found_any].mean()) if found_any.sum() > RANDOM_SETS / 2 else math.nan
+        by_luck = float(np.median(widths[found_any])) if found_any.sum() > RANDOM_SETS / 2 else math.nan
         ((width, error),) = run.part(0).map(lambda found, part: judged(found, rows, part), [partition])
-        saving = 1 - float(divided(np.array(error), errors.min(), 1))
+        saving = 1 - float(divided(np.array(error), np.median(errors), 1))
         return Quality(len(sample), width, by_luck, saving, stabilities)
 
     @property
@@ -108,9 +108,7 @@ class Quality(Stored, tag="cluster-quality"):
         elif self.silhouette >= APART:
             apart = "The clusters are better separated than in random data, but they lie close together."
         else:
-            apart = (
-                "The clusters overlap, or are not round: many rows are about as near to another one as to their own."
-            )
+            apart = "The clusters overlap, or are not round: many rows are as near to another one as to their own."
         return f"{apart} {figures} {self._stability_text()}"
 
     def _stability_text(self) -> str:
