@@ -12,15 +12,15 @@ from algorithms.core.blocks import Fold
 from algorithms.core.loss_curve import LossesSoFar
 from algorithms.meta.boosting.additive_model import AdditiveModel
 from algorithms.meta.boosting.pairs import best_pairs
-from algorithms.meta.boosting.problem import Monotone, Problem, is_by_time, plain_folds, stopping_folds
+from algorithms.meta.boosting.problem import MANY_CLASSES, Monotone, Problem, is_by_time, plain_folds, stopping_folds
 from algorithms.meta.boosting.stopping import Patience, curve_of, grow_for, grow_while_gaining, held_out_losses
-from algorithms.meta.boosting.term_bag import TermBag, TermPace
+from algorithms.meta.boosting.term_bag import TermBag
 from algorithms.meta.boosting.terms import AdditiveTerm, TermGrid, first_cells
 from algorithms.meta.cross_fit import CrossFit
 from algorithms.numerics.byte_bins import MOST_BINS, NULL_BIN
 
 BAGS = 5
-PACE = TermPace()
+BINS_FOR_MANY_CLASSES = 64
 PATIENCE = Patience(rounds=4, share=0.2, most_rounds=600)
 MOST_VALUES = 5_000_000  # bins times outputs
 
@@ -45,10 +45,12 @@ class Additive(Learner):
         return CrossFit(*self._boost(data, folds, run))
 
     def _boost(self, data: Dataset, folds: Sequence[Fold], run: Run) -> tuple[AdditiveModel, Floats]:
-        problem = Problem.of(data, self.monotone, MOST_BINS, run)
+        most_bins = MOST_BINS if len(data.schema.classes) <= MANY_CLASSES else BINS_FOR_MANY_CLASSES
+        problem = Problem.of(data, self.monotone, most_bins, run)
         if problem.bins.sizes.sum() * problem.loss.outputs > MOST_VALUES:
             raise KauriError("Additive cannot hold a curve for so many inputs and classes. Put SelectBest before it.")
-        bags = [TermBag(problem, fold, PACE) for fold in folds]
+        patience = PATIENCE._replace(most_rounds=round(PATIENCE.most_rounds / problem.haste))
+        bags = [TermBag(problem, fold) for fold in folds]
         stages: list[tuple[list[TermGrid], int]] = []  # the terms that join, and the rounds that follow
 
         def publish() -> None:
@@ -63,7 +65,7 @@ class Additive(Learner):
             for bag in bags:
                 part.check()
                 bag.add_terms(grids)
-            helped = grow_while_gaining(bags, PATIENCE, part, publish) > 0
+            helped = grow_while_gaining(bags, patience, part, publish) > 0
             if helped and stages:  # pairs keep all their rounds, so one lucky round must not let them in
                 helped = held_out_losses(bags)[-1] < held_out_losses(before)[-1]
             if helped:
@@ -94,7 +96,7 @@ class Additive(Learner):
 
 
 def _regrown(problem: Problem, stages: Sequence[tuple[list[TermGrid], int]], run: Run) -> list[TermBag]:
-    bags = [TermBag(problem, fold, PACE) for fold in plain_folds(problem.rows, BAGS)]
+    bags = [TermBag(problem, fold) for fold in plain_folds(problem.rows, BAGS)]
     for grids, rounds in stages:
         for bag in bags:
             bag.add_terms(grids)

@@ -127,12 +127,13 @@ class GradientBoosting(Learner):
             recipes = [SMALL_TREES, SHARP_TREES, SMOOTH_TREES]
         else:
             recipes = [LARGE_TREES if problem.rows > 10_000 else SHARP_TREES]
-        return [TreeRecipe(_thinned(recipe.shape, problem.rows), self.rate or recipe.rate) for recipe in recipes]
+        return [TreeRecipe(_suited(recipe.shape, problem), self.rate or recipe.rate) for recipe in recipes]
 
 
-def _thinned(shape: Shape, rows: int) -> Shape:
+def _suited(shape: Shape, problem: Problem) -> Shape:
     """Of very many rows, a smaller sample finds the same splits. The leaves' values still come from all rows."""
-    return shape._replace(row_share=min(shape.row_share, max(ROWS_PER_LEAF * shape.leaves / rows, LEAST_ROW_SHARE)))
+    enough = max(ROWS_PER_LEAF * shape.leaves / problem.rows, LEAST_ROW_SHARE)
+    return shape._replace(row_share=min(shape.row_share, enough), penalty=shape.penalty / problem.haste)
 
 
 def _grow(
@@ -163,7 +164,7 @@ def _grow(
         grow_for(bags, rounds, run, publish)
         kept = rounds
     else:
-        patience = Patience(max(round(2 / recipe.rate), 10), 0.15, min(MOST_ROUNDS, most_rounds))
+        patience = Patience(max(round(2 / recipe.rate), 10), 0.15, min(round(MOST_ROUNDS / problem.haste), most_rounds))
         best = grow_while_gaining(bags, patience, run, publish)
         kept = min(round(OVERSHOOT * best), len(bags[0].trees))
     run.progress(1)

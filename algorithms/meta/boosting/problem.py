@@ -13,6 +13,8 @@ from algorithms.numerics.byte_bins import ByteBins, Bytes
 from algorithms.numerics.own_labels import without_own_labels
 
 LEAST_ROWS_TO_TEST = 4
+MANY_CLASSES = 30
+MOST_HASTE = 10.0
 
 Monotone = Annotated[
     Mapping[str, int],
@@ -47,6 +49,14 @@ class Problem(NamedTuple):
     @property
     def rows(self) -> int:
         return len(self.target)
+
+    @property
+    def haste(self) -> float:
+        """Penalties and the most rounds are divided by this. It is 1 unless there are many classes.
+
+        Each of many classes has tiny hessians, beside which the usual penalty would make every step tiny too.
+        """
+        return min(max(self.loss.outputs / MANY_CLASSES, 1.0), MOST_HASTE)
 
 
 def stopping_folds(data: Dataset, count: int, run: Run) -> Sequence[Fold]:

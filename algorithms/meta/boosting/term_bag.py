@@ -45,11 +45,14 @@ class TermPace(NamedTuple):
 
 
 class TermBag(Bag):
-    def __init__(self, problem: Problem, fold: Fold, pace: TermPace) -> None:
+    def __init__(self, problem: Problem, fold: Fold) -> None:
         super().__init__(problem, fold)
         self.grids: list[TermGrid] = []
         self.values = np.zeros((self.loss.outputs, 0))  # outputs by cells
-        self._problem, self._pace = problem, pace
+        self._problem, usual = problem, TermPace()
+        self._pace = usual._replace(
+            penalty=usual.penalty / problem.haste, label_penalty=usual.label_penalty / problem.haste
+        )
 
     def copy(self) -> "TermBag":
         """As it stands, without what it needs to go on."""
