@@ -143,6 +143,10 @@ class Dataset(Stored, tag="dataset"):
     def with_weights(self, weights: Array) -> "Dataset":
         return replace(self, weights=read_only(np.ascontiguousarray(weights, np.float64)))
 
+    def with_weights_as_rows(self) -> "Dataset":
+        """Scaled up to a mean of at least 1. Weights that are only shares would look too light to learn from."""
+        return self.with_weights(self.weights / min(float(self.weights.mean()), 1.0))
+
     def with_target(self, target: str | int | None, *, is_default: bool = False) -> "Dataset":
         """With None there is no target, and the former one is an input."""
         index = self.schema.index(target) if isinstance(target, str) else target

@@ -37,9 +37,7 @@ class SmallTree(TreeLearner):
     ] = 6.0
 
     def growth(self, data: Dataset, run: Run) -> Growth:
-        data = without_own_labels(data, run)
-        # Weights that are only shares would make every row look too light to learn from.
-        data = data.with_weights(data.weights / min(float(data.weights.mean()), 1.0))
+        data = without_own_labels(data, run).with_weights_as_rows()
         method = Binary(
             impurity="entropy" if data.schema.classes else "variance",
             stops=Stops(max_depth=self.max_leaves - 1),

@@ -50,7 +50,7 @@ class Additive(Learner):
         if problem.bins.sizes.sum() * problem.loss.outputs > MOST_VALUES:
             raise KauriError("Additive cannot hold a curve for so many inputs and classes. Put SelectBest before it.")
         patience = PATIENCE._replace(most_rounds=round(PATIENCE.most_rounds / problem.haste))
-        bags = [TermBag(problem, fold) for fold in folds]
+        bags = _new_bags(problem, folds, run)
         stages: list[tuple[list[TermGrid], int]] = []  # the terms that join, and the rounds that follow
 
         def publish() -> None:
@@ -81,10 +81,11 @@ class Additive(Learner):
                 bag.add_terms(singles)
         if self.pairs:
             start, curves = _averaged(problem, bags, run)
-            scores = start + sum(
-                (term.values[term.grid.cells(problem.by_column)] for term in curves), np.zeros((len(data), 1))
-            )
-            grow(best_pairs(problem, curves, scores, self.pairs, run.part(0.1)), run.part(0.4))
+            sums = np.zeros((len(data), problem.loss.outputs))
+            for term in curves:
+                run.check()
+                sums += term.values[term.grid.cells(problem.by_column)]
+            grow(best_pairs(problem, curves, start + sums, self.pairs, run.part(0.1)), run.part(0.4))
         held_out = np.concatenate([bag.scores[len(bag.fold.training) :] for bag in bags])
         curve = curve_of(bags, "", sum(rounds for _, rounds in stages))
         if is_by_time(data):
@@ -95,10 +96,15 @@ class Additive(Learner):
         return model, problem.loss.answers(held_out)
 
 
+def _new_bags(problem: Problem, folds: Sequence[Fold], run: Run) -> list[TermBag]:
+    return run.part(0).for_rows(problem.rows).map(lambda fold, _: TermBag(problem, fold), folds)
+
+
 def _regrown(problem: Problem, stages: Sequence[tuple[list[TermGrid], int]], run: Run) -> list[TermBag]:
-    bags = [TermBag(problem, fold) for fold in plain_folds(problem.rows, BAGS)]
+    bags = _new_bags(problem, plain_folds(problem.rows, BAGS), run)
     for grids, rounds in stages:
         for bag in bags:
+            run.check()
             bag.add_terms(grids)
         grow_for(bags, rounds, run, run.check)
     return bags
@@ -109,11 +115,12 @@ def _averaged(problem: Problem, bags: Sequence[TermBag], run: Run) -> tuple[Floa
     grids, firsts = bags[0].grids, first_cells(bags[0].grids)
     by_bag = np.array([bag.values.T for bag in bags])
     tables = [by_bag[:, firsts[term] : firsts[term + 1]] for term in range(len(grids))]
-    weights = [np.bincount(grid.cells(problem.by_column), problem.weights, grid.size) for grid in grids]
-    for grid, table, weight in zip(grids, tables, weights, strict=True):
+    weights = []
+    for grid, table in zip(grids, tables, strict=True):
         run.check()
+        weights.append(np.bincount(grid.cells(problem.by_column), problem.weights, grid.size))
         if len(grid.columns) == 2:
-            _hand_over_to_curves(grid, table, weight, tables)
+            _hand_over_to_curves(grid, table, weights[-1], tables)
     start, terms = np.mean([bag.start for bag in bags], axis=0), []
     for grid, table, weight in zip(grids, tables, weights, strict=True):
         run.check()

@@ -42,8 +42,7 @@ class Problem(NamedTuple):
         data = without_own_labels(data, run)
         bins, loss = ByteBins.of(data, run.part(0), most_bins), Loss.of(data)
         direction = np.array([directions.get(index, 0) for index in bins.attributes], np.int64)
-        # Weights that are only shares would make every row look too light to learn from.
-        weights = data.weights / min(float(data.weights.mean()), 1.0)
+        weights = data.with_weights_as_rows().weights
         return Problem(bins, bins.by_column(data, run.part(0)), direction, loss, loss.target(data), weights)
 
     @property

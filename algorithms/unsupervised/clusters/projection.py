@@ -14,14 +14,14 @@ MOST_LABELS = 300
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
+class MapProjection:
     number_loadings: Floats  # numbers by the two directions
     label_loadings: Floats
     centre: Floats
     kept: Floats  # by direction: its share of the variance
 
     @staticmethod
-    def of(points: Points, run: Run) -> "Projection":
+    def of(points: Points, run: Run) -> "MapProjection":
         rows = points.sample(FITTED_ROWS, run)
         labels = np.argsort(-np.bincount(rows.codes.ravel(), minlength=rows.label_count), kind="stable")[:MOST_LABELS]
         owners = np.searchsorted(rows.label_ends, labels, side="right")
@@ -37,7 +37,7 @@ class Projection:
             kept[place] = divided(deviations[place] ** 2, np.square(deviations).sum(), 0)
         numbers, label_loadings = rows.numbers.shape[1], np.zeros((rows.label_count, 2))
         label_loadings[labels] = directions[numbers:] / math.sqrt(2)
-        return Projection(directions[:numbers], label_loadings, middle @ directions, kept)
+        return MapProjection(directions[:numbers], label_loadings, middle @ directions, kept)
 
     def places(self, points: Points) -> Floats:
         """Rows by the two directions."""

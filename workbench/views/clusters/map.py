@@ -9,7 +9,7 @@ from algorithms.core.arrays import divided
 from algorithms.unsupervised.clusters.k_means import KMeans
 from algorithms.unsupervised.clusters.model import ClusterModel
 from algorithms.unsupervised.clusters.points import Points
-from algorithms.unsupervised.clusters.projection import Projection
+from algorithms.unsupervised.clusters.projection import MapProjection
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.clusters.rows import ClusteredRows, as_in_training, method_of
@@ -22,7 +22,7 @@ MOST_LABELLED = 12
 def map_view(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
     rows, run = ClusteredRows.of(model, viewer), viewer.run
     data, clusters, points = rows.data, rows.clusters, rows.points(model, run)
-    projection = viewer.remembered((model, "projection"), lambda: Projection.of(points, run))
+    projection = viewer.remembered((model, "projection"), lambda: MapProjection.of(points, run))
     places = projection.places(points)
     note = (
         f"Similar rows lie close together. The map shows {wording.percent(projection.kept.sum(), 0)} of the variance."
@@ -78,7 +78,7 @@ def _step_text(step: int, last: int, error: float) -> str:
     return f"{done} The sum of squared errors is {wording.amount(error)}.{end}"
 
 
-def _axis(model: ClusterModel, projection: Projection, points: Points, direction: int) -> Axis:
+def _axis(model: ClusterModel, projection: MapProjection, points: Points, direction: int) -> Axis:
     attributes = [*model.encoder.numeric.tolist(), *(nominal.attribute for nominal in model.encoder.nominals)]
     names = [model.prepared_schema[attributes[place]].name for place in projection.leading(points, direction)]
     leading = " and ".join(wording.shorten(name, 22) for name in names)

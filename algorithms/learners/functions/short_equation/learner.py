@@ -38,9 +38,7 @@ class ShortEquation(Learner):
             )
         if classes == 1:
             return EquationModel(data.schema, (), 0.0, 0.0)
-        data = without_own_labels(data, run)
-        # Weights that are only shares would make every row look too light to learn from.
-        data = data.with_weights(data.weights / min(float(data.weights.mean()), 1.0))
+        data = without_own_labels(data, run).with_weights_as_rows()
         slots = TermSearch(_sample(data, MOST_ROWS_SEARCHED, run), self.products, run.part(0.8)).best(self.max_terms)
         terms = _terms(Fit(slots, _sample(data, MOST_ROWS_FITTED, run), run), len(constants(classes)), classes)
         if classes:

@@ -35,7 +35,7 @@ class RBA(Associative):
         mean, deviation = stats.mean_and_deviation(data.target, data.weights)
         standard = (items.layout.targets - mean) / (deviation or 1)
         items = replace(items, layout=items.layout._replace(targets=standard))
-        draft = self._mine(data, binning, items, -np.inf, Narrowing(), run.part(0.7))
+        draft = self._mine(data, binning, items, -np.inf, NarrowingSieve(), run.part(0.7))
         if self.strategy == "best_rule":
             _cover(draft, run)
         variances = -draft.found.merit
@@ -47,7 +47,7 @@ class RBA(Associative):
         return draft.model("RBA, voting", rules, run, "means", 1 / np.maximum(variances, LEAST_VARIANCE))
 
 
-class Narrowing(Sieve):
+class NarrowingSieve(Sieve):
     stage = "Less variance than with a condition less"
 
     def keeps(self, rules: Itemsets, bars: Floats) -> Bools:

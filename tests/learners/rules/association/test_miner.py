@@ -15,7 +15,7 @@ from algorithms.learners.rules.association.cba import Pessimistic
 from algorithms.learners.rules.association.cmar import Correlated
 from algorithms.learners.rules.association.items import Items
 from algorithms.learners.rules.association.miner import MiningLimits, Sieve, mine
-from algorithms.learners.rules.association.rba import Narrowing
+from algorithms.learners.rules.association.rba import NarrowingSieve
 from algorithms.learners.rules.metrics import pessimistic_rate
 from algorithms.numerics.binning import Binning
 from tests.support import quiet, sample
@@ -127,7 +127,7 @@ def test_rules_for_a_number_agree_with_brute_force(seed):
     rules = every_rule(data, items, 3)
     frequent = {key: rule for key, rule in rules.items() if rule.items and rule.cover >= 3}
     expected = {key: r.merit for key, r in frequent.items() if all(r.merit > s.merit for s in below(r, rules, True))}
-    mined = mine(items, MiningLimits(3, -np.inf, 3, 10_000), Narrowing(), quiet(), numeric=True)
+    mined = mine(items, MiningLimits(3, -np.inf, 3, 10_000), NarrowingSieve(), quiet(), numeric=True)
     assert dict(zip(listed(mined), mined.rules.merit, strict=True)) == pytest.approx(expected, abs=1e-9)
 
 
