@@ -43,7 +43,7 @@ RARER_MODELS = {
 def test_the_public_names():
     types = {"Cancelled", "Dataset", "Evaluation", "Explanation", "KauriError", "Learner", "Model", "Predictions"}
     handing_on = {"Budget", "budget_outcome", "scored_list"}
-    assert set(algorithms.__all__) - set(registry.ENTRIES) == {*types, "Run", "evaluate", *handing_on}
+    assert set(algorithms.__all__) - set(registry.ENTRIES) == {*types, "Run", "compare", "evaluate", *handing_on}
     assert all(hasattr(algorithms, name) for name in algorithms.__all__)
     assert kauri_io.__all__ == ["load_model", "read", "save_model", "write"]
 

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+
 def select(user, node):
     canvas = user.tab.editor.canvas
     user.click(canvas, at=canvas.to_screen(canvas.slot(canvas.scene.layout.place_of(node))).center().toPoint())
@@ -36,9 +39,19 @@ def test_a_tree_is_grown_pruned_finished_and_tested_by_clicks(user):
     assert not editor.isVisible() and user.sees("with the rows in view")
     assert user.context.result.model.tree.leaves == 3
 
+    user.context.set_experiment(replace(user.context.experiment, split=70.0, level=0.01))
+    with user.naming("saved"):
+        user.menu("File", "Save workspace")
+    user.wait()
+    user.restart()
+    user.open(next(user.folder.glob("saved.*")))
+    user.go("Classify/Regress")
+    assert user.tab.chooser.value.splits == grown and user.sees("with the rows in view")
+    assert (user.context.experiment.split, user.context.experiment.level) == (70, 0.01)
+
     user.open("sample:labor")
     user.go("Classify/Regress")
     user.click("Grow by hand")
     assert user.sees("no attribute")
     user.click("Start a new tree")
-    assert editor.built.model.tree.weight.tolist() == [57]
+    assert user.tab.editor.built.model.tree.weight.tolist() == [57]

@@ -86,7 +86,7 @@ def _letter(letter: str) -> str:
     """One that plain LaTeX lacks is written as its Unicode number, since it would stop the compiler."""
     if letter in _SIGNS:
         return _SIGNS[letter]
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if not (base.isascii() and base.isprintable()):
         return f"(U+{ord(letter):04X})"
     for accent in accents:

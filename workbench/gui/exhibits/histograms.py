@@ -44,7 +44,7 @@ class HistogramSheet:
                 self._paint_tile(painter, self.tile(place), histogram, palette)
 
     def _lay_out_legend(self, width: float) -> list[QRectF]:
-        keys, left, top = [], 4.0, 0.0
+        keys, left, top = list[QRectF](), 4.0, 0.0
         for name in self._exhibit.classes:
             length = self._metrics.horizontalAdvance(wording.shorten(name, 30)) + 30
             if keys and left + length > width:

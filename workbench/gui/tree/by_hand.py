@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from algorithms import HandTree
-from algorithms.core import Run
+from algorithms.core import KauriError, Run
 from algorithms.learners.trees.by_hand.building import BuiltTree
 from algorithms.learners.trees.by_hand.writing import FINISHERS, Action, Path
 from workbench.gui.choosing.chooser import Chooser
@@ -139,11 +139,16 @@ class HandTreeEditor(QWidget):
         self.pane.show_node(built, node, canvas.picture.rule(node))
 
     def _edit(self, title: str, action: Action | None) -> None:
-        if self.built is not None:
+        if self.built is None:
+            return
+        try:
             edited = HandTree.following(self.built.edited(self.node, action))
-            if edited != self._chooser.value:
-                self._moves_on = title == SPLIT
-                self._put(title, edited)
+        except KauriError as error:
+            self.problem.fail(error)
+            return
+        if edited != self._chooser.value:
+            self._moves_on = title == SPLIT
+            self._put(title, edited)
 
     def _put(self, title: str, learner: HandTree) -> None:
         before, path = self._chooser.edit.text(), self._path

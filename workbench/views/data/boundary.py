@@ -148,7 +148,7 @@ class Boundary:
         )
         lacking = np.count_nonzero(~(plane.data.known(plane.x.index) & plane.data.known(plane.y.index)))
         hidden = f"Not drawn: {wording.count(int(lacking), 'row')} with a missing value." if lacking else ""
-        shading = "The paler the colour, the less sure the model is." if self.shaded else ""
+        shading = "The fainter the colour, the less sure the model is." if self.shaded else ""
         opening = f"{wording.shorten(self.learner, 80)} learnt from {inputs} alone{sample}."
         return " ".join(filter(None, [opening, score, hidden, shading, *self.warnings[:1]]))
 

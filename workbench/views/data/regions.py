@@ -143,7 +143,7 @@ def _cell_tip(model: Model, cells: Floats, row: int, column: int) -> str:
     return _answer_text(model, cells[row, column])
 
 
-def _shaded_tip(model: Model, cells: Floats, chances: Floats, row: int, column: int) -> str:
+def _shaded_tip(model: Model, cells: Array, chances: Floats, row: int, column: int) -> str:
     answer = _cell_tip(model, cells, row, column)
     return answer if cells[row, column] < 0 else f"{answer}\nprobability: {wording.percent(chances[row, column])}"
 

@@ -16,6 +16,7 @@ from algorithms.learners.trees.structure.reshape import NodeTest, assemble
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 
 TITLE = "Hand-made tree"
+MOST_WRITTEN_SPLITS = 500
 
 Place = tuple[Condition, ...]  # a path, however it was written
 
@@ -56,6 +57,11 @@ class BuiltTree:
                 waiting += reversed(tree.children(at))
             if done is not None:
                 instructions.append(Instruction(self.paths[at], done))
+        if len(instructions) > MOST_WRITTEN_SPLITS:
+            raise KauriError(
+                f"This change would write out {len(instructions):,} splits, and the limit is {MOST_WRITTEN_SPLITS}. "
+                "Prune or split the node at which the learner began, or one above it."
+            )
         return instructions
 
 

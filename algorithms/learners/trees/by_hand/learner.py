@@ -16,7 +16,6 @@ class HandTree(Learner):
 
     family = "Trees"
     aliases = ("UserClassifier",)
-    reference = "Ware, Frank, Holmes, Hall and Witten (2001), Interactive machine learning"
     accepts = Accepts("both")
 
     splits: Annotated[

@@ -87,6 +87,8 @@ def _input_of(question: Question, schema: Schema) -> int:
 def _code_of(label: str, attribute: Attribute) -> int:
     if label not in attribute.values:
         hint = nearest(label, attribute.values)
+        if label.startswith(("≤ ", "> ", "(")):
+            hint = " Discretize makes other intervals in each fold. Remove that step, and cut the number itself."
         raise KauriError(f"{wording.quoted(attribute.name)} has no label {wording.quoted(label)}.{hint}")
     return attribute.values.index(label)
 
