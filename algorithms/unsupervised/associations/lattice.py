@@ -102,6 +102,7 @@ class Lattice:
                 rule, left, both = rule[source], left[source], both[source]
                 last_dropped = self.items[left, place]
                 place_in_both = (self.items[both] == last_dropped[:, None]).argmax(axis=1)
-                left, both = self.subsets[left, place], self.subsets[both, place_in_both]
+                left = self.subsets[left, place].astype(np.int64)
+                both = self.subsets[both, place_in_both].astype(np.int64)
                 improves[rule[self.counts[both] / self.counts[left] >= confidence[rule]]] = False
         return improves

@@ -96,14 +96,14 @@ class StarSearch:
         while True:
             self._run.check()
             size, negative = self._kernels.narrow(rows, seed, star, size, start, batch)
-            yield Star(*(part[:size] for part in star)), negative
+            yield Star(star.boxes[:size], star.weights[:size], star.positives[:size], star.negatives[:size]), negative
             if negative < 0:
                 return
             start = negative + 1
 
     def _drop_covered(self) -> None:
         """Shorter sets of bits are quicker to count, which repays a new index now and then."""
-        if len(self._indexed) > max(2 * np.count_nonzero(self.uncovered), FEWEST_REINDEXED):
+        if len(self._indexed) > max(2 * int(np.count_nonzero(self.uncovered)), FEWEST_REINDEXED):
             every, self._indexed = self._all_positives, np.flatnonzero(self.uncovered)
             ranks, weights = every.ranks[self._indexed], every.layout.weights[self._indexed]
             self._rows = self._rows._replace(positives=RankIndex.of(ranks, weights, every.rank_starts, self._run))
