@@ -1,7 +1,9 @@
 """The terms of an additive model: tables of scores, by the bins of one input or of two."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,13 +29,13 @@ class TermGrid(Stored, tag="additive-grid"):
             require_shape(places, (int(bins.sizes[column]),), "a term's bins")
             require((places >= 0) & (places < len(places)), "a term's bins")
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         return tuple(int(places.max()) + 1 for places in self.places)
 
     @property
     def size(self) -> int:
-        return int(np.prod(self.shape))
+        return math.prod(self.shape)
 
     def cells(self, by_column: Bytes) -> Array:
         first, *others = (places[by_column[column]] for column, places in zip(self.columns, self.places, strict=True))
