@@ -4,6 +4,7 @@ import algorithms.export.bayes_sql
 import algorithms.export.boosting_sql
 import algorithms.export.leaf_sql
 import algorithms.export.linear_sql
+import algorithms.export.network_sql
 import algorithms.export.short_equation_sql
 import algorithms.export.wrapper_sql  # noqa: F401
 from algorithms.core import Model, Run, wording

@@ -31,7 +31,7 @@ class SqlAllowance:
         if characters > self._left:
             raise KauriError(
                 f"The SQL for this model would pass the limit of {MOST_CHARACTERS:,} characters. "
-                "Train a smaller model, or score a file instead."
+                "Score a file instead, or train a smaller model, such as Additive or GradientBoosting(bags=1)."
             )
 
 

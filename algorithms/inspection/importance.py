@@ -24,6 +24,12 @@ class ModelWithRows(NamedTuple):
     rows: Dataset
 
 
+class _RowFigures(NamedTuple):
+    losses: Floats  # by row
+    rises: Floats  # by attribute and row
+    absolute_rises: Floats  # likewise, of the loss's square root
+
+
 @dataclass(frozen=True, eq=False)
 class Importance:
     """By input, the highest rise first. The loss is the Brier score for a class, and the RMSE for a number."""
@@ -36,11 +42,12 @@ class Importance:
     loss_name: str
     loss: float  # before any shuffling
     rows: int
+    steady: Bools  # for a number: the absolute errors clearly rise, which one huge error cannot hide
 
     @property
     def matters(self) -> Bools:
-        """Whether the rise can be told from nothing."""
-        return self.lows > 0
+        """Whether chance cannot explain the rise."""
+        return (self.lows > 0) | (self.steady & (self.rises > 0))
 
 
 def shuffling_importance(trials: Sequence[ModelWithRows], run: Run) -> Importance:
@@ -64,17 +71,20 @@ def shuffling_importance(trials: Sequence[ModelWithRows], run: Run) -> Importanc
     donors = np.array([random.permutation(len(pool)) for _ in range(repeats)])
     starts = np.cumsum([0, *(len(trial.rows) for trial in trials)])
 
-    def try_one(place: int, part: Run) -> tuple[Floats, Floats]:
+    def try_one(place: int, part: Run) -> _RowFigures:
         own_donors = donors[:, starts[place] : starts[place + 1]]
         return _row_rises(trials[place], {i: pool.columns[i][own_donors] for i in measured}, unit, part)
 
-    losses, rises = zip(*run.map(try_one, range(len(trials)), quiet=True), strict=True)
+    losses, rises, absolute_rises = zip(*run.map(try_one, range(len(trials)), quiet=True), strict=True)
     loss = float(np.concatenate(losses) @ shares(pool.weights))
     mean, margin = _mean_and_margin(np.hstack(rises), pool.weights, _units(trials), len(used))
     figures = np.zeros((3, len(schema)))
     figures[:, used] = np.nan
     figures[:, measured] = mean, mean - margin, mean + margin
+    steady = np.zeros(len(schema), bool)
     if not schema.classes:
+        mean, margin = _mean_and_margin(np.hstack(absolute_rises), pool.weights, _units(trials), len(used))
+        steady[measured] = mean > margin
         figures = (np.sqrt(np.maximum(loss + figures, 0)) - np.sqrt(loss)) * unit
         loss = float(np.sqrt(loss)) * unit
     order = np.array(inputs, np.int64)[np.argsort(-figures[0, inputs], kind="stable")]
@@ -87,6 +97,7 @@ def shuffling_importance(trials: Sequence[ModelWithRows], run: Run) -> Importanc
         loss_name="Brier score" if schema.classes else "RMSE",
         loss=loss,
         rows=len(np.unique(pool.row_numbers)),
+        steady=steady[order],
     )
 
 
@@ -131,14 +142,14 @@ def _row_losses(model: Model, rows: Dataset, unit: float, run: Run) -> Floats:
     return losses
 
 
-def _row_rises(trial: ModelWithRows, shuffled: dict[int, Array], unit: float, run: Run) -> tuple[Floats, Floats]:
-    """Each row's loss, and its rise by attribute and row. `shuffled` has each attribute's values by repeat and row."""
+def _row_rises(trial: ModelWithRows, shuffled: dict[int, Array], unit: float, run: Run) -> _RowFigures:
+    """`shuffled` has each attribute's values by repeat and row."""
     model, rows = trial
     before, used = _row_losses(model, rows, unit, run), set(model.uses())
-    rises = np.zeros((len(shuffled), len(rows)))
+    rises, absolute_rises = np.zeros((2, len(shuffled), len(rows)))
     work = [(place, index) for place, index in enumerate(shuffled) if index in used]
     if not work:
-        return before, rises
+        return _RowFigures(before, rises, absolute_rises)
     # Many shuffled copies go into one call, since a call costs a large model more than a few rows do.
     repeats = len(next(iter(shuffled.values())))
     size = repeats * len(rows)
@@ -148,11 +159,16 @@ def _row_rises(trial: ModelWithRows, shuffled: dict[int, Array], unit: float, ru
         for copy, (_, index) in enumerate(batch):
             columns[index][copy * size : (copy + 1) * size] = shuffled[index].ravel()
         copies = rows.take(np.tile(np.arange(len(rows)), repeats * len(batch)))
-        after = _row_losses(model, replace(copies, columns=tuple(columns)), unit, run)
+        is_changed = np.concatenate([(shuffled[index] != rows.columns[index]).ravel() for _, index in batch])
+        after = np.tile(before, repeats * len(batch))
+        if is_changed.any():
+            after[is_changed] = _row_losses(model, replace(copies, columns=tuple(columns)).take(is_changed), unit, run)
         changes = after.reshape(len(batch), repeats, len(rows)) - before
         changes[np.abs(changes) <= 1e-9 * before + 1e-24] = 0  # rounding is no evidence
-        rises[[place for place, _ in batch]] = changes.mean(axis=1)
-    return before, rises
+        places = [place for place, _ in batch]
+        rises[places] = changes.mean(axis=1)
+        absolute_rises[places] = (np.sqrt(before + changes) - np.sqrt(before)).mean(axis=1)
+    return _RowFigures(before, rises, absolute_rises)
 
 
 def _mean_and_margin(rises: Floats, weights: Floats, units: Ints, attributes: int) -> tuple[Floats, Floats]:

@@ -144,7 +144,8 @@ def _decimals(known: Floats) -> int:
     for decimals in range(MOST_DECIMALS + 1):
         if np.allclose(known.round(decimals), known, rtol=1e-13, atol=0):
             return decimals
-    return max(3 - math.floor(math.log10(largest)), 0)
+    wanted = max(3 - math.floor(math.log10(largest)), 0)
+    return min(wanted, MOST_DECIMALS) if largest >= 0.01 else wanted
 
 
 def _digits(decimals: int) -> str:

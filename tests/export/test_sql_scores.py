@@ -23,11 +23,13 @@ EVERYWHERE = [
     (BOOSTING, "class"),
     (BOOSTING, "number"),
     ("Additive()", "number"),
+    ("MLP(epochs=3, hidden=[3])", "number"),
     ("LinearRegression()", "number"),
     ("ShortEquation()", "number"),
     (f"CostSensitive(base=Vote(members=[NaiveBayes(), Calibrated(base=Logistic()), C45()]), costs={COSTS})", "class"),
 ]
 IN_SQLITE = [
+    ("MLP(epochs=3, hidden=[3, 2])", "class"),
     ("Additive()", "class"),
     ("FisherDiscriminant()", "class"),
     ("ShortEquation()", "class"),

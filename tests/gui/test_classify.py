@@ -49,7 +49,7 @@ def test_open_train_read_save_and_score(user, tmp_path):
     assert user.sees("73.7%") and user.sees('always "good"') and user.sees("64.9%")
     assert user.exhibit("Confusion matrix").exhibit.counts.tolist() == [[14, 6], [9, 28]]
     user.click("Predictions")
-    assert user.column("Predictions", "Instance") == [str(number) for number in range(1, 58)]
+    assert user.column("Predictions", "Row") == [str(number) for number in range(1, 58)]
     assert len(user.column("Predictions", "p(good)")) == 57
     user.click("Errors only")
     assert len(user.column("Predictions", "Actual")) == 15

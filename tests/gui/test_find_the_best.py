@@ -89,7 +89,9 @@ def test_stop_keeps_the_best_so_far(searcher, monkeypatch, entered, when):
     )
     assert result.details() == "inner folds (optimistic), labor"
     assert user.sees(when) and user.sees("a little optimistic")
-    for page in ("Model", "Predictions", "Curves", "Text"):
+    user.click("Model")
+    assert user.column("Drivers", "Attribute") and user.sees("these figures can be too")
+    for page in ("Predictions", "Curves", "Text"):
         user.click(page)
     with user.naming(f"kept{workspace.SUFFIX}"):
         user.menu("File", "Save workspace")
@@ -106,6 +108,8 @@ def test_a_stopped_model_keeps_its_steps(searcher, monkeypatch):
     user.go("Classify/Regress")
     start_and_hold(user, monkeypatch, 3)
     user.click(user.tab.stop_button)
+    user.click("Model")
+    assert len(user.column("Drivers", "Attribute")) == 16
     save_model(user.context.result.model, user.folder / "kept.kauri")
     monkeypatch.undo()
     monkeypatch.setattr(auto, "portfolio", lambda *_: [ZeroR(), NaiveBayes(), C45()])

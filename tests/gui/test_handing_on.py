@@ -115,12 +115,16 @@ def test_old_results_leave_the_screen_and_bring_their_data_back(user):
 
 def test_a_workspace_restores_the_chooser_and_names_the_window(user):
     trained(user, "sample:tennis", "KNN(k=3)")
+    user.go("Ensembles")
+    user.type(user.tab.builder.chooser.edit, "RandomForest(members=7)")
     with user.naming("mine"):
         user.press("Ctrl+S")
     user.restart()
     user.open(user.folder / "mine.kauriws")
     user.go("Classify/Regress")
     assert user.tab.chooser.edit.text() == "KNN(k=3)" and user.window.windowTitle().startswith("mine.kauriws – ")
+    user.go("Ensembles")
+    assert user.tab.builder.require().members == 7 and user.tab.builder.kinds.current == "RandomForest"
     user.menu("Edit", "Undo Open the workspace")
     assert user.window.windowTitle() == "Kauri"
 

@@ -26,7 +26,7 @@ def test_a_rule_selects_its_rows_and_the_table_exports(user, tmp_path):
     ]
     assert "outlook = sunny and humidity = high" in (tmp_path / "rules.txt").read_text(encoding="utf-8")
     user.click("Predictions")
-    assert user.column("Predictions", "Instance") == ["1", "2", "8"]
+    assert user.column("Predictions", "Row") == ["1", "2", "8"]
 
 
 def test_long_rules_wrap_and_short_ones_do_not(user):

@@ -27,7 +27,7 @@ def test_the_student(user, tmp_path):
     user.go("Classify/Regress")
     user.click("Start")
     user.click("Predictions")
-    assert user.column("Predictions", "Instance") == [str(number) for number in range(1, 58)]
+    assert user.column("Predictions", "Row") == [str(number) for number in range(1, 58)]
     user.click("Model")
     assert diagram(user)
     before = user.context.result.model.predict(sample("labor"), quiet()).scores

@@ -5,6 +5,7 @@ from algorithms import C45, Filtered, Indicators, LinearRegression, Logistic, Ra
 from algorithms.core import Cancelled
 from algorithms.evaluation.evaluate import evaluate_model
 from algorithms.inspection import importance
+from algorithms.inspection.explain import drivers
 from algorithms.inspection.importance import ModelWithRows, shuffling_importance
 from tests.learners.trees.plain import by
 from tests.support import quiet, table
@@ -49,6 +50,15 @@ def shown(result, **settings):
 
 def reported(result):
     return " ".join(block.text for block in workings(Result.of(result), quiet(), 2) if isinstance(block, Paragraph))
+
+
+def test_one_huge_error_does_not_hide_a_driver():
+    x, noise, error = np.random.default_rng(0).normal(size=(3, 300))
+    y = 2 * x + error
+    model = LinearRegression().fit(table(x=x.tolist(), noise=noise.tolist(), y=y.tolist()), quiet())
+    x[0] = 25  # like a huge house that was sold for little
+    found = drivers(model, table(x=x.tolist(), noise=noise.tolist(), y=y.tolist()), quiet())
+    assert found.lows[0] < 0 and mattering(found) == {"x"}
 
 
 @pytest.mark.parametrize("learner", [C45(), RandomForest(members=15)], ids=str)

@@ -41,8 +41,9 @@ class Context(QObject):
     learner_offered = Signal(object)  # for the chooser of Classify/Regress
     method_offered = Signal(object)  # a result without a target, whose settings go to its own tab
     start_wanted = Signal(object)  # a learner to run there, whatever the chooser holds
-    chooser_restored = Signal()  # a workspace has changed `chooser_text`
+    chooser_restored = Signal()  # a workspace has changed `chooser_texts`
     place_wanted = Signal(str, str)  # the title of a tab, and of a page in it
+    view_wanted = Signal(str)  # the name of a view on the page Model, once that is open
     presenting_changed = Signal()
     file_wanted = Signal(str)  # data, a model or a workspace
     said = Signal(str)  # for the status bar
@@ -60,7 +61,7 @@ class Context(QObject):
         self.testing = Testing()
         self.measures: Mapping[str, str] = {}  # the headline measure chosen for a "class" or a "number"
         self.experiment = Experiment()
-        self.chooser_text = ""  # of Classify/Regress
+        self.chooser_texts: dict[str, str] = {}
         self.from_weka: set[str] = set()  # the learners and filters that were last asked for by Weka's name or scheme
         self.report_options = ReportOptions()  # those of the last report on this data
         self.unsaved = False  # whether saving a workspace would keep anything that is not kept yet
@@ -95,7 +96,13 @@ class Context(QObject):
     def workspace(self) -> Workspace:
         document = SavedDocument.of(self.document) if self.document else None
         return Workspace(
-            document, self.results, self.testing, self.experiment, measures=self.measures, chooser=self.chooser_text
+            document,
+            self.results,
+            self.testing,
+            self.experiment,
+            measures=self.measures,
+            chooser=self.chooser_texts.get("classify", ""),
+            other_choosers={tab: text for tab, text in self.chooser_texts.items() if tab != "classify"},
         )
 
     def submit(

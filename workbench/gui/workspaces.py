@@ -92,12 +92,16 @@ class Workspaces(QObject):
         context.submit("Opening the workspace", load, opened)
 
     def _take(self, workspace: Workspace, documents: list[Document], file: str | None) -> None:
-        context, other_file, other_chooser = self._context, file, workspace.chooser
+        context, other_file, other_choosers = (
+            self._context,
+            file,
+            {"classify": workspace.chooser, **workspace.other_choosers},
+        )
 
         def moved() -> None:
-            nonlocal other_file, other_chooser
+            nonlocal other_file, other_choosers
             self.file, other_file = other_file, self.file
-            context.chooser_text, other_chooser = other_chooser, context.chooser_text
+            context.chooser_texts, other_choosers = other_choosers, context.chooser_texts
             context.chooser_restored.emit()
             self.file_changed.emit()
 

@@ -50,6 +50,7 @@ class Workspace(Stored, tag="workspace"):
     earlier: tuple[SavedDocument, ...] = ()  # only in a copy for recovery: changed data that was open before
     measures: Mapping[str, str] = field(default_factory=dict)  # the headline measure chosen for a class or a number
     chooser: str = ""  # the text in the chooser of Classify/Regress
+    other_choosers: Mapping[str, str] = field(default_factory=dict)  # by tab
 
     def check(self) -> None:
         require(len({result.number for result in self.results}) == len(self.results), "the list of results")

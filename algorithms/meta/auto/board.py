@@ -42,7 +42,8 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
     @property
     def smallest_good(self) -> AutoCandidate | None:
         """The smallest model that is nearly as good as the best."""
-        good = [candidate for candidate in self.candidates if candidate.is_nearly_best]
+        last = max((place for place, each in enumerate(self.candidates) if each.is_nearly_best), default=-1)
+        good = self.candidates[: last + 1]  # whatever beats a good model is good too
         return min(good, key=lambda candidate: candidate.parts, default=None)
 
     def verdict(self, candidate: AutoCandidate) -> str:

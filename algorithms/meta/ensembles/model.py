@@ -139,8 +139,8 @@ class VotingModel(EnsembleModel):
             if not ballots.any():
                 headline = "No member knows."
         else:
-            details = [f"says {wording.number(value)}" for value in ballots[:, 0]]
-            low, high = wording.number(ballots[:, 0].min()), wording.number(ballots[:, 0].max())
+            details = [f"says {wording.amount(value)}" for value in ballots[:, 0]]
+            low, high = wording.amount(ballots[:, 0].min()), wording.amount(ballots[:, 0].max())
             headline = f"The members say from {low} to {high}; each adds its share of the mean."
         terms = list(map(Term, self.names, self._portions[:, None] * ballots, details))
         return Explanation(headline, self.outputs, terms, self.scale if classes else "sum")

@@ -137,7 +137,7 @@ def test_a_model_without_scores_is_one_point():
 def test_the_ranking_lists_rows_and_classes_by_score():
     result = evaluate(NaiveBayes(), mixed(), quiet(), cv=3)
     ranking = shown({"": result}, "Ranking", Class="high", Threshold=0.3)
-    scores = result.predictions.scores[np.array(column(ranking["Ranking"], "Instance")) - 1]
+    scores = result.predictions.scores[np.array(column(ranking["Ranking"], "Row")) - 1]
     assert scores[:, 2].tolist() == sorted(scores[:, 2], reverse=True)
     assert column(ranking["Ranking"], "Called").count(0) == (scores[:, 2] >= 0.3).sum()
     assert column(ranking["Ranking"], "Classes by probability")[0] == "high, middle, low"

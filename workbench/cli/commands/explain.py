@@ -12,7 +12,7 @@ from workbench.cli import arguments
 from workbench.cli.terminal import watched
 from workbench.state import records
 from workbench.state.records import Record
-from workbench.views.explaining.cases import NO_TURN, prediction_text
+from workbench.views.explaining.cases import NO_TURN, prediction_text, range_text
 from workbench.views.explaining.dependence import dependence_table
 from workbench.views.explaining.failures import failures_table
 from workbench.views.explaining.waterfall import waterfall
@@ -100,6 +100,8 @@ def _case(model: Model, data: Dataset | None, options: argparse.Namespace, run: 
     ]
     record: Record = {"base": found.base[0], "prediction": found.prediction[0], "reasons": reasons}
     parts = [f"Predicted: {prediction_text(model, found.rows, run.part(0))}", waterfall(found).text()]
+    if between := range_text(model, found.rows, found.prediction, run.part(0)):
+        parts.insert(1, between)
     if found.classes:
         changes = turn and {schema[index].name: schema[index].text(value) for index, value in turn.changes.items()}
         record |= {"class": found.classes[0], "decision": answer.decision}

@@ -71,6 +71,20 @@ class Chooser(QWidget):
         self._take(value)
         self._show_form()
 
+    def keep_in_workspace(self, key: str) -> None:
+        """From now on a workspace saves its text under that key, and restores it."""
+        self._workspace_key = key
+        self._restore_text()
+        self._context.chooser_restored.connect(self._restore_text)
+        self.edit.textChanged.connect(self._note_text)
+
+    def _restore_text(self) -> None:
+        if text := self._context.chooser_texts.get(self._workspace_key):
+            self.set_text(text)
+
+    def _note_text(self, text: str) -> None:
+        self._context.chooser_texts[self._workspace_key] = text
+
     def set_text(self, text: str) -> None:
         """As if typed, so it may be wrong; but `changed` is not sent."""
         self.edit.setText(text)

@@ -14,7 +14,7 @@ from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.explaining.case_form import CaseForm
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, row, split
-from workbench.views.explaining.cases import NO_TURN, far_text, prediction_text
+from workbench.views.explaining.cases import NO_TURN, far_text, prediction_text, range_text
 from workbench.views.explaining.waterfall import waterfall
 
 
@@ -108,11 +108,19 @@ class CasePanel(QWidget):
     def _show_reasons(self, found: Reasons) -> None:
         assert self._opened is not None
         self.reasons.show_exhibit(waterfall(found), self._scope)
-        self.turn_text.setVisible(bool(found.classes))
         if found.classes:
+            self.turn_text.show()
             model, background, code = self._opened.reasoner.model, self._opened.reasoner.background, self._code
             search = partial(smallest_turn, model, found.rows, background, found.largest_inputs(0), wanted=code)
             self._turning.ask(search, self._show_turn)
+        elif self._final and (self._says_answer or self.form.is_changed):
+            self._turning.ask(partial(range_text, self._final, found.rows, found.prediction), self._show_range)
+        else:
+            self._show_range("")
+
+    def _show_range(self, text: str) -> None:
+        self.turn_text.setText(text)
+        self.turn_text.setVisible(bool(text))
 
     def _show_turn(self, turn: Turn | None) -> None:
         self._turn = turn

@@ -36,10 +36,11 @@ def ask_and_write(context: Context, parent: QWidget, results: Sequence[Result]) 
         return
     options = context.report_options = form.options
     laid_out: dict[Picture, Drawing] = {}
+    others = tuple(context.results)
 
     def prepare(run: Run) -> Report:
         is_pdf(file)
-        report = report_on(results, run, options)
+        report = report_on(results, run, options, others)
         preload(picture.exhibit for picture in _pictures(report))
         return report
 

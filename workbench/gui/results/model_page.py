@@ -24,6 +24,7 @@ class ModelPage(Page):
         self._lighting = Latest(self, context.jobs, lambda _: self.views.panel.show_explanation(None))
         self.setLayout(column(self.views))
         context.selection_changed.connect(self._light)
+        context.view_wanted.connect(self._open_view)
 
     def show_results(self, results: Sequence[Result]) -> None:
         result = results[0]
@@ -34,6 +35,10 @@ class ModelPage(Page):
 
     def offered(self, result: Result) -> list[View]:
         return offered_views(result.model, result.evaluation)
+
+    def _open_view(self, name: str) -> None:
+        if self.isVisible():
+            self.views.choose(name)
 
     def _light(self) -> None:
         result = self._result

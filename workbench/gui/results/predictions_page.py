@@ -27,6 +27,7 @@ from workbench.gui.widgets.segments import Segments
 from workbench.state.reasoning import reasoner_of
 from workbench.state.results import Result
 from workbench.views.catalog import explanation_exhibits, main_view
+from workbench.views.explaining.cases import answer_with_range
 from workbench.views.explaining.own_values import with_own_values
 from workbench.views.results.best_rows import RANK, with_ranks
 from workbench.views.results.tables import prediction_table
@@ -143,7 +144,7 @@ class PredictionsPage(Page):
         by = f", by the model of fold {folds[place] + 1}" if folds is not None and folds.any() else ""
         if result.evaluation and result.evaluation.chose_model:
             by = " in an inner fold. The kept model says:"
-        self.heading.setText(f"Row {number}: predicted {predictions.answer_text(place)}{by}")
+        self.heading.setText(f"Row {number}: predicted {answer_with_range(predictions, place)}{by}")
 
         def explain(run: Run) -> tuple[OpenedCase, Explanation, list[Exhibit]]:
             model = result.scorer(place, run)

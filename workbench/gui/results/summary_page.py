@@ -23,6 +23,7 @@ from workbench.state.results import Result
 from workbench.views.catalog import views_of
 from workbench.views.results.comparison import comparison
 from workbench.views.results.summary import model_inputs, summary_exhibits
+from workbench.views.wrappers import leaderboard
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,17 @@ class SummaryPage(Page):
         test = button("Re-evaluate", lambda: self._act(actions.re_evaluate), help="Test it on a file")
         self._untested = boxed(row(test, button("Score a file", lambda: self._act(actions.score_file), role="primary")))
         self._untested.hide()
-        self._to_board = button("Leaderboard", lambda: context.place_wanted.emit("", "Model"), help="What Auto tried")
+        self._to_board = button("Leaderboard", self._open_board, help="What Auto tried")
         self._to_board.hide()
         about = "Add a result that gives each prediction a 90% range, without training again"
         self._ranges = button("Add ranges", lambda: self._act(actions.add_ranges), help=about)
         self._ranges.hide()
         self.tiles = Tiles(self._untested, self._to_board, self._ranges)
         self.setLayout(column(self.warnings, self.tiles, (self.panel, 1)))
+
+    def _open_board(self) -> None:
+        self.context.place_wanted.emit("", "Model")
+        self.context.view_wanted.emit(leaderboard.TITLE)
 
     def show_results(self, results: Sequence[Result]) -> None:
         judged = [self.context.judged(result) for result in results]

@@ -47,9 +47,7 @@ class ClassifyTab(Tab):
         self.chooser.set_value(self._offered)
         context.document_changed.connect(self._suit_data)
         self._suit_data()
-        self._restore_chooser()
-        context.chooser_restored.connect(self._restore_chooser)
-        self.chooser.edit.textChanged.connect(self._note_chooser)
+        self.chooser.keep_in_workspace("classify")
         # Queued, since the chooser takes its value after its text.
         self.chooser.edit.textChanged.connect(self._offer_editor, Qt.ConnectionType.QueuedConnection)
         self._offer_editor()
@@ -91,13 +89,6 @@ class ClassifyTab(Tab):
             self.editor = HandTreeEditor(self.context, self.chooser)
             self._body.addWidget(self.editor)
         self._body.setCurrentWidget(self.editor if wanted and self.editor else self.pane)
-
-    def _restore_chooser(self) -> None:
-        if self.context.chooser_text:
-            self.chooser.set_text(self.context.chooser_text)
-
-    def _note_chooser(self, text: str) -> None:
-        self.context.chooser_text = text
 
     def _suit_data(self) -> None:
         """The usual learner for the target, unless the user has put in another."""

@@ -29,6 +29,7 @@ class EnsemblesTab(Tab):
         line.addWidget(button("Start", self.start, icon="start", role="primary", help="Train and test (Ctrl+Enter)"))
         line.addWidget(stop_button(context))
         self.builder.entered.connect(self.start)
+        self.builder.chooser.keep_in_workspace("ensembles")
         self.fill(self.builder, (self.pane, 1))
 
     def start(self) -> None:

@@ -36,6 +36,7 @@ class UnsupervisedTab(Tab):
         self.chooser.line.addWidget(self.stop_button)
         self.chooser.edit.returnPressed.connect(self.start)
         self.chooser.set_value(first)
+        self.chooser.keep_in_workspace(first.command)
         self.fill(self.chooser, (self.pane, 1))
 
     def target(self, document: Document) -> str | None:

@@ -25,7 +25,16 @@ from workbench.state.headline import cautions
 from workbench.state.report import ReportOptions, quality
 from workbench.state.report.blocks import Block, Callout, Heading, Paragraph, Report, ReportTable
 from workbench.state.report.examples import examples
-from workbench.state.report.finding import beats, data_name, finding, meaning_text, merit_text, score_text, score_title
+from workbench.state.report.finding import (
+    beats,
+    data_name,
+    finding,
+    meaning_text,
+    merit_text,
+    score_text,
+    score_title,
+    scored_rows,
+)
 from workbench.state.report.workings import workings
 from workbench.state.results import Result
 from workbench.views.results.cautions import score_cautions
@@ -43,8 +52,13 @@ _KINDS: list[tuple[type | tuple[type, ...], str]] = [
 ]
 
 
-def report_on(results: Sequence[Result], run: Run, options: ReportOptions | None = None) -> Report:
-    """Several results are compared where they can be, and then each has a chapter."""
+def report_on(
+    results: Sequence[Result], run: Run, options: ReportOptions | None = None, others: Sequence[Result] = ()
+) -> Report:
+    """Several results are compared where they can be, and then each has a chapter.
+
+    A scored file has no test of its own. It takes that of its model, if that is among the `others`.
+    """
     options = options or ReportOptions()
     title = " ".join(options.title.split()) or usual_title(results)
     sources = wording.listing(dict.fromkeys(data_name(result.model.origin.data) for result in results), 3)
@@ -53,7 +67,10 @@ def report_on(results: Sequence[Result], run: Run, options: ReportOptions | None
     blocks: list[Block] = [Heading(title, 1), Paragraph(made, "aside")]
     blocks += [Paragraph(line.strip()) for line in options.notes.splitlines() if line.strip()]
     if len(results) == 1:
-        blocks += _chapter(results[0], run, 2, _findings(results), with_gains=True)
+        tested = _test_behind(results[0], others)
+        new_rows = _new_rows(results[0], run.part(0, quiet=True)) if tested else []
+        subject = tested or results[0]
+        blocks += _chapter(subject, run, 2, _findings([subject]), new_rows, with_gains=True)
         if options.with_code:
             blocks += _repeating(results[0], 2)
     else:
@@ -72,7 +89,7 @@ def report_on(results: Sequence[Result], run: Run, options: ReportOptions | None
             )
         for result in dict.fromkeys([*grouped, *alone]):
             blocks.append(Heading(_method(result), 2))
-            blocks += _chapter(result, run.part(1 / len(results)), 3, (), with_gains=result in alone)
+            blocks += _chapter(result, run.part(1 / len(results)), 3, (), (), with_gains=result in alone)
             if options.with_code:
                 blocks += _repeating(result, 3)
     return Report(title, blocks)
@@ -105,13 +122,36 @@ def _method(result: Result) -> str:
     return wording.shorten(_plain_name(result), 100) + (f" ({kind})" if kind else "")
 
 
-def _chapter(result: Result, run: Run, level: int, findings: Sequence[Finding], *, with_gains: bool) -> list[Block]:
+def _test_behind(result: Result, others: Sequence[Result]) -> Result | None:
+    if result.evaluation or result.predictions is None:
+        return None
+    return next((each for each in others if each.evaluation and each.model is result.model), None)
+
+
+def _new_rows(scored: Result, run: Run) -> list[Block]:
+    blocks: list[Block] = [Heading("The new rows", 2), *scored_rows(scored)]
+    ranked, predictions, budget = scored.ranked(run), scored.predictions, scored.model.origin.budget
+    if ranked and predictions and budget:
+        chosen = predictions.scores[ranked.ranks <= budget.rows, predictions.classes.index(budget.positive)]
+        blocks.append(
+            Paragraph(
+                f"The list marks the best {wording.count(len(chosen), 'row')}. The model expects about "
+                f"{chosen.sum():,.0f} of them to be {wording.quoted(budget.positive or '')}."
+            )
+        )
+    return [*blocks, *(Callout(line, "warning") for line in _warnings(scored, ()))]
+
+
+def _chapter(
+    result: Result, run: Run, level: int, findings: Sequence[Finding], new_rows: Sequence[Block], *, with_gains: bool
+) -> list[Block]:
     """What bears on the score stands beside it, and the other warnings wait near the end."""
     doubts = score_cautions(result.evaluation) if result.evaluation else []
     blocks = [*finding(result), *_checked(findings), *(Callout(line, "warning") for line in doubts)]
     warnings = _warnings(result, [*doubts, *(each.text for each in findings[:MOST_FINDINGS])])
     if warnings:
         blocks.append(Paragraph(f"Before relying on this, read the {wording.count(len(warnings), 'warning')} below."))
+    blocks += new_rows
     if evaluation := result.evaluation:
         blocks += quality.best_rows(evaluation, run.part(0, quiet=True), level)
         blocks += quality.costs(evaluation, level)

@@ -74,7 +74,10 @@ def _story(predictions: Predictions, place: int) -> str:
     decision, actual, target = predictions.decisions[place], predictions.actual[place], predictions.target
     if not predictions.classes:
         truth = "" if math.isnan(actual) else f", and it really was {value_text(actual, target)}"
-        return f"{row}: the model says {value_text(decision, target)}{truth}."
+        said = value_text(decision, target)
+        if predictions.low is not None and predictions.high is not None and not math.isnan(predictions.low[place]):
+            said += f" ({value_text(predictions.low[place], target)} to {value_text(predictions.high[place], target)})"
+        return f"{row}: the model says {said}{truth}."
     scores = predictions.scores[place]
     enough = ", enough to act on" if scores[decision] < scores.max() - 0.01 else ""
     chance = f" (chance {scores[decision]:.0%}{enough})" if decision >= 0 else ""

@@ -233,7 +233,7 @@ def _rows_tested(evaluation: Evaluation) -> tuple[str, str]:
 
 
 def _untested(result: Result) -> list[Block]:
-    origin, target, predictions = result.model.origin, result.model.schema.target, result.predictions
+    origin, target = result.model.origin, result.model.schema.target
     lead = (
         f"This model predicts {wording.quoted(target.name)}. It learnt from {wording.count(origin.rows, 'row')} of "
         f"{wording.quoted(data_name(origin.data))}, and reads {wording.count(len(result.model.uses()), 'column')}."
@@ -244,14 +244,19 @@ def _untested(result: Result) -> list[Block]:
         caveat += f" The baseline to beat is always {commonest}: about {max(origin.prior):.0%} of its training rows."
     elif origin.prior and not target.values:
         caveat += f" The baseline to beat is always the average, {value_text(origin.prior[0], target)}."
-    blocks: list[Block] = [Paragraph(lead, "lead"), Paragraph(caveat)]
+    return [Paragraph(lead, "lead"), Paragraph(caveat), *scored_rows(result)]
+
+
+def scored_rows(result: Result) -> list[Block]:
+    """What the model said about a file of new rows."""
+    target, predictions = result.model.schema.target, result.predictions
     if predictions is None or result.tested is None or not len(predictions):
-        return blocks
+        return []
     scored = f"It scored {wording.count(len(predictions), 'row')} of {wording.quoted(data_name(result.tested.name))}:"
     if not predictions.classes:
         values = (value_text(value, target) for value in np.quantile(predictions.decisions, [0, 0.5, 1]))
-        return [*blocks, Paragraph(scored), KeyFigures([*zip(values, ["lowest", "middle", "highest"], strict=True)])]
+        return [Paragraph(scored), KeyFigures([*zip(values, ["lowest", "middle", "highest"], strict=True)])]
     counts, names = np.bincount(predictions.decisions + 1), ["don't know", *predictions.classes]
     order = np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MOST_CLASSES_LISTED)]
     rows = [[names[at], f"{counts[at]:,}", wording.percent(counts[at] / len(predictions))] for at in order]
-    return [*blocks, Paragraph(scored), ReportTable(["Prediction", "Rows", "Share"], rows)]
+    return [Paragraph(scored), ReportTable(["Prediction", "Rows", "Share"], rows)]

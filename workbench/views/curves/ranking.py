@@ -42,7 +42,7 @@ def _rows(entrant: Entrant, threshold: float, ranks: Ints) -> Table:
 
     columns = [
         Column("Rank", np.arange(1, len(order) + 1), "whole"),
-        Column("Instance", predictions.row_numbers[order], "whole", "The row's number in the data, from 1."),
+        Column("Row", predictions.row_numbers[order], "whole", "The row's number in the data, from 1."),
         *(Column.of(attribute, values[order]) for attribute, values in predictions.identifiers),
         Column("Score", scores, "probability"),
         Column("Called", (scores < threshold).astype(np.int32), labels=[classes[entrant.positive], other]),

@@ -37,8 +37,8 @@ def failures_table(found: Failures, target: Attribute) -> Table:
     ]
     overall = Column("", [found.error / unit], style).cell(0)
     note = (
-        f"{name} of all the rows: {overall}. One half of the held-out rows finds the segments, "
-        f"and the other {wording.count(found.rows, 'row')} measure their errors."
+        f"One half of the held-out rows finds the segments, and the other {wording.count(found.rows, 'row')} "
+        f"measure their errors. {name} of all of these: {overall}."
     )
     if not any(segment.is_clear for segment in segments):
         note = f"No segment is clearly worse than the other rows. {note}"

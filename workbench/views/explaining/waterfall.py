@@ -48,6 +48,8 @@ class Waterfall(Exhibit):
     def table(self) -> Table:
         rungs = self.rungs(len(self.names) + 2)
         amounts = np.array([rung.end if rung.is_total else rung.end - rung.start for rung in rungs])
+        if self.target.is_coded:  # in percentage points, as the note says
+            amounts = (100 * amounts).round(2) + 0.0
         columns = [Column("Reason", [rung.name for rung in rungs]), Column("Amount", amounts, "number")]
         return Table(self.title, columns, self.note, highlight=[len(rungs) - 1])
 
@@ -74,7 +76,7 @@ def waterfall(found: Reasons, row: int = 0) -> Waterfall:
     else:
         note = f"How each value moves the predicted {target.name}."
     if "sampling" in found.methods:
-        note += " The amounts are estimated by sampling."
+        note += f" The amounts are {'estimated' if len(found.methods) == 1 else 'partly estimated'} by sampling."
     names = [wording.equals(found.attributes[place], found.value_text(row, place)) for place in order]
     amounts = found.amounts[row, order].tolist()
     return Waterfall(TITLE, note, target, names, amounts, float(found.base[row]), float(found.prediction[row]))

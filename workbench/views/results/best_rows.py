@@ -47,7 +47,7 @@ class BestRows:
             (_rows(outcome.found_at_random), "if chosen at random"),
         ]
         if self.budget.only_counts:
-            return [*figures, (wording.percent(outcome.found / outcome.rows, 0), "of the chosen rows")]
+            return [*figures, (wording.percent(outcome.found / outcome.rows), f"of the chosen are {label}")]
         return [
             (wording.amount(outcome.total), "return"),
             (wording.amount(outcome.total_at_random), "return at random"),

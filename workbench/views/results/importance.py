@@ -13,11 +13,13 @@ from algorithms.inspection.answers import in_model_columns
 from algorithms.inspection.importance import MOST_ROWS, Importance, ModelWithRows, shuffling_importance
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.results.importance_chart import importance_chart, importance_table
+from workbench.views.results.retraining import winners_trained_on
 
 NAME = "Drivers"
 DEPENDENCE_CHOICE = "Input"
 METHODS = SHUFFLING, SPLITS = "shuffling held-out rows", "splits on training rows"
 MOST_FOLDS = 200
+MOST_FOLDS_AFTER_STOP = 3
 ROWS_WORTH_TRAINING_FOR = 2000  # where the folds' models were too large to keep
 NO_HELD_OUT_ROWS = (
     "There are no held-out rows to measure importance on. On the training rows, even a useless attribute can look "
@@ -35,6 +37,8 @@ def held_out_importance(model: Model, evaluation: Evaluation | None, viewer: Vie
     run = viewer.run.part(seed=evaluation.seed if evaluation else model.origin.seed, quiet=True)
 
     def work() -> Importance | None:
+        if evaluation and evaluation.chose_model:
+            return shuffling_importance(_trials_of_winners(evaluation, run.part(0.7)), run.part(0.3))
         if evaluation and len(evaluation.folds):
             return shuffling_importance(_fold_trials(evaluation, run.part(0.5)), run.part(0.5))
         if evaluation and evaluation.protocol.mode == "test":
@@ -47,7 +51,7 @@ def held_out_importance(model: Model, evaluation: Evaluation | None, viewer: Vie
 
 
 def caution_text(evaluation: Evaluation | None) -> str:
-    if evaluation and (evaluation.is_flattered or evaluation.protocol.filters_on_all):
+    if evaluation and (evaluation.is_flattered or evaluation.chose_model or evaluation.protocol.filters_on_all):
         return "The test is optimistic, so these figures can be too."
     return ""
 
@@ -61,6 +65,19 @@ def _build(model: Model, evaluation: Evaluation | None, own: View | None, viewer
     table, chart = importance_table(found, caution_text(evaluation)), importance_chart(found)
     table = replace(table, opens=("dependence", DEPENDENCE_CHOICE))
     return [table] if chart is None else [table, chart]
+
+
+def _trials_of_winners(evaluation: Evaluation, run: Run) -> list[ModelWithRows]:
+    data = evaluation.data
+    assert data is not None
+    folds = evaluation.protocol.folds(data, run.part(0))
+    count = min(len(folds), MOST_FOLDS_AFTER_STOP, math.ceil(ROWS_WORTH_TRAINING_FOR * len(folds) / len(data)))
+
+    def trial(place: int, part: Run) -> ModelWithRows:
+        model = winners_trained_on(evaluation.model, data.take(folds[place].training), part)
+        return ModelWithRows(model, in_model_columns(model, data.take(folds[place].test), part.part(0)))
+
+    return run.map(trial, range(len(folds) - count, len(folds)))  # by time, the last train on the most
 
 
 def _fold_trials(evaluation: Evaluation, run: Run) -> list[ModelWithRows]:

@@ -19,7 +19,7 @@ def verdicts(found: Importance) -> list[str]:
 
 def method_text(found: Importance) -> str:
     return (
-        f"How much the {found.loss_name} ({wording.number(found.loss, 3)}, lower is better) rises on "
+        f"How much the {found.loss_name} ({wording.amount(found.loss, 3)}, lower is better) rises on "
         f"{wording.count(found.rows, 'held-out row')} when an attribute's values are shuffled."
     )
 
@@ -27,8 +27,10 @@ def method_text(found: Importance) -> str:
 def verdict_text(found: Importance, most_names: int) -> str:
     words = verdicts(found)
     sentences = [] if MATTERS in words else ["No attribute clearly matters on these rows."]
+    if (found.matters & ~(found.lows > 0)).any():
+        sentences.append("A few large errors widen the intervals, so the verdicts also use the absolute errors.")
     openings = {
-        UNCLEAR: "Cannot be told from nothing",
+        UNCLEAR: "No clear effect",
         UNUSED: "Not used",
         UNMEASURED: "Not measured, since there are so many",
     }
@@ -52,7 +54,7 @@ def importance_table(found: Importance, caution: str) -> Table:
         Column("Rise", _rounded(found, found.rises)[order], "number", f"In the {found.loss_name}."),
         Column("From", _rounded(found, found.lows)[order], "number", INTERVAL_HELP),
         Column("To", _rounded(found, found.highs)[order], "number", INTERVAL_HELP),
-        Column("Verdict", [words[place] for place in order], help="It matters if its whole interval is above 0."),
+        Column("Verdict", [words[place] for place in order], help="It matters if chance cannot explain the rise."),
     ]
     note = " ".join(filter(None, [caution, method_text(found), verdict_text(found, 3)]))
     return Table("Drivers", columns, note)

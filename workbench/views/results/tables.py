@@ -65,7 +65,7 @@ def fold_table(evaluation: Evaluation) -> Table:
 
 def prediction_table(predictions: Predictions) -> Table:
     target = predictions.target
-    columns = [Column("Instance", predictions.row_numbers, "whole", "The row's number in the data, from 1.")]
+    columns = [Column("Row", predictions.row_numbers, "whole", "The row's number in the data, from 1.")]
     columns += [Column.of(attribute, values) for attribute, values in predictions.identifiers]
     if predictions.folds is not None and predictions.folds.any():
         columns.append(Column("Fold", predictions.folds + 1, "whole"))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,7 +38,10 @@ def is_readable(model: AutoModel) -> bool:
 def _auto_views(model: AutoModel) -> list[View]:
     """Whoever asked for a readable model wants to see it first."""
     own = View(TITLE, lambda _: [board_picture(model, f"{tried_text(model.board)} {FLATTERS}")], key="leaderboard")
-    return [*views_of(model.base), own] if is_readable(model) else [own, *views_of(model.base)]
+    if is_readable(model):
+        return [*views_of(model.base), own]
+    about_mix = ("members", "shared_errors")  # the leaderboard already names the members
+    return [own, *(replace(view, minor=True) if view.key in about_mix else view for view in views_of(model.base))]
 
 
 @exhibit_so_far.register
@@ -65,7 +68,7 @@ def board_picture(model: AutoModel, note: str) -> BoardPicture:
 
 def _name(candidate: AutoCandidate) -> str:
     """With a space before its options, where a narrow cell can wrap."""
-    return candidate.learner.removesuffix("()").replace("(", " (", 1)
+    return candidate.learner.removesuffix("()").replace("(", " (")
 
 
 def _table(board: Leaderboard, loss: Criterion) -> Table:
