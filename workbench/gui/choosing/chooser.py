@@ -81,6 +81,7 @@ class Chooser(QWidget):
     def _restore_text(self) -> None:
         if text := self._context.chooser_texts.get(self._workspace_key):
             self.set_text(text)
+            self.changed.emit()
 
     def _note_text(self, text: str) -> None:
         self._context.chooser_texts[self._workspace_key] = text

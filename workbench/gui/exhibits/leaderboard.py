@@ -19,7 +19,7 @@ class BoardWidget(ExhibitWidget):
         )
         self._readable_button = button(
             "Find a readable model",
-            lambda: self._start(Auto(readable=True)),
+            self._find_readable,
             help="Search for one small tree, rule list or equation",
         )
         self._table.activated.connect(self._open)
@@ -55,6 +55,10 @@ class BoardWidget(ExhibitWidget):
             self._start(registry.parse(self._learners[place], Learner))
         except KauriError as error:
             self.scope.context.banner.fail(error)
+
+    def _find_readable(self) -> None:
+        self.scope.context.view_wanted.emit("")  # so that the new model opens on its own first view
+        self._start(Auto(readable=True))
 
     def _start(self, learner: Learner) -> None:
         context, source = self.scope.context, self.scope.source
