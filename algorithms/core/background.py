@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, Floats, read_only, shares
 from algorithms.core.dataset import Dataset, blank_column
+from algorithms.core.run import Run
 
 ROWS = 64
 MOST_GROUPS = 8
@@ -18,7 +19,7 @@ TILTING_ROUNDS = 8
 STIFFNESS = 0.003  # keeps the weights near 1 where no weights could reach the average
 
 
-def background_of(data: Dataset) -> Dataset:
+def background_of(data: Dataset, run: Run) -> Dataset:
     """The rows are put in groups of similar targets. In each group, every input gets evenly spread values of its own.
 
     The values are dealt to the made-up rows at random, input by input. Only the groups tie the inputs together.
@@ -29,10 +30,14 @@ def background_of(data: Dataset) -> Dataset:
     while groups > 1 and len(data) < groups * SMALLEST_GROUP:
         groups //= 2
     schema, inputs = data.schema.for_model, data.schema.inputs
-    values = np.sort(data.matrix(inputs, drawn).reshape(groups, len(drawn) // groups, len(inputs)), axis=1)
     # Each group starts at another offset, so that together they also reach the rare values.
     offsets = ((random.permutation(groups) + 0.5) * DRAWN_PER_ROW / groups).astype(np.int64)
-    spread = np.array([group[offset::DRAWN_PER_ROW] for group, offset in zip(values, offsets, strict=True)])
+    ranks = offsets[:, None] + np.arange(0, len(drawn) // groups, DRAWN_PER_ROW)
+    spread = np.empty((*ranks.shape, len(inputs)))
+    for place, index in enumerate(inputs):
+        run.check()
+        values = np.sort(data.numbers(index, drawn).reshape(groups, -1), axis=1)
+        spread[:, :, place] = np.take_along_axis(values, ranks, axis=1)
     dealt = random.permuted(spread, axis=1).reshape(ROWS, len(inputs))
     columns = [blank_column(attribute, ROWS) for attribute in schema.attributes]
     for index, column in zip(inputs, dealt.T, strict=True):
@@ -42,12 +47,12 @@ def background_of(data: Dataset) -> Dataset:
     return Dataset(schema, tuple(columns), np.ones(ROWS), np.arange(1, ROWS + 1, dtype=np.int64))
 
 
-def weighted_background(data: Dataset, answers: Callable[[Dataset], Floats], is_slow: bool) -> Dataset:
+def weighted_background(data: Dataset, answers: Callable[[Dataset], Floats], is_slow: bool, run: Run) -> Dataset:
     """Dealing the values out shifts a model's mean answer. Weights on the made-up rows bring it back to the real one.
 
     A slow model compares each row with all the training rows, so it is asked about fewer.
     """
-    background = background_of(data)
+    background = background_of(data, run)
     most = int(np.clip(MOST_PAIRS // len(data), ROWS, MOST_AVERAGED)) if is_slow else MOST_AVERAGED
     if len(data) > most or not data.usable().any():
         real = replace(data.take(_evenly_drawn(data, most)), weights=np.ones(most))
@@ -81,4 +86,4 @@ def _evenly_drawn(data: Dataset, count: int) -> Array:
         usable, data = np.arange(len(data)), replace(data, weights=np.ones(len(data)))
     order = usable[np.argsort(data.target[usable], kind="stable")]
     ends = np.cumsum(data.weights[order] / data.weights[order].max())
-    return order[np.searchsorted(ends, (np.arange(count) + 0.5) / count * ends[-1])]
+    return np.asarray(order[np.searchsorted(ends, (np.arange(count) + 0.5) / count * ends[-1])])

@@ -104,7 +104,7 @@ class Model(Stored):
     def with_ranges(self, training: Dataset, run: Run) -> "Model":
         """For a model that will meet new rows, so that it can tell how they differ from its own."""
         quiet = run.part(0, quiet=True)
-        background = weighted_background(training, lambda rows: self.score(rows, quiet), self.keeps_rows)
+        background = weighted_background(training, lambda rows: self.score(rows, quiet), self.keeps_rows, quiet)
         return replace(self, origin=replace(self.origin, ranges=ranges_of(training), background=background))
 
     def with_budget(self, budget: Budget | None) -> "Model":

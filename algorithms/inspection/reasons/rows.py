@@ -109,7 +109,7 @@ def background_for(model: Model, rows: Dataset | None) -> Dataset:
         return model.origin.background
     if rows is None or not len(rows):
         raise KauriError("This model does not know what its training data looked like. Score a file with it first.")
-    return background_of(rows)
+    return background_of(rows, Run())
 
 
 def class_code(model: Model, label: str | None) -> int | None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core import Accepts, Dataset, Floats, KauriError, Learner, Option, Run
+from algorithms.core import Accepts, Array, Dataset, Floats, KauriError, Learner, Option, Run
 from algorithms.core.arrays import divided
 from algorithms.core.blocks import Fold
 from algorithms.core.loss_curve import LossesSoFar
@@ -115,7 +115,7 @@ def _averaged(problem: Problem, bags: Sequence[TermBag], run: Run) -> tuple[Floa
     grids, firsts = bags[0].grids, first_cells(bags[0].grids)
     by_bag = np.array([bag.values.T for bag in bags])
     tables = [by_bag[:, firsts[term] : firsts[term + 1]] for term in range(len(grids))]
-    weights = []
+    weights: list[Array] = []
     for grid, table in zip(grids, tables, strict=True):
         run.check()
         weights.append(np.bincount(grid.cells(problem.by_column), problem.weights, grid.size))

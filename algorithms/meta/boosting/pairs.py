@@ -35,7 +35,8 @@ def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats,
 
     def gains_of(start: int, _: Run) -> Floats:
         some = grids[start : start + PAIRS_AT_A_TIME]
-        return propose(all_cells(some, by_column), derivatives, TermLayout.of(some, problem), TermPace())[1].max(axis=0)
+        by_output = propose(all_cells(some, by_column), derivatives, TermLayout.of(some, problem), TermPace())[1]
+        return np.asarray(by_output.max(axis=0))
 
     gains = np.concatenate(run.map(gains_of, range(0, len(grids), PAIRS_AT_A_TIME)))
     stumps = np.array([math.sqrt(grid.size) for grid in grids]) * len(grids) * problem.loss.outputs

@@ -39,7 +39,7 @@ class TermGrid(Stored, tag="additive-grid"):
 
     def cells(self, by_column: Bytes) -> Array:
         first, *others = (places[by_column[column]] for column, places in zip(self.columns, self.places, strict=True))
-        return first * self.shape[1] + others[0] if others else first
+        return np.asarray(first * self.shape[1] + others[0] if others else first)
 
 
 @dataclass(frozen=True, eq=False)

@@ -179,4 +179,4 @@ def _origin(model: ClusterModel, raw: Dataset, run: Run) -> Origin:
     """With what it takes to warn of far rows, and to give reasons for a row's cluster."""
     some = raw.take(np.flatnonzero(raw.weights > 0)[:: len(raw) // JUDGED_ROWS + 1])
     prior = tuple((model.sizes / model.sizes.sum()).tolist())
-    return Origin(prior=prior, ranges=ranges_of(raw), background=background_of(model.labelled(some, run)))
+    return Origin(prior=prior, ranges=ranges_of(raw), background=background_of(model.labelled(some, run), run))
