@@ -61,6 +61,26 @@ def test_a_clustering_is_named_selected_repeated_and_kept_in_a_workspace(user, k
     assert user.column("Rows", "cluster")[:50] == ["small"] * 50
 
 
+def test_a_loaded_clustering_assigns_the_rows_of_a_file(user, kauri, tmp_path):
+    kauri(
+        "cluster",
+        "sample:iris",
+        "--method",
+        "KMeans(k=2, starts=2)",
+        "--target",
+        "class",
+        "--output",
+        tmp_path / "m.kauri",
+    )
+    sample("iris").to_frame().iloc[[0, 149], [3, 2, 1, 0]].to_csv(tmp_path / "new.csv", index=False)
+    user.open(tmp_path / "m.kauri")
+    with user.naming("new.csv"):
+        user.click("Score a file")
+    user.wait()
+    assert user.column("Predictions", "Predicted") == ["cluster 2", "cluster 1"]
+    user.click_item(user.exhibit("Predictions").view, 0)
+
+
 def test_too_many_clusters_are_mended_by_a_click(user):
     user.open("sample:tennis")
     user.go("Cluster")

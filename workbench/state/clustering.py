@@ -10,6 +10,15 @@ from workbench.state.document import Document
 from workbench.state.results import Result
 
 
+def suggested_comparison(document: Document) -> str | None:
+    """A target that the user has chosen or that a step needs, but not the last attribute that a file opens with."""
+    if not document.data.schema.has_target:
+        return None
+    target = document.data.schema.target
+    is_chosen = document.recipe.options.target or target.original_name != document.reading.data.schema.target_name
+    return target.name if is_chosen or any(step.supervised for step in document.filters) else None
+
+
 def before_cluster_column(document: Document) -> Document:
     """Without a last step that adds clusters, or else the next clusters would only repeat those."""
     has_column = document.steps and isinstance(document.steps[-1].filter, AddCluster)

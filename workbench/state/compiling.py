@@ -6,9 +6,11 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
+
 import algorithms
 from algorithms import registry
-from algorithms.core import Learner
+from algorithms.core import Attribute, Dataset, Learner, Run
 from algorithms.core.rehearsal import rehearse_type
 
 FIRST = ("C45", "M5")  # what the chooser starts on
@@ -28,6 +30,8 @@ def compile_all() -> None:
         for task in ("class", "number"):
             if kind.accepts.target in (task, "both"):
                 rehearse_type(kind, task)
+    rows = Dataset.of([(Attribute("x"), np.arange(4.0))]).with_target(None)
+    algorithms.KMeans(k=2, starts=1).cluster(rows, Run())  # which has the kernels of all clusterers
 
 
 if __name__ == "__main__":

@@ -90,6 +90,9 @@ class Clusterer(Unsupervised[ClusterModel]):
         if texts := [each.name for each in rows.schema.attributes if each.kind == "string" and not each.identifier]:
             run.warn(f"Left out {wording.listing(texts)}: free text is not used for clusters.")
 
+        if leak := next(filter(None, (stage.leak for stage in data.stages)), ""):
+            run.warn(f"Because {leak}, the clusters agree with it better than they should.")
+
         def again(other: Points, part: Run) -> Partition:
             return self.again(partition, len(points) > JUDGED_ROWS, other, part)
 

@@ -98,7 +98,7 @@ class _Totals:
         if rows.label_count:
             starts = np.arange(len(rows) + 1, dtype=np.int32) * rows.codes.shape[1]
             marks = csc_array((np.ones(rows.codes.size), rows.codes.ravel(), starts), (rows.label_count, len(rows)))
-            self._tallies += (marks @ weights).T
+            self._tallies += np.asarray(marks @ weights).T
 
     def mixture(self, least_variances: Floats) -> Mixture:
         means = divided(self._sums, self.sizes[:, None], 0)

@@ -61,7 +61,7 @@ def reassign(
             continue
         moved += 1
         assigned[row] = new
-        for cluster, sign in ((np.int64(old), -1), (np.int64(new), 1)):
+        for cluster, sign in ((old + 0, -1), (new, 1)):  # + 0 gives both the same type
             if cluster >= 0:
                 weight = sign * weights[row]
                 members[cluster] += sign

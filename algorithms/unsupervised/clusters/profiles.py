@@ -58,6 +58,8 @@ class Profile(Stored, tag="cluster-profile"):
         own, usual = self.means[cluster, column], self.overall[column]
         if attribute.is_nominal:
             often = "mostly" if own > 0.5 else "more often"
+            if own == 1:
+                often = "always"
             label = wording.equals(attribute.name, attribute.values[column])
             words = f"{often} {label} ({wording.percent(own, 0)}, overall {wording.percent(usual, 0)})"
         else:

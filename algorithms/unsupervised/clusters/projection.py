@@ -51,4 +51,5 @@ class MapProjection:
         by_labels = [2 * np.square(self.label_loadings[labels, direction]).sum() for labels in points.label_slices]
         parts = np.append(np.square(self.number_loadings[:, direction]), by_labels)
         order = np.argsort(-parts, kind="stable")[:2]
-        return order[parts[order] > parts.max() / 4]
+        leading: Ints = order[parts[order] > parts.max() / 4]
+        return leading

@@ -9,7 +9,7 @@ from sklearn.cluster import DBSCAN as PeerDBSCAN
 from sklearn.cluster import KMeans as PeerKMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from algorithms import DBSCAN, EM, Hierarchical, KauriError, KMeans, registry
+from algorithms import DBSCAN, EM, Discretize, Hierarchical, KauriError, KMeans, registry
 from algorithms.core.options import Configurable
 from algorithms.unsupervised.clusters import hierarchical, k_means
 from algorithms.unsupervised.clusters.points import Points
@@ -33,7 +33,7 @@ def test_the_worked_example_of_the_manual():
     data = table(age=[20, 30, 50, 60], pays=["card", "card", "cash", "cash"]).with_target(None)
     model = KMeans(k=2).fit(data, quiet())
     assert model.facts()["sse"] == pytest.approx(4 * (5 / 40) ** 2)
-    assert "low age (25, overall 40)" in model.words() and "mostly pays = card (100%, overall 50%)" in model.words()
+    assert "low age (25, overall 40)" in model.words() and "always pays = card (100%, overall 50%)" in model.words()
     new = table(age=[45, 20], pays=["card", None])
     assert set(model.predict(new, quiet()).predicted) == {model.predict(data, quiet()).predicted[0]}
 
@@ -97,6 +97,12 @@ def test_three_clear_clusters_are_found_unasked_and_random_rows_are_said_to_have
     for matrix in (random.random((150, 2)), random.normal(size=(150, 3)) + random.normal(size=(150, 1))):
         text = method.fit(rows_of(matrix), quiet(jobs=1)).describe()
         assert "no real clusters" in text or "no separate clusters" in text
+
+
+def test_a_step_that_has_read_the_class_is_said_to_flatter_the_comparison():
+    run = quiet()
+    KMeans(k=3, starts=1).fit(sample("iris"), run, filters=[Discretize(method="mdl")])
+    assert "agree with it better than they should" in run.warnings[0]
 
 
 def test_bad_input_is_refused_in_plain_words(monkeypatch):

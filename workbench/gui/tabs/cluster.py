@@ -16,7 +16,7 @@ from workbench.gui import opening
 from workbench.gui.context import Context
 from workbench.gui.tabs.unsupervised import UnsupervisedTab
 from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, row
-from workbench.state.clustering import before_cluster_column, with_cluster_column
+from workbench.state.clustering import before_cluster_column, suggested_comparison, with_cluster_column
 from workbench.state.document import Document
 from workbench.state.results import Result
 
@@ -55,16 +55,13 @@ class ClusterTab(UnsupervisedTab):
             self.compared.setCurrentIndex(self._offered.index(result.rows.schema.target_name))
 
     def _offer_attributes(self) -> None:
-        """It follows a target that the user has chosen, but not the last attribute that a file opens with."""
+        """The user's choice stays until other data is opened, or another target is chosen."""
         document, chosen = self.context.document, self._offered[max(self.compared.currentIndex(), 0)]
         attributes = document.data.schema.attributes if document else ()
         self._offered = [None, *(attribute.name for attribute in attributes if attribute.is_learnable)]
-        if document and self._followed != (now := (document.source, document.data.schema.target_name)):
-            schema = document.data.schema
-            is_chosen = document.recipe.options.target or schema.target_name != document.reading.data.schema.target_name
-            is_needed = any(step.supervised for step in document.filters)
-            is_same_data = self._followed[0] == document.source
-            self._followed, chosen = now, schema.target_name if is_chosen or is_needed or is_same_data else None
+        suggested = (document.source, suggested_comparison(document)) if document else ("", None)
+        if suggested != self._followed:
+            self._followed, chosen = suggested, suggested[1]
         place = self._offered.index(chosen) if chosen in self._offered else 0
         self.compared.fill(["none" if name is None else name for name in self._offered], place)
 
