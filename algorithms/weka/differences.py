@@ -26,7 +26,7 @@ _REASONS = {
     "Tuned": _OTHER_INNER_FOLDS,
     "BayesNet": "Kauri sums over a missing value where Weka fills it in, and some arcs can point the other way",
     "Logistic": "where the classes can be separated almost perfectly, the two programs stop at other coefficients",
-    "SVM": "Kauri uses another solver, and always gives probabilities",
+    "SVM": "Kauri uses another solver, and for a class it always gives probabilities",
     "MLP": "Kauri's network has tanh units, starts from other weights, and learns from batches of rows",
     "SelectSubset": _OTHER_SCORES,
     "Words": "Kauri splits a text into words by other rules, and keeps that many words in all, not for each class",

@@ -29,6 +29,16 @@ PLACES = {
     "Experimenter": "Weka's Experimenter is the Experiment tab.",
     "KnowledgeFlow": "Kauri has no KnowledgeFlow. The steps in Preprocess and Copy as Python do its job.",
 }
+# What a name starts as in the chooser, where its scheme without flags is of no use. Empty for Kauri's usual start.
+STARTS = {
+    "K2": "weka.classifiers.bayes.BayesNet",
+    "TAN": "BayesNet -Q local.TAN",
+    "WrapperSubsetEval": "WrapperSubsetEval -B J48",
+    "AddClassification": "AddClassification -W J48",
+    "SpreadSubsample": "SpreadSubsample -M 1",
+    "RemoveWithValues": "",
+    "AddExpression": "",
+}
 
 
 def no_scheme(name: str) -> str:

@@ -27,6 +27,12 @@ def test_a_position_counts_the_attributes_that_are_shown(user):
     assert len(user.context.document.shown) == 7
 
 
+def test_a_numeric_target_is_made_nominal_by_an_edit(user):
+    user.open("sample:servo")
+    paste(user, "NumericToNominal -R last")
+    assert user.tab.chooser.edit.text() == 'Retype(attribute="class")'
+
+
 def test_a_pasted_scheme_says_why_its_figure_differs(user):
     user.open("sample:weather.nominal")
     user.go("Classify/Regress")

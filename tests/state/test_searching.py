@@ -42,6 +42,7 @@ def test_a_search_without_a_match_says_what_is_nearest(text, first, remark):
 @pytest.mark.parametrize(
     ("text", "notation"),
     [
+        ("K2", 'BayesNet(structure="k2", max_parents=1, prior_count=0.5)'),
         ("prism", "SequentialCovering(prism=True)"),
         ("multinomial", 'NaiveBayes(numeric="counts")'),
         ("naive", "NaiveBayes()"),

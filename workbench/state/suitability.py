@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from algorithms import registry, weka
 from algorithms.core import KauriError, Learner, OptionError
-from algorithms.core.filter import Edit
 from algorithms.core.kinds import choose_task
 from algorithms.core.options import Configurable
+from algorithms.weka.names import STARTS
 from workbench.state.document import Document
 
 
@@ -26,10 +26,9 @@ def objection(entry: type[Configurable], document: Document | None) -> str:
 
 def starting_value(entry: type[Configurable], document: Document | None, name: str = "") -> Configurable:
     """With its defaults, or with Weka's if `name` is Weka's. Where it needs more, its example, fitted to the data."""
-    if name in entry.aliases:
+    if name in entry.aliases and (scheme := STARTS.get(name, name)):
         with suppress(OptionError):
-            meant = registry.parse(weka.translate(name), entry)
-            return meant.with_names(document.shown.schema) if document and isinstance(meant, Edit) else meant
+            return registry.parse(weka.translate(scheme), entry)
     try:
         return entry()
     except (TypeError, OptionError):

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from algorithms import AddNoise, Discretize, Formula, Impute, Order, Remove, Rename
+from algorithms import AddNoise, Discretize, Formula, Impute, NumericToNominal, Order, Remove, Rename, Retype
 from algorithms.core import Dataset, KauriError, Run
 from algorithms.core.filter import Change, Edit, Filter
 from algorithms.core.options import Configurable
+from algorithms.core.positions import positions
 from workbench.gui import opening
 from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
@@ -154,7 +155,12 @@ class PreprocessTab(Tab):
         """A position counts the attributes as the table shows them, so after the earlier steps."""
         if self.context.document is None or not isinstance(typed, Change):
             return typed
-        return typed.with_names(self._rows_before().schema)
+        schema = self._rows_before().schema
+        if isinstance(typed, NumericToNominal) and schema.has_target and not schema.target.is_coded:
+            is_target_alone = [positions(name, schema.names) for name in typed.attributes] == [[schema.target_index]]
+            if is_target_alone:  # no step may change the target, but an edit may
+                return Retype(attribute=schema.target.name)
+        return typed.with_names(schema)
 
     def _on_selected(self, picked: Configurable) -> Configurable:
         """A new step starts on the selected attributes that suit it, and on a method that suits the target."""
