@@ -101,7 +101,7 @@ class Picker(QFrame):
         item, about = QListWidgetItem(entry.__name__, self.list), entry.summary()
         name = self._found_names.get(entry, entry.__name__)
         line = self._objections[entry] or about
-        item.setData(_HELP, line if name == entry.__name__ else f"Weka's {name}. {line}")
+        item.setData(_HELP, line if name == entry.__name__ else f"Also called {name}. {line}")
         item.setToolTip(tip(f"{about}\nIn Weka: {', '.join(entry.aliases)}" if entry.aliases else about))
         if self._objections[entry]:
             item.setFlags(Qt.ItemFlag.NoItemFlags)
