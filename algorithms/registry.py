@@ -1,8 +1,9 @@
 """Look things up in the catalog."""
 
+from importlib import import_module
 from typing import Any
 
-from algorithms import catalog, weka
+from algorithms import weka
 from algorithms.core import Dataset, Learner, OptionError, notation
 from algorithms.core.kinds import coded_classes
 from algorithms.core.learner import FAMILIES
@@ -10,7 +11,6 @@ from algorithms.core.notation import Wanted
 from algorithms.core.options import Configurable
 
 ENTRIES = notation.CATALOG
-ENTRIES.update((name, entry) for name, entry in sorted(vars(catalog).items()) if isinstance(entry, type))
 RECOMMENDED = ("Auto", "GradientBoosting", "Additive", "C45", "M5")  # for whoever does not know which to choose
 
 
@@ -20,6 +20,11 @@ def entries(kind: type[Wanted]) -> list[type[Wanted]]:
     return sorted(
         found, key=lambda entry: (*FAMILIES, "Clusters", "Associations", "Filters", "Edits").index(entry.family)
     )
+
+
+def import_all() -> None:
+    """Define every class that a stored model can name."""
+    import_module("algorithms.catalog")
 
 
 def parse(text: str, kind: type[Wanted]) -> Wanted:
@@ -42,7 +47,7 @@ def parse_value(text: str) -> Any:
 def first_choice(data: Dataset) -> Learner:
     """The learner to offer for this data's target."""
     if not data.schema.has_target:
-        return catalog.C45()
+        return parse("C45", Learner)
     target = data.schema.target
     is_class = target.is_coded or (not target.settled and coded_classes(data) == 2)
-    return catalog.C45() if is_class else catalog.M5()
+    return parse("C45" if is_class else "M5", Learner)

@@ -89,6 +89,7 @@ def test_every_stored_type_is_in_some_fixture():
         with zipfile.ZipFile(file) as archive:
             (name,) = (name for name in archive.namelist() if name.endswith(".json"))
             tags |= {entry["tag"] for entry in json.loads(archive.read(name))["objects"]}
+    registry.import_all()
     assert {tag for tag, kind in STORED_TYPES.items() if "test" not in kind.__module__} <= tags
 
 

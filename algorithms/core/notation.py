@@ -4,9 +4,11 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from algorithms.core import wording
+from algorithms.core.entries import Entries
 from algorithms.core.errors import OptionError, nearest
 from algorithms.core.options import REQUIRED, Configurable
 
@@ -16,8 +18,8 @@ MOST_DEPTH = 20
 Known = Mapping[str, type[Configurable]]
 Wanted = TypeVar("Wanted", bound=Configurable)
 
-# The registry fills it when the package is imported, so that lower layers can read the notation in a model.
-CATALOG: dict[str, type[Configurable]] = {}
+# It lies here so that lower layers can read the notation in a model.
+CATALOG = Entries(Path(__file__).parents[1] / "catalog.py")
 
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 

@@ -76,6 +76,8 @@ class Decoder:
 
     def _build(self, tag: str, given: dict[str, Any]) -> Stored:
         if tag not in STORED_TYPES:
+            registry.import_all()
+        if tag not in STORED_TYPES:
             raise UnknownPart(wording.quoted(tag))
         cls = STORED_TYPES[tag]
         fields = _field_types(cls)

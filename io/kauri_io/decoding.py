@@ -20,6 +20,7 @@ SAMPLE = 2**20  # bytes; the window cannot answer while they are scanned
 _CHUNK = 2**18  # stays in the cache, and lets the window's thread run in between
 _TWO_BYTE = {"cp932", "cp949", "gb18030", "big5hkscs"}
 _WORD = re.compile(r"[A-Za-z]{0,12}[^\x00-\x7f](?:[A-Za-z]|[^\x00-\x7f]){0,12}")
+_PLAIN = re.compile(rb"[ -~\t\r\n]+")
 _WORDS_TRIED = 200
 _NAME_IT = Remedy("name the file's encoding", "encoding")
 
@@ -56,6 +57,8 @@ def _sample(raw: bytes) -> bytes:
 
 
 def _detected(sample: bytes) -> str | None:
+    if _PLAIN.fullmatch(sample):  # which spares importing chardet
+        return "utf-8"
     import chardet
 
     found = chardet.detect(sample, include_encodings=[*UNICODE, *DETECTED], max_bytes=SAMPLE)["encoding"]

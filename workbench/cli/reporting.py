@@ -3,12 +3,15 @@
 import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from algorithms.core import KauriError
 from workbench.cli import arguments
 from workbench.cli.terminal import watched
 from workbench.state.report import ReportOptions, is_pdf
-from workbench.state.results import Result
+
+if TYPE_CHECKING:
+    from workbench.state.results import Result
 
 
 def add_report(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +21,7 @@ def add_report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-code", action="store_true", help="with --report: leave out how to repeat the result")
 
 
-def reporter(options: argparse.Namespace, *inputs: str | None) -> Callable[[Sequence[Result]], None] | None:
+def reporter(options: argparse.Namespace, *inputs: str | None) -> Callable[[Sequence["Result"]], None] | None:
     """Call it before the work, so that a wrong name or a missing library costs no training."""
     wished = ReportOptions(options.title, options.notes, with_code=not options.no_code)
     if options.report is None:
@@ -31,7 +34,7 @@ def reporter(options: argparse.Namespace, *inputs: str | None) -> Callable[[Sequ
 
     write = report_writer()
 
-    def report(results: Sequence[Result]) -> None:
+    def report(results: Sequence["Result"]) -> None:
         with watched(options, "writing the report") as run:
             write(
                 [replace(result, number=number) for number, result in enumerate(results, 1)],

@@ -13,7 +13,6 @@ from algorithms.unsupervised.clusters.model import ClusterModel
 from algorithms.unsupervised.method import UnsupervisedModel
 from workbench.state.help import short_notation
 from workbench.views.results import tables
-from workbench.views.results.best_rows import BestRows
 from workbench.views.results.cautions import score_cautions
 
 MOST_ATTRIBUTES_LISTED = 100
@@ -33,6 +32,8 @@ def evaluation_buffer(evaluation: Evaluation) -> str:
     )
     if evaluation.measures.confusion is not None:
         if budget := evaluation.model.origin.budget:
+            from workbench.views.results.best_rows import BestRows  # with its charts, it is slow to import
+
             sections["The best rows"] = BestRows.of({"": evaluation}, "", budget, Run(on_warning=None)).verdict()
         sections["Detailed accuracy by class"] = tables.class_table(evaluation).grid()
         sections["Confusion matrix"] = _confusion(evaluation.measures.confusion, evaluation.predictions.classes)

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from algorithms import registry
 from algorithms.core import KauriError, Learner
@@ -18,10 +19,10 @@ from workbench.cli.commands.train import prepare
 from workbench.cli.terminal import watched
 from workbench.state import records
 from workbench.state.buffer import evaluation_buffer, model_buffer
-from workbench.state.document import Recipe
-from workbench.state.results import NewFile, Result
-from workbench.views.catalog import offered_views
-from workbench.views.results.viewing import evaluation_viewer, evaluation_views
+
+# The views and results bring in every learner, so they are imported only for the flags that need them.
+if TYPE_CHECKING:
+    from workbench.state.results import Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,6 +70,9 @@ def execute(options: argparse.Namespace) -> None:
     if report:
         report([_result(each, options) for each in (evaluation, *others)])
     if wants_view:
+        from workbench.views.catalog import offered_views
+        from workbench.views.results.viewing import evaluation_viewer, evaluation_views
+
         views = offered_views(evaluation.model, evaluation)
         views += evaluation_views(evaluation, others)
         viewing.print_view(views, evaluation_viewer(evaluation, run, arguments.pairs(options.set, "--set")), options)
@@ -95,8 +99,11 @@ def _print_predictions(predicted: PredictedFile, options: argparse.Namespace) ->
         write_fields(predicted.predictions.fields(), sys.stdout.buffer, run)
 
 
-def _result(evaluation: Evaluation, options: argparse.Namespace) -> Result:
+def _result(evaluation: Evaluation, options: argparse.Namespace) -> "Result":
     """With what it takes to repeat it."""
+    from workbench.state.document import Recipe
+    from workbench.state.results import NewFile, Result
+
     file = options.data if options.model else options.test
     new = NewFile(file, arguments.renames_of(options), tuple(options.allow_absent)) if file else None
     if options.model:
