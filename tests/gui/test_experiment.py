@@ -4,7 +4,7 @@ import threading
 import time
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSpinBox
+from PySide6.QtWidgets import QApplication
 
 from algorithms import C45, Discretize, Filtered, NaiveBayes, OneR, ZeroR, evaluate
 from tests.gui.user import presenting
@@ -142,13 +142,6 @@ def test_a_mean_rank_says_on_how_many_data_sets_it_rests_and_shows_in_presentati
     assert grid.verticalHeaderItem(4).text() == "Mean rank (on 2 of 3)"
     with presenting(user):
         assert grid.verticalScrollBar().maximum() == 0
-
-
-def test_f1_falls_back_on_a_controls_tooltip(user):
-    user.go("Experiment")
-    user.tab.set_up.findChild(QSpinBox).setFocus()
-    user.press("F1")
-    assert any("same folds" in page.toPlainText() for page in user.window.findChildren(QPlainTextEdit))
 
 
 def test_a_data_set_is_tested_by_group_from_its_menu(user, kauri):

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
-    QPlainTextEdit,
     QSlider,
     QWidget,
 )
@@ -62,15 +61,6 @@ def test_presentation_hides_the_left_column_and_enlarges_text_by_half(user):
     user.go("Classify/Regress")
     user.press("F11")
     assert not user.tab.pane.left.isVisible() and QApplication.font().pointSizeF() == pytest.approx(1.5 * usual)
-
-
-def test_f1_explains_the_control_with_the_focus(user):
-    user.go("Classify/Regress")
-    user.click("Options")
-    user.tab.chooser.form.fields["confidence"].setFocus()
-    user.press("F1")
-    (page,) = (each for each in user.window.findChildren(QPlainTextEdit) if each.isVisible())
-    assert all(part in page.toPlainText() for part in ("confidence", "default 0.25", "Quinlan"))
 
 
 def test_f6_walks_the_panes(user):

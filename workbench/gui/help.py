@@ -1,14 +1,16 @@
 """The Help menu's windows. All of them work offline."""
 
-from importlib import resources
-
-from PySide6.QtGui import QAction, QKeySequence, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from algorithms.core import wording
 from algorithms.core.version import VERSION
+from workbench.gui.context import Context
+from workbench.gui.manual.browser import Browser, show_manual
+from workbench.gui.manual.topics import Topic, topic_of
 from workbench.gui.theme import fixed_font
 from workbench.gui.widgets.basic import named, separate_window
+from workbench.state.manual import CONTENTS, Place
 
 OTHER_KEYS = [
     ["Delete, F2", "Delete or rename the chosen result"],
@@ -21,17 +23,19 @@ OTHER_KEYS = [
 ]
 
 
-def explain_focus(window: QWidget) -> None:
-    """The help of the control that has the focus, or of the nearest around it that has any."""
-    widget: QWidget | None = QApplication.focusWidget()
-    while widget is not None and not (widget.whatsThis() or widget.toolTip()):
-        widget = widget.parentWidget()
-    show_text(window, "Help", _help_of(widget) if widget else "Click a control, then press F1.")
+def explain_focus(window: QWidget, tab_title: str, tab: QWidget, context: Context) -> None:
+    """Open the manual at the place for the control with the focus, or else for what the tab shows."""
+    if any(browser.isActiveWindow() for browser in window.findChildren(Browser)):
+        return
+    if context.document is None and tab_title == "Preprocess":
+        show_manual(window, Topic(CONTENTS))  # only the welcome page is on show
+        return
+    learner = context.result.learner if context.result else None
+    show_manual(window, topic_of(QApplication.focusWidget(), tab_title, tab, learner))
 
 
-def _help_of(widget: QWidget) -> str:
-    hint = QTextDocumentFragment.fromHtml(widget.toolTip()).toPlainText()
-    return (widget.whatsThis() or f"{widget.accessibleName()}\n\n{hint}").strip()
+def show_page(window: QWidget, place: Place) -> None:
+    show_manual(window, Topic(place))
 
 
 def show_shortcuts(window: QWidget) -> None:
@@ -54,13 +58,6 @@ def show_about(window: QWidget) -> None:
         "Each sample's file credits the people who made its data."
     )
     show_text(window, "About Kauri", about)
-
-
-def show_page(window: QWidget, name: str, title: str) -> None:
-    browser = named(QTextBrowser(openLinks=False), title)
-    browser.document().setDocumentMargin(14)
-    browser.setMarkdown((resources.files("resources") / "help" / f"{name}.md").read_text("utf-8"))
-    separate_window(window, browser, title)
 
 
 def show_text(window: QWidget, title: str, text: str, fixed: bool = False) -> None:

@@ -19,6 +19,7 @@ from workbench.gui.results import menu as result
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.widgets.basic import caption, separate_window
 from workbench.gui.workspaces import Workspaces
+from workbench.state import manual
 
 
 class Commands(Protocol):
@@ -30,6 +31,8 @@ class Commands(Protocol):
 
     @property
     def tab_titles(self) -> list[str]: ...
+    @property
+    def tab_title(self) -> str: ...
     def open_tab(self, title: str) -> Tab: ...
     def current_tab(self) -> Tab: ...
     def paste(self) -> None: ...
@@ -167,7 +170,14 @@ class Menus(QObject):
 
     def _help(self, menu: QMenu) -> None:
         window = self._window
-        self._add(menu, "&This control", lambda: help.explain_focus(window), "F1")
-        self._add(menu, "Coming from &Weka", lambda: help.show_page(window, "weka", "Coming from Weka"))
+        explain = self._add(menu, "&This control", self._explain, "F1")
+        explain.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)  # also in the list of learners
+        self._add(menu, "&Manual", lambda: help.show_page(window, manual.CONTENTS), "Shift+F1")
+        self._add(menu, "A first &lab", lambda: help.show_page(window, manual.FIRST_LAB))
+        self._add(menu, "Coming from &Weka", lambda: help.show_page(window, manual.FROM_WEKA))
+        menu.addSeparator()
         self._add(menu, "&Shortcuts", lambda: help.show_shortcuts(window))
         self._add(menu, "&About", lambda: help.show_about(window))
+
+    def _explain(self) -> None:
+        help.explain_focus(self._window, self._commands.tab_title, self._commands.current_tab(), self._context)

@@ -61,7 +61,6 @@ class Window(QMainWindow):
         self.menus = Menus(self, self, context)
         self.setWindowIcon(icon("kauri"))
         self.setAcceptDrops(True)
-        self.setWhatsThis("Kauri\n\nOpen a file, clean it in Preprocess, then press Start in Classify/Regress.")
         self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromHex(settings.text("geometry").encode()))
         if not settings.text("geometry") and self.screen().availableSize().height() < self.height() + TITLE_BAR:
@@ -86,8 +85,12 @@ class Window(QMainWindow):
     def tab_titles(self) -> list[str]:
         return list(TABS)
 
+    @property
+    def tab_title(self) -> str:
+        return self.tab_titles[self.tabs.currentIndex()]
+
     def current_tab(self) -> Tab:
-        title = self.tab_titles[self.tabs.currentIndex()]
+        title = self.tab_title
         if title not in self._made:
             self._made[title] = resolve_name(TABS[title])(self.context)
             holder = self.tabs.currentWidget().layout()

@@ -15,7 +15,6 @@ from workbench.gui.choosing.notation_edit import NotationEdit
 from workbench.gui.choosing.picker import Picker
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import boxed, button, column, discard, icon_button, label, named, row
-from workbench.state.help import entry_help
 from workbench.state.searching import Entry
 from workbench.state.suitability import objection, starting_value
 
@@ -125,8 +124,6 @@ class Chooser(QWidget):
         self._complaint.setText(str(self.error or ""))
         self._complaint.setVisible(self.error is not None and not self._nested)
         self.options_button.setEnabled(value is not None)
-        if isinstance(value, Configurable):
-            self.setWhatsThis(entry_help(type(value)))
 
     def _translate(self) -> None:
         """A Weka scheme gives way to its counterpart, once it has been pasted or typed in full."""

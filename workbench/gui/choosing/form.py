@@ -59,9 +59,7 @@ class OptionForm(QWidget):
             title.setMinimumHeight(self.fontMetrics().height() + 10)
             for widget in (title, field):
                 widget.setToolTip(tip(option_help(spec)))
-                widget.setWhatsThis(
-                    f"{self.value.type_name}: {spec.name}\n\n{option_help(spec)}\n\n{self.value.reference}"
-                )
+                widget.setWhatsThis(f"{spec.name}\n\n{option_help(spec)}")
             field.edited.connect(partial(self._field_edited, spec.name))
             place += -place % FIELDS_ACROSS if field.is_wide else 0
             line, across = divmod(place, FIELDS_ACROSS)
