@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core import wording
-from algorithms.core.arrays import Array, Bools
+from algorithms.core import decimals, wording
+from algorithms.core.arrays import Array, Bools, Floats
 from algorithms.core.dataset import Dataset
 from algorithms.core.schema import Attribute
 
-# "amount" is exact, with thousands separators.
+# "exact" is data, which is rounded only if it has very many decimals; "amount" is that with thousands separators.
 # "share" is a percentage with a bar; "classes" is a row of class counts, drawn as a stacked bar;
 # "spread" is a row of heights, drawn as a tiny histogram; "shade" is a cell of a matrix, tinted from 0 to 1.
 Style = Literal[
@@ -20,6 +21,7 @@ Style = Literal[
     "shade",
 ]  # fmt: skip
 SAMPLED_VALUES = 1000
+SAMPLED_IF_LAZY = 100
 Picker = Callable[[Dataset], Bools]  # which rows of the data an item stands for
 
 
@@ -49,7 +51,7 @@ class Column:
 
     @staticmethod
     def of(attribute: Attribute, values: Array, title: str = "") -> "Column":
-        """A column of data, shown exactly."""
+        """A column of data."""
         title = title or attribute.name
         if attribute.is_coded:
             return Column(title, values, labels=attribute.values)
@@ -69,15 +71,46 @@ class Column:
             return " / ".join(wording.half_up(count).removesuffix(".0") for count in value)
         if value is None or math.isnan(value):
             return "?"
-        return _FORMATS[self.style](value)
+        return self.figure(value)
+
+    def exact_cell(self, row: int) -> str:
+        """For editing and copying: a number of the data has all its digits."""
+        is_data = self.style in ("exact", "amount") and self.labels is None
+        return wording.exact(self.values[row]) if is_data and self.cell(row) != "?" else self.cell(row)
+
+    def figure(self, value: float) -> str:
+        """A number as this column writes it. All its numbers have the same decimals."""
+        if self.style in _FORMATS:
+            return _FORMATS[self.style](value)
+        if self.style == "weight":
+            return decimals.written(float(wording.half_up(value)), self._decimals)
+        text = decimals.written(value, self._decimals)
+        if self.style != "number" and self._decimals < decimals.MOST and float(text) != value:
+            text = wording.exact(value)  # the sample has missed it
+        return text if self.style == "exact" else wording.grouped(text)
+
+    @cached_property
+    def _decimals(self) -> int:
+        sample = self._sample()
+        if self.style == "weight":
+            return decimals.needed(sample, 2)
+        if self.style == "number":
+            return decimals.for_results(sample)
+        places = decimals.needed(sample, decimals.MOST + 1)
+        return places if places <= decimals.MOST else max(decimals.MOST, decimals.for_results(sample))
+
+    def _sample(self) -> Floats:
+        """Data may have thousands of columns, and lazy values take time, so only some of those are looked at."""
+        step = 1
+        if isinstance(self.values, Lazy):
+            step += len(self.values) // SAMPLED_IF_LAZY
+        elif self.style in ("exact", "amount"):
+            step += len(self.values) // SAMPLED_VALUES
+        return np.asarray(self.values[::step], np.float64)
 
 
 _FORMATS: dict[str, Callable[[Any], str]] = {
     "whole": lambda value: f"{value:,.0f}",
-    "weight": lambda value: wording.half_up(value).removesuffix(".0"),
-    "number": wording.amount,
-    "amount": lambda value: wording.grouped(wording.exact(value)),
-    "exact": wording.exact,
     "probability": lambda value: f"{value:.3f}",
     "percent": wording.percent,
     "share": wording.percent,

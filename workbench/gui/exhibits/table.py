@@ -147,7 +147,7 @@ class TableWidget(ExhibitWidget):
         columns, rows = self.rows.table.columns, self.selected_rows()
         rows = rows if len(rows) else self.rows.order
         kept = rows[: MOST_CELLS_COPIED // max(len(columns), 1)].tolist()
-        lines = [[each.title for each in columns], *([each.cell(place) for each in columns] for place in kept)]
+        lines = [[each.title for each in columns], *([each.exact_cell(place) for each in columns] for place in kept)]
         QApplication.clipboard().setText(
             "\n".join("\t".join(inert(" ".join(c.split())) for c in line) for line in lines)
         )
@@ -237,11 +237,20 @@ class TableWidget(ExhibitWidget):
             self.select_picked([table.pick(row) for row in rows.tolist()])
 
 
+def _extremes(column: Column) -> list[str]:
+    """The lowest and the highest number. They are the widest cells, and a sample would often miss them."""
+    values = column.values
+    if is_words(column) or not isinstance(values, np.ndarray) or values.dtype.kind not in "iuf" or not len(values):
+        return []
+    return [column.figure(end) for end in (np.fmin.reduce(values), np.fmax.reduce(values)) if not math.isnan(end)]
+
+
 def _width_of(column: Column, sample: list[int], metrics: QFontMetrics) -> int:
     if column.style in ("classes", "spread"):
         cells = 6 * metrics.height()
     else:
-        cells = max((metrics.horizontalAdvance(column.cell(row)[:200]) for row in sample), default=0)
+        texts = [*(column.cell(row)[:200] for row in sample), *_extremes(column)]
+        cells = max(map(metrics.horizontalAdvance, texts), default=0)
     title = metrics.horizontalAdvance(wording.shorten(column.title, 32))
     return (
         max(cells + (4 if is_words(column) else 0), title, 4 * metrics.height() * (column.style == "share"))

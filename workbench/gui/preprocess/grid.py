@@ -31,11 +31,12 @@ class _EditableRows(Rows):
         return usual | Qt.ItemFlag.ItemIsEditable if index.column() in self.editable else usual
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return super().data(index, Qt.ItemDataRole.DisplayRole if role == Qt.ItemDataRole.EditRole else role)
+        cells, row = self.place(index)
+        return cells.exact_cell(row) if role == Qt.ItemDataRole.EditRole else super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         (cells, row), numbers = self.place(index), self.table.row_numbers
-        if numbers is not None and value != cells.cell(row):
+        if numbers is not None and value != cells.exact_cell(row):
             self.typed.emit(int(numbers[row]), cells.title, value.strip())
         return True
 
@@ -69,7 +70,7 @@ class RowsPage(DataPage):
         self.table.rows.editable = {place for place, cells in enumerate(data.columns, 1) if id(cells) in untouched}
         locked = len(self.table.rows.editable) < len(data.schema)
         self._hint.setText(
-            "Untick it to edit what the steps have changed." if locked else "Double-click a cell to edit it."
+            "Turn this off to edit the values that a step has changed." if locked else "Double-click a cell to edit it."
         )
         self.after_steps.setVisible(bool(document.steps))
         self._selection_changed(None)
