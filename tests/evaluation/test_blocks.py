@@ -34,6 +34,7 @@ from algorithms.evaluation.decompose import decompose
 from algorithms.evaluation.protocols import Protocol
 from algorithms.inspection.sweep import TRAINING_SIZE, Sweep
 from algorithms.learners.trees import cart, multiway
+from algorithms.meta import out_of_fold
 from kauri_io import write
 from kauri_io.codec import Decoder, Encoder
 from tests.support import cells, mixed, quiet, table
@@ -187,10 +188,8 @@ def inner_tests(monkeypatch):
 
         monkeypatch.setattr(owner, name, watched)
 
-    from algorithms.meta.ensembles import learner
-
     watch(cart, "inner_folds", lambda folds: [(fold.training, fold.test) for fold in folds])
-    watch(learner, "inner_cross_validation", lambda folds: [(fold.training, fold.test) for fold in folds])
+    watch(out_of_fold, "inner_cross_validation", lambda folds: [(fold.training, fold.test) for fold in folds])
     for module in (cart, multiway):
         watch(module, "set_aside", lambda aside: [(~aside, aside)])
     return seen
