@@ -40,7 +40,7 @@ def drift(data: Dataset, rows: Ints, run: Run) -> list[Finding]:
     if not strengths[best]:
         return []
     name, target = data.schema[best].name, wording.quoted(data.schema.target.name)
-    text = f"The target {target} drifts with {wording.quoted(name)}: rows that are close in time are alike."
+    text = f"The target {target} changes with {wording.quoted(name)}: rows that are close in time are similar."
     return [Finding("time", name, text)]
 
 

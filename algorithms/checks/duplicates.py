@@ -34,8 +34,8 @@ def duplicates(data: Dataset, rows: Ints, run: Run) -> tuple[list[Finding], Ints
     if twins - _twins_by_chance(data, rows, columns, run) < BEYOND_CHANCE * len(rows):
         return [], rows
     text = (
-        f"{twins:,} of the {len(rows):,} rows have an exact duplicate, "
-        f"so the data holds only {wording.count(len(distinct), 'different row')}."
+        f"{twins:,} of the {len(rows):,} rows have an exact duplicate, so the data has only "
+        f"{wording.count(len(distinct), 'different row')}."
     )
     return [Finding("duplicates", "", text)], distinct
 

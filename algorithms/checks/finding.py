@@ -86,8 +86,8 @@ class Finding(Stored, tag="finding"):
 CHOSEN_BY_HAND = Finding(
     "hand",
     "",
-    "The splits were chosen by hand with the rows in view, test rows included, so this score is optimistic. "
-    "For a fair score, test on a file that you have not looked at.",
+    "The splits were chosen by hand while the test rows were visible, so this score is optimistic. For a fair score, "
+    "test on a file that you have not looked at.",
 )
 
 

@@ -15,7 +15,7 @@ FEWEST_ERRORS = 8  # of always answering the commonest class
 ERRORS_LEFT = 0.02  # of those. The odor of mushrooms leaves 3%, and is no leak
 SAME_ORDER = 0.9995  # rank correlation
 
-_QUESTION = "If it is not known at the time of a prediction, the score is too good to be true."
+_QUESTION = "If it is not yet known when you need a prediction, the score is too optimistic."
 
 
 def leaks(data: Dataset, rows: Ints, candidates: Sequence[int], run: Run) -> list[Finding]:
@@ -35,7 +35,7 @@ def leaks(data: Dataset, rows: Ints, candidates: Sequence[int], run: Run) -> lis
             how = _gives_number(column, target, is_ordered=not attribute.is_coded)
         if how:
             names = wording.quoted(attribute.name), wording.quoted(data.schema.target.name)
-            text = f"The column {names[0]} gives the target {names[1]} away: {how}. {_QUESTION}"
+            text = f"The attribute {names[0]} reveals the target {names[1]}: {how}. {_QUESTION}"
             findings.append(Finding("leak", attribute.name, text))
     return findings
 
@@ -47,11 +47,11 @@ def _gives_class(column: Array, classes: Ints, is_ordered: bool) -> str:
         return ""
     allowed, missing = ERRORS_LEFT * baseline, np.isnan(column)
     if missing.any() and (errors := _errors_by_value(missing, classes)) <= allowed:
-        return f"whether it is missing tells the class {_in_rows(errors)}"
+        return f"whether it is missing predicts the class {_in_rows(errors)}"
     errors = _errors_by_value(column, classes) if _is_coarse(column, is_ordered) else len(classes)
     if is_ordered:
         errors = min(errors, _errors_by_range(column, classes))
-    return f"it alone tells the class {_in_rows(errors)}" if errors <= allowed else ""
+    return f"it alone predicts the class {_in_rows(errors)}" if errors <= allowed else ""
 
 
 def _is_coarse(column: Array, is_ordered: bool) -> bool:

@@ -40,7 +40,9 @@ def overlap_finding(test: Dataset, seen: Bools, left_out: bool) -> Finding:
         return Finding("overlap", "", "Every test row also occurs in the training data, so the score is optimistic.")
     fact = f"{int(seen.sum()):,} of the {wording.count(len(test), 'test row')} also occur in the training data."
     outcome = (
-        "They are left out of the test." if left_out else "The model knows their answers, so the score is optimistic."
+        "They are left out of the test."
+        if left_out
+        else "The model has already learnt from them, so the score is optimistic."
     )
     return Finding("overlap", "", f"{fact} {outcome}", heeded=left_out, rows=kept_numbers(test.row_numbers[seen]))
 

@@ -42,8 +42,8 @@ def subjects(data: Dataset, rows: Ints, telling: Mapping[int, float], run: Run) 
         return []
     *_, count, name = max(found)
     text = (
-        f"The column {wording.quoted(name)} seems to name {count:,} subjects, and the rows of each are alike. "
-        "If the model is meant for new subjects, it should be tested on subjects that it has not seen."
+        f"The attribute {wording.quoted(name)} seems to identify {count:,} subjects, and the rows of each subject are "
+        "similar. If the model will be used for new subjects, test it on subjects that it has not seen."
     )
     return [Finding("subject", name, text)]
 

@@ -18,7 +18,10 @@ from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored
 
-Names = Annotated[Sequence[str], Option("The attributes to work on; empty for all that suit.", names_attributes=True)]
+Names = Annotated[
+    Sequence[str],
+    Option("The attributes to work on. If empty, all suitable attributes are used.", names_attributes=True),
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -25,7 +25,7 @@ _WHAT_WAS_DONE = {
     "time": "So each fold trains on earlier rows and tests on later ones.",
     "duplicates": "So the copies of a row stay in one fold.",
 }
-_WHAT_WAS_NOT = "This test does not allow for that, so its score is optimistic."
+_WHAT_WAS_NOT = "This test ignores that, so its score is optimistic."
 
 
 def evaluate(
@@ -185,7 +185,7 @@ def _on_unseen_subjects(
     if criterion is None:
         return [], None
     on_unseen, here = (criterion.text(criterion.among(measures)) for measures in (unseen, usual.measures))
-    scores = f"On such subjects the {criterion.name} is {on_unseen}, against {here} in this test."
+    scores = f"On unseen subjects the {criterion.name} is {on_unseen}, compared with {here} in this test."
     return [replace(subject, text=f"{subject.text} {scores}")], unseen
 
 

@@ -25,7 +25,7 @@ class Criterion:
     style: Literal["percent", "probability", "number"]
     shortcut: Callable[[Predictions], float | None] | None = None  # spares working out all the measures
     chance: float | None = None  # the score of any constant answer, which pooling the folds would blur
-    undefined: str = "these rows leave it undefined"  # why, to follow "because"
+    undefined: str = "it is not defined for these rows"  # why, to follow "because"
 
     def of(self, predictions: Predictions) -> float:
         """NaN where it is undefined. Every row must have its actual value."""
@@ -75,38 +75,41 @@ CRITERIA = {criterion.key: criterion for criterion in (
         _CLASS, True, "percent", headline,
     ),
     Criterion(
-        "error_rate", "error rate", "The share of rows that are given a wrong class.",
+        "error_rate", "error rate", "The share of rows whose class is predicted wrongly.",
         _CLASS, False, "percent",
     ),
     Criterion(
         "balanced_accuracy", "balanced accuracy",
-        "The share of each class that is found, averaged so that a rare class counts as much as a common one.",
+        "The mean of the recalls of all classes, so that a rare class counts as much as a common one.",
         _CLASS, True, "percent",
     ),
     Criterion(
-        "kappa", "kappa", "The gain in accuracy over guessing: 0 is guessing, and 1 is perfect.",
+        "kappa", "kappa", "How much better the accuracy is than random guessing: 0 is guessing, and 1 is perfect.",
         _CLASS, True, "probability", undefined="all the tested rows have the same class",
     ),
     Criterion(
         "auc", "AUC",
-        "The chance that a row of a class is ranked above a row of another: 0.5 is guessing, and 1 is perfect.",
+        "The probability that a row of a class is ranked above a row of another class: 0.5 is guessing, 1 is perfect.",
         _CLASS, True, "probability", chance=0.5, undefined="all the tested rows have the same class",
     ),
     Criterion(
         "log_loss", "log loss",
-        "The penalty for giving the true class a low probability: 0 is perfect, and a confident mistake costs much.",
+        "The penalty for giving the actual class a low probability: 0 is perfect, and lower is better.",
         _CLASS, False, "number", log_loss,
     ),
     Criterion(
-        "precision", "precision", "The share of a class's predictions that are right, averaged by class size.",
+        "precision", "precision",
+        "The share of the predictions of a class that are correct, averaged over the classes by their size.",
         _CLASS, True, "probability",
     ),
     Criterion(
-        "recall", "recall", "The share of a class's rows that are found, averaged by class size.",
+        "recall", "recall",
+        "The share of the rows of a class that the model finds, averaged over the classes by their size.",
         _CLASS, True, "probability",
     ),
     Criterion(
-        "f1", "F1", "The harmonic mean of precision and recall, averaged by class size.",
+        "f1", "F1",
+        "The harmonic mean of precision and recall, which is high only if both are high, averaged by class size.",
         _CLASS, True, "probability",
     ),
     Criterion(
@@ -124,10 +127,11 @@ CRITERIA = {criterion.key: criterion for criterion in (
     Criterion(
         "mape", "MAPE", "The mean absolute percentage error: the average error as a share of the actual value.",
         _NUMBER, False, "percent", percentage_error,
-        undefined="it divides by the actual values, and some of those are 0 or are dates",
+        undefined="it divides by the actual values, and some of them are 0 or are dates",
     ),
     Criterion(
-        "correlation", "correlation", "The degree to which predictions and actual values rise and fall together.",
+        "correlation", "correlation",
+        "How closely the predictions follow the actual values: 0 is not at all, and 1 is perfectly.",
         _NUMBER, True, "probability", chance=0.0, undefined="the predictions or the actual values never vary",
     ),
 )}
@@ -166,6 +170,6 @@ def criterion_named(key: str, task: Task) -> Criterion:
     if criterion is None or task not in criterion.tasks:
         suited = ", ".join(each.key for each in CRITERIA.values() if task in each.tasks)
         raise KauriError(
-            f"{wording.quoted(str(key))} is no measure for a target that is a {task}. Choose from {suited}."
+            f"{wording.quoted(str(key))} is not a measure for a target that is a {task}. Choose from {suited}."
         )
     return criterion

@@ -15,14 +15,20 @@ _ANY = frozenset[Task](["class", "number"])
 # fmt: off
 _OF_MODELS = (
     Criterion(
-        "relative_absolute_error", "relative absolute error", "The MAE as a share of the baseline's.",
+        "relative_absolute_error", "relative absolute error",
+        "The MAE divided by the MAE of the baseline: below 100% is better than the baseline.",
         _ANY, False, "percent",
     ),
     Criterion(
-        "root_relative_squared_error", "root relative squared error", "The RMSE as a share of the baseline's.",
+        "root_relative_squared_error", "root relative squared error",
+        "The RMSE divided by the RMSE of the baseline: below 100% is better than the baseline.",
         _ANY, False, "percent",
     ),
-    Criterion("size", "leaves or rules", "The size of a tree or of a set of rules.", _ANY, False, "number"),
+    Criterion(
+        "size", "leaves or rules",
+        "The size of the model: the number of leaves in a tree, or of rules in a set of rules.",
+        _ANY, False, "number",
+    ),
     Criterion("seconds", "seconds to train", "The time that training takes in one fold.", _ANY, False, "number"),
 )
 # fmt: on

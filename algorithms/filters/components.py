@@ -34,8 +34,8 @@ DESCRIBED_TERMS = 5
 class PrincipalComponents(Filter):
     """Replace the inputs by a few uncorrelated combinations that keep most of their variance.
 
-    A nominal attribute counts as one indicator for each label. A missing value counts as the mean or the commonest
-    label. The target is not read.
+    A nominal attribute counts as one 0/1 attribute for each label. A missing value counts as the mean or the most
+    common label. The target is not read.
     """
 
     aliases = ("PCA",)
@@ -44,7 +44,7 @@ class PrincipalComponents(Filter):
     variance: Annotated[
         float, Option("Keep enough components to hold this share of the variance.", above=0, high=1)
     ] = 0.95
-    most: Annotated[int | None, Option("Keep at most so many components.", low=1)] = None
+    most: Annotated[int | None, Option("Keep at most this many components.", low=1)] = None
     standardize: Annotated[
         bool, Option("Give every input the same variance first, so that its unit does not matter.")
     ] = True

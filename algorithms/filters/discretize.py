@@ -15,9 +15,10 @@ MOST_BINARY_ATTRIBUTES = 20_000
 
 @dataclass(frozen=True, kw_only=True)
 class Discretize(Filter):
-    """Turn numbers into intervals, guided by the class or by equal width or frequency.
+    """Turn numbers into intervals, chosen by the class, or of equal width or frequency.
 
-    An interval includes its upper end, the outer two are open, and missing values stay missing.
+    An interval includes its upper end. The first and the last interval have no outer limit. Missing values stay
+    missing.
     """
 
     works_on = "numbers and dates"
@@ -26,8 +27,10 @@ class Discretize(Filter):
     method: Annotated[
         Literal["mdl", "chimerge", "width", "frequency", "class_runs", "binary"],
         Option(
-            "Cut while the gain pays for the cut; merge neighbours whose classes are alike; equal ranges; equal "
-            "counts; cut wherever the class changes; or make the one best cut."
+            'How to choose the cuts. "mdl" cuts while the information gain is large enough. "chimerge" merges '
+            'neighbouring intervals with similar classes. "width" makes intervals of equal width, and "frequency" '
+            'of equal numbers of rows. "class_runs" cuts wherever the class changes. "binary" makes only the best '
+            "cut."
         ),
     ] = "mdl"
     bins: Annotated[
@@ -42,7 +45,7 @@ class Discretize(Filter):
     alpha: Annotated[
         float,
         Option(
-            'For "chimerge": neighbours that differ at this level stay apart.',
+            'For "chimerge": the significance level. Intervals whose classes differ significantly are not merged.',
             above=0,
             below=1,
             only_for=("method", "chimerge"),
@@ -51,7 +54,7 @@ class Discretize(Filter):
     threshold: Annotated[
         float | None,
         Option(
-            'For "chimerge": the χ² at which to stop, instead of alpha.',
+            'For "chimerge": stop merging at this value of χ². It is used instead of alpha.',
             low=0,
             advanced=True,
             only_for=("method", "chimerge"),

@@ -20,10 +20,10 @@ from algorithms.numerics.value_models import ValueModel
 
 @dataclass(frozen=True, kw_only=True)
 class Impute(Filter):
-    """Fill missing values: with the mode or mean, within each class, by a model, or as a label.
+    """Fill in missing values with the mode or mean, by class, by a model, or with a new label.
 
-    Only training rows are filled by their class. Test rows and new rows get the overall value, even
-    when their class is in the file, since using it would give the answer away.
+    Only training rows are filled by their class. Test rows and new rows get the mode or mean of all training rows,
+    because using their class would reveal the target to the model.
     """
 
     aliases = ("ReplaceMissingValues",)
@@ -31,16 +31,24 @@ class Impute(Filter):
     method: Annotated[
         Literal["global", "class", "model", "category"],
         Option(
-            "The mode or mean of all rows; the same within the row's class; a model's prediction from the other "
-            'inputs; or a new label "missing", while numbers get the mean.'
+            'How to fill. "global" uses the mode or mean of all rows, and "class" that of the row\'s class. '
+            '"model" predicts the value from the other inputs. "category" adds the label "missing", and gives '
+            "numbers the mean."
         ),
     ] = "global"
     learner: Annotated[
         Learner | None,
-        Option('For "model". Where it is not given or does not suit: C45 for labels, CART for numbers.', advanced=True),
+        Option(
+            'For "model": the learner. If none is given or it is not suitable, C45 predicts labels and CART numbers.',
+            advanced=True,
+        ),
     ] = None
     donor: Annotated[
-        bool, Option('For "model": draw a value from the row\'s leaf, which keeps the spread.', advanced=True)
+        bool,
+        Option(
+            'For "model": take a random value from the row\'s leaf, so that the values keep their spread.',
+            advanced=True,
+        ),
     ] = False
 
     def _check_options(self) -> None:

@@ -17,7 +17,9 @@ class AddNoise(Filter):
     A label becomes another label, and a number becomes the number of another row. Test rows stay as they are.
     """
 
-    percent: Annotated[float, Option("How many of an attribute's known values to change.", low=0, high=100)] = 10
+    percent: Annotated[float, Option("The percentage of each attribute's known values to change.", low=0, high=100)] = (
+        10
+    )
     on: Annotated[
         Literal["inputs", "target"], Option("Change the inputs, or change the target, which gives class noise.")
     ] = "inputs"

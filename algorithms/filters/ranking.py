@@ -10,14 +10,27 @@ from algorithms.filters.correlation import CodedColumn, correlation
 from algorithms.numerics.binning import Binning, bin_codes
 
 MEASURES = {
-    "net_gain": ("Net gain", "The gain, less what an attribute with so many labels gains by chance."),
-    "gain": ("Gain", "Information gain, in bits."),
-    "gain_ratio": ("Gain ratio", "The gain over the entropy of the attribute itself."),
-    "gini": ("Gini", "The fall in Gini impurity."),
-    "chi_square": ("χ²", "Pearson's statistic of the table of values by classes."),
-    "net_explained": ("Net explained", "The share explained, less what so many groups explain by chance."),
-    "explained": ("Explained", "The share of the target's variance between the attribute's groups (η²)."),
-    "correlation": ("Correlation", "Pearson's, without its sign. For labels, the mean over their indicators."),
+    "net_gain": (
+        "Net gain",
+        "The information gain, minus the gain that an attribute with this many labels gets by chance.",
+    ),
+    "gain": ("Gain", "Information gain: how much the attribute lowers the entropy of the class, in bits."),
+    "gain_ratio": ("Gain ratio", "The information gain divided by the entropy of the attribute itself."),
+    "gini": ("Gini", "How much the attribute lowers the Gini impurity of the class."),
+    "chi_square": (
+        "χ²",
+        "Pearson's χ² statistic: it is higher when the attribute and the class are more strongly related.",
+    ),
+    "net_explained": (
+        "Net explained",
+        "The share of variance explained, minus the share that this many groups explain by chance.",
+    ),
+    "explained": ("Explained", "The share of the target's variance that the attribute's groups explain (η²)."),
+    "correlation": (
+        "Correlation",
+        "Pearson's correlation with the target, without its sign. For a nominal attribute, it is the mean over its "
+        "labels.",
+    ),
 }
 CLASS_MEASURES = "net_gain", "gain", "gain_ratio", "gini", "chi_square"
 NUMBER_MEASURES = "net_explained", "explained"

@@ -17,7 +17,7 @@ MOST_INDICATORS = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class NumericToNominal(Filter):
-    """Treat each distinct number as a label. One that training never saw counts as missing."""
+    """Turn each different number into a label. A number not seen in training counts as missing."""
 
     works_on = "numbers and dates"
 
@@ -68,7 +68,7 @@ class _OnLabels(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class Indicators(_OnLabels):
-    """Give each label a column of 0 and 1. An attribute of two labels gets just one."""
+    """Make a 0/1 attribute for each label. An attribute with two labels gets only one."""
 
     aliases = ("NominalToBinary",)
 
@@ -119,7 +119,7 @@ class MergeRare(_OnLabels):
     aliases = ("MergeInfrequentNominalValues",)
 
     min_count: Annotated[float, Option("A label with fewer rows than this is rare.", low=0)] = 5
-    max_labels: Annotated[int | None, Option("Also keep no more than this many of the commonest.", low=1)] = None
+    max_labels: Annotated[int | None, Option("Also keep at most this many labels, the most common ones.", low=1)] = None
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "Merging":
         rare = {}

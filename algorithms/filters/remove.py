@@ -32,7 +32,7 @@ class Remove(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class SelectBest(Filter):
-    """Keep the k attributes that say most about the target, each judged alone."""
+    """Keep the k attributes that give the most information about the target, each scored alone."""
 
     aliases = (
         "AttributeSelection",
@@ -47,8 +47,8 @@ class SelectBest(Filter):
     measure: Annotated[
         Literal["net_gain", "gain", "gain_ratio", "gini", "chi_square", "correlation"],
         Option(
-            "How to judge them. Net gain takes off what many labels gain by chance. "
-            "For a number, all but the correlation are the share of variance explained, net or plain."
+            "How to score the attributes. Net gain corrects for the gain that many labels give by chance. For a "
+            "numeric target, every choice except correlation uses the share of variance explained."
         ),
     ] = "net_gain"
 
@@ -66,12 +66,12 @@ class SelectBest(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class RemoveUseless(Filter):
-    """Leave out attributes that never vary, and those with another label in nearly every row."""
+    """Leave out attributes that never vary, or that have a different label in nearly every row."""
 
     percent: Annotated[
         float,
         Option(
-            "A nominal attribute goes if it has more different labels than this share of its known values.",
+            "A nominal attribute is removed if its number of labels is above this share of its known values.",
             low=0,
             high=100,
         ),

@@ -30,7 +30,7 @@ class Skewing:
 class _OnRows(Filter):
     works_on_columns = False
 
-    attributes: Annotated[Sequence[str], Option("It stays empty, since this works on whole rows.", advanced=True)] = ()
+    attributes: Annotated[Sequence[str], Option("Not used, because this step works on whole rows.", advanced=True)] = ()
 
     def _check_options(self) -> None:
         if self.attributes:
@@ -41,10 +41,10 @@ class _OnRows(Filter):
 class Resample(_OnRows):
     """Train on a random sample of the rows."""
 
-    percent: Annotated[float, Option("The sample's size, against the rows there are.", above=0, high=MOST_PERCENT)] = (
-        100
-    )
-    replacement: Annotated[bool, Option("Whether a row can be drawn again.")] = True
+    percent: Annotated[
+        float, Option("The size of the sample, as a percentage of the rows.", above=0, high=MOST_PERCENT)
+    ] = 100
+    replacement: Annotated[bool, Option("Allow the same row to be drawn more than once.")] = True
 
     def _check_options(self) -> None:
         super()._check_options()
@@ -64,7 +64,8 @@ class Resample(_OnRows):
 class Balance(_OnRows, Skewing):
     """Give every class the same weight, or the same number of rows, in training.
 
-    The model then predicts the rare classes more often. Its probabilities are brought back to the real class shares.
+    The model then predicts the rare classes more often. Its probabilities are corrected to match the real class
+    shares.
     """
 
     aliases = ("ClassBalancer", "SpreadSubsample", "SMOTE")
@@ -73,14 +74,14 @@ class Balance(_OnRows, Skewing):
     method: Annotated[
         Literal["weights", "under", "over", "smote"],
         Option(
-            "Reweigh the rows; draw fewer from the larger classes; repeat rows of the smaller ones; "
-            "or make new rows for the smaller ones, each between two near rows."
+            "How to balance: change the weights of the rows, take fewer rows of the larger classes, repeat rows of "
+            'the smaller classes, or make new rows between similar rows of the smaller classes ("smote").'
         ),
     ] = "weights"
     neighbours: Annotated[
         int,
         Option(
-            'For "smote": among how many nearest rows the second row is drawn.',
+            'For "smote": a new row lies between a row and one of this many nearest neighbours.',
             low=1,
             high=100,
             only_for=("method", "smote"),
@@ -89,7 +90,8 @@ class Balance(_OnRows, Skewing):
     percent: Annotated[
         float | None,
         Option(
-            'For "smote": let only the smallest class grow, by so many percent. Otherwise all grow to the largest.',
+            'For "smote": only the smallest class grows, by this percentage. With None, all grow to the size of the '
+            "largest.",
             above=0,
             high=MOST_PERCENT,
             advanced=True,
@@ -99,8 +101,8 @@ class Balance(_OnRows, Skewing):
     restore: Annotated[
         bool,
         Option(
-            "Bring the probabilities back to the real class shares, by an inner cross-validation. "
-            "Without it, training is about five times as fast, but a rare class's probability is far too high.",
+            "Correct the probabilities to match the real class shares, by an inner cross-validation. Without this, "
+            "training is about five times faster, but the probability of a rare class is much too high.",
             advanced=True,
         ),
     ] = True

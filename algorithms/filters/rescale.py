@@ -31,7 +31,7 @@ class _Rescale(Filter):
 
 @dataclass(frozen=True, kw_only=True)
 class Normalize(_Rescale):
-    """Scale numbers so that the training rows run from 0 to 1."""
+    """Scale numbers so that they go from 0 to 1 in the training rows."""
 
     def _zero_and_half_unit(self, values: Floats, weights: Floats) -> tuple[float, float]:
         return values.min(), values.max() / 2 - values.min() / 2
@@ -39,7 +39,7 @@ class Normalize(_Rescale):
 
 @dataclass(frozen=True, kw_only=True)
 class Standardize(_Rescale):
-    """Scale numbers to a mean of 0 and a sample deviation of 1."""
+    """Scale numbers to a mean of 0 and a standard deviation of 1."""
 
     def _zero_and_half_unit(self, values: Floats, weights: Floats) -> tuple[float, float]:
         (mean, deviation), total = stats.mean_and_deviation(values, weights), weights.sum()

@@ -36,15 +36,18 @@ class Words(Filter):
     works_on = "text"
 
     most: Annotated[
-        int, Option("How many words to keep for each text attribute: the commonest ones.", low=1, high=50_000)
+        int,
+        Option("How many words to keep for each text attribute. The most common words are kept.", low=1, high=50_000),
     ] = 1000
-    counts: Annotated[bool, Option("Count each word. Without this, a word gives 1 if it occurs, and else 0.")] = True
-    lower_case: Annotated[bool, Option("Take Wheat and wheat for the same word.", advanced=True)] = True
-    numbers: Annotated[bool, Option("Take numbers such as 1987 for words too.", advanced=True)] = False
+    counts: Annotated[
+        bool, Option("Count each word. Without this, the value is 1 if the word occurs, and 0 if it does not.")
+    ] = True
+    lower_case: Annotated[bool, Option('Treat "Wheat" and "wheat" as the same word.', advanced=True)] = True
+    numbers: Annotated[bool, Option("Treat numbers such as 1987 as words too.", advanced=True)] = False
     by_class: Annotated[
         bool,
         Option(
-            "For a class, take the commonest words of each class, so that a rare class has its own.",
+            "Take the most common words of each class, so that the words of a rare class are kept too.",
             advanced=True,
         ),
     ] = True

@@ -89,7 +89,7 @@ class Sweep:
         data = self.wrap(self.learner).settle(self.data, Run(on_warning=None))
         criterion = criterion_for(data, self.measure)
         if criterion.key == "mape" and (data.schema.target.kind == "date" or not data.target[data.usable()].all()):
-            raise KauriError(f"MAPE cannot be given, because {criterion.undefined}. Choose another measure.")
+            raise KauriError(f"MAPE cannot be calculated, because {criterion.undefined}. Choose another measure.")
         return _ERROR_RATE if criterion.key in ("accuracy", "error_rate") else criterion
 
     def test_text(self, short: bool = False) -> str:

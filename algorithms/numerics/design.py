@@ -12,7 +12,12 @@ from algorithms.numerics.row_encoder import MissingLabel, RowEncoder
 
 Ridge = Annotated[
     float,
-    Option("The penalty on the squares of the standardised coefficients.", low=1e-12, high=1e12, sweep=(1e-8, 10)),
+    Option(
+        "The penalty on large coefficients (on their squares, after standardising).",
+        low=1e-12,
+        high=1e12,
+        sweep=(1e-8, 10),
+    ),
 ]
 LARGEST_SIDE = 4_000  # of the square matrix that is decomposed: the columns, or the rows if they are fewer
 _BLOCK_CELLS = 2**20

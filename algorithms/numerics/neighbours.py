@@ -30,7 +30,8 @@ NEAREST = 0.001  # keeps the inverse of a distance of 0 finite
 MOST_PAIRS = 500_000  # measured at a time, which bounds both memory and the wait for a stop
 
 Weighting = Annotated[
-    Literal["uniform", "inverse"], Option("Whether neighbours count alike, or the more the nearer they are.")
+    Literal["uniform", "inverse"],
+    Option('Give all neighbours the same weight ("uniform"), or give nearer ones more weight ("inverse").'),
 ]
 
 

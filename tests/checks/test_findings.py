@@ -147,13 +147,14 @@ def test_a_subject_is_found_by_its_name_or_its_layout(name, labels):
 
 def test_the_score_on_unseen_subjects_stands_beside_the_usual_one():
     (finding,) = evaluate(KNN(k=1), rats("Rat"), quiet()).findings
-    assert "On such subjects the RMSE is" in finding.text
+    assert "On unseen subjects the RMSE is" in finding.text
 
 
 def test_unseen_subjects_are_judged_by_the_headline_measure():
     result = evaluate(KNN(k=1), rats("Rat"), quiet(), measure="mae")
     by_group = evaluate(KNN(k=1), rats("Rat"), quiet(), group="Rat")
-    assert f"is {by_group.measures.mae:.4g}, against {result.measures.mae:.4g} in this test" in result.findings[0].text
+    expected = f"is {by_group.measures.mae:.4g}, compared with {result.measures.mae:.4g} in this test"
+    assert expected in result.findings[0].text
 
 
 def test_dates_that_a_frame_holds_as_text_are_tested_by_time():
@@ -168,7 +169,7 @@ def test_dates_that_a_frame_holds_as_text_are_tested_by_time():
 def test_describe_offers_no_flag_that_it_lacks(kauri, tmp_path):
     pandas.DataFrame({"date": months(100), "y": wandering(100, 0)}).to_csv(tmp_path / "months.csv", index=False)
     warnings = kauri("describe", tmp_path / "months.csv")[2]
-    assert "drifts" in warnings and "--time" not in warnings
+    assert "close in time" in warnings and "--time" not in warnings
 
 
 def test_where_a_class_is_rare_unseen_subjects_are_judged_by_auc():
@@ -177,7 +178,7 @@ def test_where_a_class_is_rare_unseen_subjects_are_judged_by_auc():
     falls = (patient % 4 == 0) & (random.random(1200) < 0.35)
     frame = pandas.DataFrame({"patient": [f"P{n}" for n in patient], "a": random.normal(size=1200), "falls": falls})
     (finding,) = evaluate(NaiveBayes(), frame, quiet()).findings
-    assert "On such subjects the AUC is 0." in finding.text
+    assert "On unseen subjects the AUC is 0." in finding.text
     assert evaluate(ZeroR(), frame, quiet()).findings == ()
 
 

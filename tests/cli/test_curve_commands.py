@@ -13,7 +13,7 @@ def test_the_cost_is_in_the_json_and_the_buffer(kauri):
     total = alarms + 5 * misses
     assert found["cost"] == {"total": total, "mean": total / 1000, "baseline": {"answer": "bad", "total": 700}}
     dear = COSTLY.replace("})", '}, positive="bad", threshold=0.9)')
-    assert "costs more than the best constant answer" in kauri("evaluate", "sample:credit-g", "--learner", dear)[1]
+    assert "costs more than the best constant prediction" in kauri("evaluate", "sample:credit-g", "--learner", dear)[1]
     assert "call everyone bad: 700" in kauri("evaluate", "sample:credit-g", "--learner", COSTLY, "--view", "decide")[1]
 
 
@@ -36,4 +36,4 @@ def test_the_headline_measure_is_chosen_by_name(kauri):
     assert record["headline"]["measure"] == "log_loss"
     assert record["headline"]["score"] == record["log_loss"] == pytest.approx(math.log(3))
     status, _, said = kauri("evaluate", "sample:iris", "--learner", "ZeroR", "--measure", "r2")
-    assert status == 2 and "no measure for a target that is a class" in said
+    assert status == 2 and "not a measure for a target that is a class" in said

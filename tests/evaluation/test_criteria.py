@@ -54,7 +54,7 @@ def test_mape_is_not_given_where_an_actual_value_is_0():
     data = table(x=[1, 2, 3, 4, 5, 6], y=[0, 1.5, 2.5, 7.5, 3.2, 4.1])
     result = evaluate(ZeroR(), data, quiet(), cv=3, measure="mape")
     assert result.measures.mape is None and result.criterion.key == "rmse"
-    assert score_cautions(result)[0].startswith("MAPE cannot be given")
+    assert score_cautions(result)[0].startswith("MAPE cannot be calculated")
     done = run_experiment(Experiment((Subject.of("d", data),), (ZeroR(),), 3, 1, measure="mape"), quiet(jobs=1))
     assert Standings(done).entries[0][0].figure() == "?"
 
@@ -98,7 +98,7 @@ def test_warnings_and_the_paired_test_follow_the_measure():
     assert "no better than guessing" in score_cautions(constant)[0]
     assert not any("than" in line for line in score_cautions(bayes))
     nearest = evaluate(KNN(k=1), loans(), quiet(), cv=2, measure="accuracy")
-    assert "right less often" in score_cautions(nearest)[0]
+    assert "lower accuracy" in score_cautions(nearest)[0]
     assert score_cautions(nearest.judged_by("log_loss"))[0].startswith("By log loss, this model does worse")
     for measure, verdict in {None: "▲ better", "accuracy": "no clear difference"}.items():
         compared = comparison({"constant": constant.judged_by(measure), "bayes": bayes.judged_by(measure)})[0]

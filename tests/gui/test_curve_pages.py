@@ -56,7 +56,7 @@ def test_the_analyst_puts_costs_into_the_model_in_three_clicks(credit, monkeypat
     credit.click("Decide")
     assert control(credit, QComboBox, "Class of interest").currentText() == "bad"
     type_cost(credit, 1, 0, "5")
-    assert credit.sees("costs 850, which is more than the best constant answer (call everyone bad: 700)")
+    assert credit.sees("costs 850, which is more than the best constant prediction (call everyone bad: 700)")
     on_screen = credit.exhibit("Confusion matrix").exhibit.counts
     cost = on_screen[0, 1] + 5 * on_screen[1, 0]
     assert cost < 560 and f"{cost:.0f}" in credit.texts()
@@ -67,7 +67,7 @@ def test_the_analyst_puts_costs_into_the_model_in_three_clicks(credit, monkeypat
     scores, called = saved_scores(credit)
     assert np.array_equal(called, scores > 1 / 6)
     credit.click("Summary")
-    assert {f"{cost:.0f}", "700", "call everyone bad"} <= set(credit.texts()) and not credit.sees("right less often")
+    assert {f"{cost:.0f}", "700", "call everyone bad"} <= set(credit.texts()) and not credit.sees("lower accuracy")
     assert f"Total cost {cost:.0f} 700" in " ".join(result.buffer().split())
 
 

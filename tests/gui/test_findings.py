@@ -143,12 +143,12 @@ def test_a_test_file_is_used_as_named_and_its_overlap_leads_to_honest_folds(user
 
 def test_the_price_gives_its_logarithm_away(user):
     run(user, houses(), "CART")
-    assert score(user) < 0.15 and user.sees('"price" gives the target') and "(in doubt)" in entry(user)
+    assert score(user) < 0.15 and user.sees('"price" reveals the target') and "(in doubt)" in entry(user)
     user.click("Leave it out")
-    assert score(user) > 0.25 and not user.sees("gives the target") and "doubt" not in entry(user)
+    assert score(user) > 0.25 and not user.sees("reveals the target") and "doubt" not in entry(user)
     user.press("Ctrl+Z")
     user.go("Preprocess")
-    assert user.sees('"price" gives the target')
+    assert user.sees('"price" reveals the target')
 
 
 def test_a_random_comment_and_number_are_worth_nothing(user):

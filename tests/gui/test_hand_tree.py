@@ -36,7 +36,7 @@ def test_a_tree_is_grown_pruned_finished_and_tested_by_clicks(user):
     assert chooser.value.splits == grown
 
     user.click("Start")
-    assert not editor.isVisible() and user.sees("with the rows in view")
+    assert not editor.isVisible() and user.sees("test rows were visible")
     assert user.context.result.model.tree.leaves == 3
 
     user.context.set_experiment(replace(user.context.experiment, split=70.0, level=0.01))
@@ -46,7 +46,7 @@ def test_a_tree_is_grown_pruned_finished_and_tested_by_clicks(user):
     user.restart()
     user.open(next(user.folder.glob("saved.*")))
     user.go("Classify/Regress")
-    assert user.tab.chooser.value.splits == grown and user.sees("with the rows in view")
+    assert user.tab.chooser.value.splits == grown and user.sees("test rows were visible")
     assert (user.context.experiment.split, user.context.experiment.level) == (70, 0.01)
 
     user.open("sample:labor")

@@ -33,7 +33,7 @@ def test_a_rare_class_is_judged_by_auc_until_another_measure_is_chosen(user):
     assert user.sees('never predicts the rare class "bad"') and user.sees("AUC, ± over folds")
     user.choose("Logistic")
     user.click("Start")
-    assert not user.sees("less often") and listed(user).measure.combo.currentText() == "Automatic (AUC)"
+    assert not user.sees("lower accuracy") and listed(user).measure.combo.currentText() == "Automatic (AUC)"
     user.click("Choose a threshold")
     assert user.button("Decide").isChecked()
     user.click("Summary")

@@ -43,7 +43,7 @@ def figures(result: Result) -> list[Figure]:
         return [*scored, Figure(f"{result.model.origin.rows:,}", "training rows"), *sizes[:1]]
     shown = _scores(evaluation)
     if (ranged := ranged_part(result.model)) and (coverage := evaluation.predictions.coverage) is not None:
-        meaning = "Coverage: the share of the tested rows whose true value lies between Low and High."
+        meaning = "Coverage: the share of the tested rows whose actual value lies between Low and High."
         shown.insert(2, Figure(wording.percent(coverage), f"inside the {ranged.range_name}", meaning))
     if evaluation.measures.unanswered:
         shown.append(Figure(wording.percent(evaluation.measures.unanswered), "unanswered"))
@@ -74,7 +74,7 @@ def _scores(evaluation: Evaluation) -> list[Figure]:
     lead = _with_spread(evaluation, criterion, caption)
     others = [_beside(evaluation, CRITERIA[key]) for key in _BESIDE[evaluation.task] if key != criterion.key]
     if unseen := evaluation.on_unseen_subjects:
-        meaning = "The same learner, tested by group: no subject is both learnt from and tested."
+        meaning = "The same learner, tested by group: no subject is in both the training rows and the test rows."
         others.insert(0, Figure(criterion.text(criterion.among(unseen)), f"{criterion.name}, unseen subjects", meaning))
     if bill := evaluation.headline_bill:
         costs = [Figure(amount(bill.total), "cost"), Figure(amount(bill.constant), bill.constant_name)]
@@ -103,7 +103,7 @@ def _baseline(evaluation: Evaluation, criterion: Criterion) -> Figure:
         caption = "always the class shares"
     else:
         caption = f'always "{wording.shorten(evaluation.baseline_answer, 20)}"'
-    meaning = f"The {criterion.name} of the baseline, which gives every row the same answer."
+    meaning = f"The {criterion.name} of the baseline, which makes the same prediction for every row."
     return Figure(criterion.text(evaluation.baseline_score(criterion.key)), caption, meaning)
 
 
@@ -120,7 +120,7 @@ def cautions(result: Result) -> list[str]:
     asking = [finding.notice() for finding in evaluation.findings if not finding.heeded]
     lines = [*asking, *unlisted(lines, evaluation.findings)]
     if evaluation.protocol.mode == "training":
-        lines.append("Tested on the rows that it learnt from, so these figures are optimistic.")
+        lines.append("The model was tested on its own training rows, so these figures are optimistic.")
     return [*lines, *score_cautions(evaluation), *settled(result)]
 
 

@@ -16,8 +16,10 @@ class SetCell(Edit):
     example = 'SetCell(row=1, attribute="age", value="42")'
 
     row: Annotated[int, Option("The row's number in the file, from 1.", low=1)]
-    attribute: Annotated[str, Option("The column.", names_attributes=True)]
-    value: Annotated[str | None, Option("A label, a number or an ISO date; None for missing.")] = None
+    attribute: Annotated[str, Option("The attribute to change.", names_attributes=True)]
+    value: Annotated[
+        str | None, Option("A label, a number or a date such as 2024-03-31. None makes the value missing.")
+    ] = None
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         index, rows = data.schema.index(self.attribute), data.row_numbers == self.row

@@ -51,7 +51,7 @@ class Retype(Edit):
     example = 'Retype(attribute="zip", type="nominal")'
 
     attribute: Name
-    type: Annotated[Kind, Option("What it becomes. Dates must be written as 2024-03-31.")] = "nominal"
+    type: Annotated[Kind, Option("The new type. Dates must be written as 2024-03-31.")] = "nominal"
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         index = data.schema.index(self.attribute)
@@ -102,7 +102,7 @@ class Order(Edit):
 
 @dataclass(frozen=True, kw_only=True)
 class Identify(Edit):
-    """Make an attribute an identifier: shown and exported with predictions, never learnt from."""
+    """Make an attribute an identifier: it is shown with predictions, but never learnt from."""
 
     example = 'Identify(attribute="customer")'
 
@@ -126,7 +126,7 @@ class Identify(Edit):
 
 @dataclass(frozen=True, kw_only=True)
 class MergeCase(Edit):
-    """Merge labels that differ only in letter case or spacing, under their commonest spelling."""
+    """Merge labels that differ only in capitals or spaces. The most common spelling is kept."""
 
     attributes: Names = ()
 

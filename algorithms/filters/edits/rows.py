@@ -31,10 +31,14 @@ class _RowEdit(Edit):
     attribute: Annotated[str | None, Option("The attribute to test.", names_attributes=True)] = None
     test: Annotated[
         Literal["=", "!=", "<", "<=", ">", ">=", "missing", "known"],
-        Option("Labels compare in their declared order. A missing value passes no comparison."),
+        Option("The comparison. Labels are compared by their order. A missing value fails every comparison."),
     ] = "="
-    value: Annotated[str | None, Option("A label, a number or an ISO date.")] = None
-    rows: Annotated[str | None, Option('Instead of a test, row numbers such as "1-20, 35".', advanced=True)] = None
+    value: Annotated[
+        str | None, Option("The value to compare with: a label, a number or a date such as 2024-03-31.")
+    ] = None
+    rows: Annotated[str | None, Option('Row numbers such as "1-20, 35", to use instead of a test.', advanced=True)] = (
+        None
+    )
 
     def _check_options(self) -> None:
         if (self.attribute is None) == (self.rows is None):

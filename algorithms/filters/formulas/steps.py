@@ -21,7 +21,7 @@ DatePart = Literal["year", "quarter", "month", "day", "weekday", "hour", "minute
 
 @dataclass(frozen=True, kw_only=True)
 class Formula(Filter):
-    """Add an attribute that is worked out from the others in its row."""
+    """Add an attribute that is calculated from the other values in its row."""
 
     aliases = ("AddExpression",)
     example = 'Formula(name="age", expression="sold - built")'

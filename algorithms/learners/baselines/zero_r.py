@@ -21,7 +21,7 @@ from algorithms.core.learner import prior
 
 @dataclass(frozen=True, kw_only=True)
 class ZeroR(Learner):
-    """Always answer the commonest class, or the mean: the score to beat."""
+    """The baseline: always predict the most common class, or the mean."""
 
     family = "Baselines"
     accepts = Accepts("both")

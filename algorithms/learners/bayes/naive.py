@@ -29,7 +29,7 @@ BLOCK_ROWS, BLOCK_CELLS = 32_768, 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class NaiveBayes(Learner):
-    """Multiply the evidence of each attribute, as if they were independent."""
+    """Predict by Bayes' rule, assuming that the attributes are independent within each class."""
 
     family = "Bayes"
     aliases = ("NaiveBayesMultinomial",)
@@ -39,17 +39,24 @@ class NaiveBayes(Learner):
     numeric: Annotated[
         Literal["gaussian", "histogram", "kernel", "counts"],
         Option(
-            "A number's density in a class: one bell, equal ranges, or a small bell on each value. "
-            'With "counts", the numbers count how often something occurs, as after Words.'
+            'How to model a numeric attribute in each class: with one normal distribution ("gaussian"), a '
+            'histogram, or a small normal curve on each value ("kernel"). Use "counts" for numbers that count '
+            "something, such as words."
         ),
     ] = "gaussian"
     prior_count: Annotated[
-        float, Option("Added to every count; 0 gives raw frequencies.", low=0, high=1e12, sweep=(0, 10))
+        float,
+        Option(
+            "This is added to every count, so that no probability is 0. With 0, the plain frequencies are used.",
+            low=0,
+            high=1e12,
+            sweep=(0, 10),
+        ),
     ] = 1.0
     bins: Annotated[
         int,
         Option(
-            "How many equal ranges a histogram has.",
+            "The number of intervals in a histogram.",
             low=1,
             high=10_000,
             sweep=(2, 50),

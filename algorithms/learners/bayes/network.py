@@ -22,19 +22,24 @@ class BayesNet(Learner):
 
     structure: Annotated[
         Literal["tan", "k2", "manual"],
-        Option("Where the arcs come from: the best tree, a greedy search in attribute order, or your own list."),
+        Option('How the arcs are chosen: as the best tree ("tan"), by a greedy search ("k2"), or by you ("manual").'),
     ] = "tan"
     max_parents: Annotated[
-        int, Option("For k2: the most parents of an attribute, counting the class.", low=1, sweep=(1, 5))
+        int,
+        Option('For "k2": the largest number of parents of an attribute, including the class.', low=1, sweep=(1, 5)),
     ] = 2
     arcs: Annotated[
-        Sequence[tuple[str, str]], Option('For manual: pairs ("parent", "child"). The Graph view can draw them.')
+        Sequence[tuple[str, str]],
+        Option('For "manual": the arcs, as pairs ("parent", "child"). You can also draw them in the view Graph.'),
     ] = ()
-    prior_count: Annotated[float, Option("Added to every count.", low=1e-6, high=1e12, sweep=(0.1, 10))] = 1.0
+    prior_count: Annotated[
+        float,
+        Option("This is added to every count, so that no probability is 0.", low=1e-6, high=1e12, sweep=(0.1, 10)),
+    ] = 1.0
     score: Annotated[
         Literal["entropy", "bayes"],
         Option(
-            "What an arc of the tree is worth: its mutual information, or its rise in the Bayesian score.",
+            'For "tan": how an arc is scored, by mutual information or by how much it raises the Bayesian score.',
             advanced=True,
             only_for=("structure", "tan"),
         ),

@@ -14,7 +14,7 @@ _CONSTANT = 1e-20  # a share of a column's variance that is only rounding
 
 @dataclass(frozen=True, kw_only=True)
 class FisherDiscriminant(Learner):
-    """Straight boundaries between classes, from their means and one shared covariance."""
+    """Separate classes by straight boundaries, using their means and one shared covariance."""
 
     family = "Functions"
     aliases = ("LDA", "FLDA")

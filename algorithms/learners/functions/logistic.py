@@ -17,7 +17,7 @@ LOSS_PER_PARAMETER = 3.0
 
 @dataclass(frozen=True, kw_only=True)
 class Logistic(Learner):
-    """Class probabilities whose log odds are linear in the attributes."""
+    """Logistic regression: predict class probabilities with a linear equation for the log odds."""
 
     family = "Functions"
     accepts = Accepts("class")
@@ -25,7 +25,7 @@ class Logistic(Learner):
     ridge: Annotated[
         float | None,
         Option(
-            "The penalty on the squares of the standardised coefficients. None chooses one that suits the data.",
+            "The penalty on large coefficients (on their squares, after standardising). None chooses it from the data.",
             low=1e-12,
             high=1e12,
             sweep=(1e-8, 10),

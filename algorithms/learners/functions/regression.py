@@ -29,14 +29,15 @@ from algorithms.numerics.own_labels import without_own_labels
 
 @dataclass(frozen=True, kw_only=True)
 class LinearRegression(Learner):
-    """One equation over the attributes, fitted by least squares."""
+    """Predict a number with one linear equation, fitted by least squares."""
 
     family = "Functions"
     accepts = Accepts("number")
 
     ridge: Ridge = 1e-8
     select: Annotated[
-        Literal["none", "m5"], Option("With m5, attributes are dropped while Akaike's criterion improves.")
+        Literal["none", "m5"],
+        Option('With "m5", attributes are removed as long as Akaike\'s information criterion improves.'),
     ] = "none"
 
     def _fit(self, data: Dataset, run: Run) -> "RegressionModel":

@@ -10,16 +10,26 @@ from algorithms.numerics.own_labels import without_own_labels
 
 @dataclass(frozen=True, kw_only=True)
 class Composite(Learner):
-    """Correct a model's answer by its errors on the nearest training rows."""
+    """Correct a model's prediction by its errors on the nearest training rows."""
 
     family = "Neighbours"
     reference = "Quinlan (1993), Combining instance-based and model-based learning"
     accepts = Accepts("number")
 
-    base: Annotated[Learner, Option("The model whose answers are corrected.")] = field(default_factory=M5)
-    k: Annotated[int, Option("How many neighbours count; those tied with the last do too.", low=1, sweep=(1, 30))] = 3
+    base: Annotated[Learner, Option("The learner whose predictions are corrected.")] = field(default_factory=M5)
+    k: Annotated[
+        int,
+        Option(
+            "How many neighbours are used. Rows at the same distance as the last one are used too.",
+            low=1,
+            sweep=(1, 30),
+        ),
+    ] = 3
     adjust: Annotated[
-        bool, Option("Correct by the neighbours' errors; if off, go halfway to their mean target instead.")
+        bool,
+        Option(
+            "Correct by the errors on the neighbours. If off, average the prediction with the neighbours' mean target."
+        ),
     ] = True
     weighting: Weighting = "uniform"
 

@@ -24,13 +24,16 @@ from algorithms.numerics.own_labels import without_own_labels
 
 @dataclass(frozen=True, kw_only=True)
 class KNN(Learner):
-    """Answer as the nearest training rows do."""
+    """k nearest neighbours: predict from the training rows that are most similar."""
 
     family = "Neighbours"
     aliases = ("IBk", "IB1")
     accepts = Accepts("both")
 
-    k: Annotated[int, Option("How many neighbours vote; those tied with the last vote too.", low=1, sweep=(1, 50))] = 1
+    k: Annotated[
+        int,
+        Option("How many neighbours vote. Rows at the same distance as the last one vote too.", low=1, sweep=(1, 50)),
+    ] = 1
     weighting: Weighting = "uniform"
 
     def _fit(self, data: Dataset, run: Run) -> "KNNModel":

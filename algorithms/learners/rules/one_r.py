@@ -41,7 +41,12 @@ class OneR(Learner):
     accepts = Accepts("class")
 
     min_bucket: Annotated[
-        int, Option("An interval of a number stays open until its majority has this many rows.", low=1, sweep=(1, 50))
+        int,
+        Option(
+            "For a numeric attribute: each interval needs at least this many rows of its most common class.",
+            low=1,
+            sweep=(1, 50),
+        ),
     ] = 6
 
     def _fit(self, data: Dataset, run: Run) -> Model:

@@ -32,16 +32,23 @@ CONDITIONS_CACHED = 512  # neighbouring leaves share most of their path
 
 @dataclass(frozen=True, kw_only=True)
 class TreeRules(Learner):
-    """A decision tree's leaves as IF-THEN rules, without the conditions that do not help."""
+    """Turn a decision tree into IF-THEN rules, and remove the conditions that do not help."""
 
     family = "Rules"
     reference = "Quinlan (1993), C4.5: Programs for Machine Learning, chapter 5"
     accepts = Accepts("class")
 
     base: Annotated[Learner, Option("The tree learner.")] = field(default_factory=C45)
-    simplify: Annotated[bool, Option("Drop conditions while the pessimistic error rate does not rise.")] = True
+    simplify: Annotated[bool, Option("Remove conditions as long as the pessimistic error rate does not rise.")] = True
     confidence: Annotated[
-        float, Option("Simplifying drops more as this falls.", above=0, high=0.5, sweep=(0.01, 0.5), advanced=True)
+        float,
+        Option(
+            "The confidence level for simplifying. A lower value removes more conditions.",
+            above=0,
+            high=0.5,
+            sweep=(0.01, 0.5),
+            advanced=True,
+        ),
     ] = 0.25
 
     def _check_options(self) -> None:

@@ -25,19 +25,27 @@ from algorithms.numerics.own_labels import without_own_labels
 
 @dataclass(frozen=True, kw_only=True)
 class AID(TreeLearner):
-    """Segments that explain most of one or more numbers, by binary splits made best first."""
+    """Divide the rows into segments that explain one or more numeric targets, best split first."""
 
     reference = "Morgan and Sonquist (1963), Problems in the Analysis of Survey Data, and a Proposal"
     accepts = Accepts("number")
 
     max_leaves: Annotated[int, Option("Stop at this many segments.", low=1, sweep=(2, 40))] = 10
     min_explained: Annotated[
-        float, Option("A split must explain this share of the root's deviance.", low=0, high=1, sweep=(0, 0.05))
+        float,
+        Option(
+            "A split must explain at least this share of the root's deviance (its sum of squared errors).",
+            low=0,
+            high=1,
+            sweep=(0, 0.05),
+        ),
     ] = 0.006
     also: Annotated[
-        Sequence[str], Option("Further numeric targets, which are then no predictors.", names_attributes=True)
+        Sequence[str], Option("More numeric targets. They are not used as inputs.", names_attributes=True)
     ] = ()
-    standardize: Annotated[bool, Option("Divide each target by its deviation, so that all count alike.")] = False
+    standardize: Annotated[
+        bool, Option("Divide each target by its standard deviation, so that all targets count equally.")
+    ] = False
     min_leaf: MinLeaf = 1
     ordinal: Ordinal = ()
     max_depth: OptionalMaxDepth = None

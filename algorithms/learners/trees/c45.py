@@ -19,7 +19,7 @@ from algorithms.learners.trees.multiway import Alpha, Laplace, Multiway, Pruning
 
 @dataclass(frozen=True, kw_only=True)
 class C45(TreeLearner):
-    """A decision tree grown by gain ratio and pruned; handles numbers and nulls."""
+    """A pruned decision tree, grown by gain ratio. It handles numbers and missing values."""
 
     aliases = ("J48",)
     reference = "Quinlan (1993), C4.5: Programs for Machine Learning"
@@ -28,7 +28,7 @@ class C45(TreeLearner):
     confidence: Annotated[
         float,
         Option(
-            "Pessimistic pruning cuts more as this falls.",
+            "The confidence level for pessimistic pruning. A lower value prunes more.",
             above=0,
             high=0.5,
             sweep=(0.01, 0.5),
@@ -36,11 +36,15 @@ class C45(TreeLearner):
         ),
     ] = 0.25
     min_leaf: Annotated[
-        int, Option("At least two branches of a split must get this many rows.", low=1, sweep=(1, 50))
+        int, Option("At least two branches of a split must each have this many rows.", low=1, sweep=(1, 50))
     ] = 2
     pruning: Pruning = "pessimistic"
     raising: Annotated[
-        bool, Option("Let pruning replace a node by its heaviest subtree.", only_for=("pruning", "pessimistic"))
+        bool,
+        Option(
+            "Subtree raising: let pruning replace a node by its subtree with the most rows.",
+            only_for=("pruning", "pessimistic"),
+        ),
     ] = True
     laplace: Laplace = False
     alpha: Alpha = 0.05

@@ -32,41 +32,66 @@ from algorithms.numerics.own_labels import without_own_labels
 
 @dataclass(frozen=True, kw_only=True)
 class CART(TreeLearner):
-    """A binary tree for a class or a number, pruned by cost and complexity."""
+    """A binary tree for a class or a number, with cost-complexity pruning."""
 
     aliases = ("SimpleCart", "rpart")
     reference = "Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees"
     accepts = Accepts("both")
 
-    criterion: Annotated[Literal["gini", "entropy"], Option("The impurity of a class; a number's is its variance.")] = (
-        "gini"
-    )
+    criterion: Annotated[
+        Literal["gini", "entropy"],
+        Option("How impurity is measured for a class. For a numeric target, the variance is always used."),
+    ] = "gini"
     complexity: Annotated[
-        float, Option("The price of a leaf, as a share of the root's error.", low=0, high=1, sweep=(0, 0.1))
+        float,
+        Option(
+            "The penalty for each leaf, as a share of the root's error. A higher value gives a smaller tree.",
+            low=0,
+            high=1,
+            sweep=(0, 0.1),
+        ),
     ] = 0.01
     min_split: MinSplit = 20
     min_leaf: MinLeaf = 7
     max_depth: MaxDepth = 30
     pruning: Annotated[
         Literal["cv", "validation", "none"],
-        Option("Prune further by cross-validation or on a third of the rows; none keeps the tree at complexity."),
+        Option(
+            'Prune further by cross-validation ("cv") or on a third of the rows ("validation"). With "none", '
+            "only complexity prunes."
+        ),
     ] = "cv"
     se: Annotated[
-        float, Option("Take the smallest tree within this many standard errors of the best.", low=0, advanced=True)
+        float,
+        Option(
+            "Choose the smallest tree whose error is within this many standard errors of the lowest error.",
+            low=0,
+            advanced=True,
+        ),
     ] = 0.0
-    folds: Annotated[int, Option("The folds of the cross-validation that prunes.", low=2, high=1000, advanced=True)] = (
-        10
-    )
+    folds: Annotated[
+        int, Option("The number of folds in the cross-validation for pruning.", low=2, high=1000, advanced=True)
+    ] = 10
     surrogates: Annotated[
-        int, Option("How many other splits may stand in where a value is missing.", low=0, high=100, advanced=True)
+        int,
+        Option(
+            "The number of surrogate splits, which replace a split when a row's value is missing.",
+            low=0,
+            high=100,
+            advanced=True,
+        ),
     ] = 5
     priors: Annotated[
         Mapping[str, float],
-        Option("Class shares to assume, {class: share}; other classes share the rest.", above=0, advanced=True),
+        Option(
+            "The class shares to assume, as {class: share}. The other classes share the rest.", above=0, advanced=True
+        ),
     ] = field(default_factory=dict)
     costs: Annotated[
         Mapping[tuple[str, str], float],
-        Option("The cost of errors, {(actual, predicted): cost}; others cost 1.", low=0, high=1e12, advanced=True),
+        Option(
+            "The costs of errors, as {(actual, predicted): cost}. Other errors cost 1.", low=0, high=1e12, advanced=True
+        ),
     ] = field(default_factory=dict)
     ordinal: Ordinal = ()
     ties: Ties = "first"

@@ -33,17 +33,26 @@ MOST_LABELS = 10_000  # every pair of labels is tested, at every node
 
 @dataclass(frozen=True, kw_only=True)
 class CHAID(TreeLearner):
-    """Segments by significance tests, merging the categories that do not differ. Bins numbers."""
+    """A tree that splits by significance tests, and merges the labels that do not differ.
+
+    Numeric inputs are first divided into intervals.
+    """
 
     reference = "Kass (1980), An Exploratory Technique for Investigating Large Quantities of Categorical Data"
     accepts = Accepts("both")
 
     max_depth: MaxDepth = 3
-    alpha: Annotated[float, Option("A split's p must be below this.", above=0, high=1, sweep=(0.001, 0.2))] = 0.05
-    merge_alpha: Annotated[float, Option("Two categories merge if their p is above this.", above=0, high=1)] = 0.05
+    alpha: Annotated[
+        float, Option("The p-value of a split must be below this.", above=0, high=1, sweep=(0.001, 0.2))
+    ] = 0.05
+    merge_alpha: Annotated[
+        float, Option("Two labels are merged if the p-value of their difference is above this.", above=0, high=1)
+    ] = 0.05
     min_split: MinSplit = 30
     min_leaf: MinLeaf = 10
-    bonferroni: Annotated[bool, Option("Multiply a split's p by the number of ways to make its groups.")] = True
+    bonferroni: Annotated[
+        bool, Option("Bonferroni correction: multiply a split's p-value by the number of ways to form its groups.")
+    ] = True
     ordinal: Ordinal = ()
     ties: Ties = "first"
     max_leaves: MaxLeaves = None

@@ -24,18 +24,23 @@ ANY_WEIGHT = 1e-5  # the least that the kernels tell from none
 
 @dataclass(frozen=True, kw_only=True)
 class ID3(TreeLearner):
-    """The first decision tree: a branch per label, until the leaves are pure. Bins numbers."""
+    """The basic decision tree: one branch for each label, until each leaf has only one class.
+
+    Numeric inputs are first divided into intervals.
+    """
 
     reference = "Quinlan (1986), Induction of Decision Trees"
     accepts = Accepts("class")
 
-    criterion: Annotated[Literal["gain", "gain_ratio", "gini"], Option("How attributes are compared.")] = "gain"
+    criterion: Annotated[
+        Literal["gain", "gain_ratio", "gini"], Option("The measure that chooses the attribute to split on.")
+    ] = "gain"
     pruning: Pruning = "none"
     laplace: Laplace = False
     confidence: Annotated[
         float,
         Option(
-            "Pessimistic pruning cuts more as this falls.",
+            "The confidence level for pessimistic pruning. A lower value prunes more.",
             above=0,
             high=0.5,
             advanced=True,

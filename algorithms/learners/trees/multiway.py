@@ -21,18 +21,20 @@ from algorithms.numerics.held_back import set_aside
 from algorithms.numerics.presorted import presort
 
 Method = Literal["pessimistic", "none", "reduced_error", "backed_up", "significance", "mdl"]
-Pruning = Annotated[Method, Option("How the grown tree is cut back.")]
+Pruning = Annotated[Method, Option("How the tree is pruned after it is grown.")]
 Alpha = Annotated[
     float,
     Option(
-        "Significance pruning keeps a test whose p is at most this.",
+        "Significance pruning keeps a test if its p-value is at most this.",
         above=0,
         high=1,
         advanced=True,
         only_for=("pruning", "significance"),
     ),
 ]
-Laplace = Annotated[bool, Option("Add 1 to each class count in a leaf's probabilities.")]
+Laplace = Annotated[
+    bool, Option("Laplace correction: add 1 to each class count when a leaf's probabilities are calculated.")
+]
 
 _RULES = {
     Choosing.C45: "The highest ratio wins among the tests of at least average gain ({average}).",

@@ -34,14 +34,23 @@ CASES_PER_PIECE = 1_000_000  # times attributes tried; some tens of milliseconds
 HAIR = 2.0**-52  # of a number: about its last digit
 TITLE = "Random tree"
 
-Tried = Annotated[int | None, Option("Attributes drawn in each node; None is ⌊log2 p⌋ + 1 of p.", low=1)]
-MinLeaf = Annotated[int, Option("The fewest rows in a leaf.", low=1, sweep=(1, 50))]
-MaxDepth = Annotated[int | None, Option("The most tests on a path; None for no limit.", low=1)]
+Tried = Annotated[
+    int | None,
+    Option(
+        "How many random attributes each node chooses from. None means log2 of the number of inputs, rounded down, "
+        "plus 1.",
+        low=1,
+    ),
+]
+MinLeaf = Annotated[int, Option("The smallest number of rows in a leaf.", low=1, sweep=(1, 50))]
+MaxDepth = Annotated[
+    int | None, Option("The largest number of tests on a path from the root to a leaf. None means no limit.", low=1)
+]
 
 
 @dataclass(frozen=True, kw_only=True)
 class RandomTree(Learner):
-    """An unpruned tree that picks each test among a few random attributes."""
+    """An unpruned tree that chooses each test from a few random attributes."""
 
     family = "Trees"
     reference = "Breiman (2001), Random forests"

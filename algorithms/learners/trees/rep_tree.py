@@ -21,20 +21,27 @@ NAME = "REPTree"
 
 @dataclass(frozen=True, kw_only=True)
 class REPTree(TreeLearner):
-    """A quick tree for a class or a number, pruned on rows that it was not grown on."""
+    """A fast tree for a class or a number, pruned on held-out rows."""
 
     reference = "Quinlan (1987), Simplifying decision trees"
     accepts = Accepts("both")
 
     min_leaf: Annotated[
-        int, Option("At least two branches of a split must get this many rows.", low=1, sweep=(1, 50))
+        int, Option("At least two branches of a split must each have this many rows.", low=1, sweep=(1, 50))
     ] = 2
-    pruned: Annotated[bool, Option("Set some rows aside, and cut the branches that do not help on them.")] = True
-    folds: Annotated[int, Option("One of this many parts of the rows is set aside.", low=2, high=1000)] = 3
+    pruned: Annotated[bool, Option("Hold out some rows, and remove the branches that do not help on them.")] = True
+    folds: Annotated[
+        int,
+        Option("The rows are divided into this many parts, and one part is held out for pruning.", low=2, high=1000),
+    ] = 3
     max_depth: OptionalMaxDepth = None
     min_variance: Annotated[
         float,
-        Option("For a number: a node with under this share of the root's variance is a leaf.", low=0, advanced=True),
+        Option(
+            "For a numeric target: a node is not split if its variance is below this share of the root's variance.",
+            low=0,
+            advanced=True,
+        ),
     ] = 0.001
 
     def growth(self, data: Dataset, run: Run) -> Growth:

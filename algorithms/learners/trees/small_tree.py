@@ -25,15 +25,20 @@ class SmallTree(TreeLearner):
     reference = "Bohanec and Bratko (1994), Trading accuracy for simplicity in decision trees"
     accepts = Accepts("both")
 
-    max_leaves: Annotated[int, Option("The most leaves that the tree may have.", low=1, high=100, sweep=(2, 40))] = 20
+    max_leaves: Annotated[int, Option("The largest number of leaves in the tree.", low=1, high=100, sweep=(2, 40))] = 20
     min_leaf: MinLeaf = 3
     smoothing: Annotated[
         float,
-        Option("A node counts this many more rows, with its parent's probabilities.", low=0, high=1e6, sweep=(0, 50)),
+        Option(
+            "To smooth a node's probabilities, this many rows with its parent's probabilities are added.",
+            low=0,
+            high=1e6,
+            sweep=(0, 50),
+        ),
     ] = 6.0
     split_price: Annotated[
         float,
-        Option("A split must lower the loss by this much.", low=0, high=1e12, sweep=(0, 20)),
+        Option("A split must lower the loss by at least this much.", low=0, high=1e12, sweep=(0, 20)),
     ] = 6.0
 
     def growth(self, data: Dataset, run: Run) -> Growth:

@@ -17,7 +17,7 @@ NULL_BRANCH = 2
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionStump(Learner):
-    """A tree of one test, with a third branch for nulls: the usual base for boosting."""
+    """A tree with one test, and a third branch for missing values. It is often used in boosting."""
 
     family = "Trees"
     accepts = Accepts("both")

@@ -17,20 +17,25 @@ FOLDS: dict[Effort, int] = {"quick": 3, "normal": 5, "thorough": 8}
 
 @dataclass(frozen=True, kw_only=True)
 class Auto(Learner):
-    """Tries several good learners on the training rows, and keeps the best one or a mix of the best."""
+    """Try several good learners, and keep the best one or a mix of the best."""
 
     family = "Ensembles"
     aliases = ("AutoWEKAClassifier", "MultiScheme")
     reference = "Caruana, Niculescu-Mizil, Crew and Ksikes (2004), Ensemble selection from libraries of models"
     accepts = Accepts("both")
 
-    effort: Annotated[Effort, Option("How much to try. More effort takes longer, and usually gains a little.")] = (
-        "normal"
-    )
-    readable: Annotated[bool, Option("Give one tree, rule list or equation with at most 20 parts.")] = False
+    effort: Annotated[
+        Effort, Option("How many learners to try. More effort takes longer, and usually gives a slightly better model.")
+    ] = "normal"
+    readable: Annotated[
+        bool, Option("Make a model that is easy to read: one tree, rule list or equation with at most 20 parts.")
+    ] = False
     measure: Annotated[
         str | None,
-        Option('The measure that picks the winner, such as "auc" or "mae". None uses log loss, or RMSE for a number.'),
+        Option(
+            'The measure that chooses the best learner, such as "auc" or "mae". None uses log loss, or RMSE for a '
+            "number."
+        ),
     ] = None
 
     def _fit(self, data: Dataset, run: Run) -> AutoModel:

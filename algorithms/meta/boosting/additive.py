@@ -27,14 +27,14 @@ MOST_VALUES = 5_000_000  # bins times outputs
 
 @dataclass(frozen=True, kw_only=True)
 class Additive(Learner):
-    """Adds up one curve for each input, and a few pairs. It is accurate, and you can read all of it."""
+    """Add up a curve for each input and for a few pairs. It is accurate and easy to read."""
 
     family = "Functions"
     reference = "Lou, Caruana, Gehrke and Hooker (2013), Accurate intelligible models with pairwise interactions"
     accepts = Accepts("both")
 
     pairs: Annotated[
-        int, Option("The most pairs of inputs that get a term of their own.", low=0, high=200, sweep=(0, 20))
+        int, Option("The largest number of pairs of inputs that get their own term.", low=0, high=200, sweep=(0, 20))
     ] = 10
     monotone: Monotone = field(default_factory=dict)
 

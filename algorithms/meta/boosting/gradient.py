@@ -53,7 +53,7 @@ class _Sequence(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class GradientBoosting(Learner):
-    """Adds up many small trees, each of which corrects the errors of those before it. Often the most accurate."""
+    """Add up many small trees, each correcting the earlier ones. Often the most accurate."""
 
     family = "Ensembles"
     aliases = ("LogitBoost", "AdditiveRegression")
@@ -63,23 +63,36 @@ class GradientBoosting(Learner):
     rounds: Annotated[
         int | None,
         Option(
-            "How many trees to add up. None stops when held-out rows gain no more.", low=1, high=10_000, sweep=(1, 300)
+            "How many trees to add up. None stops when the loss on held-out rows no longer falls.",
+            low=1,
+            high=10_000,
+            sweep=(1, 300),
         ),
     ] = None
     rate: Annotated[
         float | None,
         Option(
-            "The share of each tree's correction that is used. None suits the data.", above=0, high=1, sweep=(0.02, 0.5)
+            "The learning rate: the share of each tree's correction that is used. None chooses it from the data.",
+            above=0,
+            high=1,
+            sweep=(0.02, 0.5),
         ),
     ] = None
     leaves: Annotated[
         int | None,
-        Option("The most leaves in a tree. None tries a few sizes and mixes the best.", low=2, high=256, sweep=(2, 64)),
+        Option(
+            "The largest number of leaves in a tree. None tries a few sizes and mixes the best.",
+            low=2,
+            high=256,
+            sweep=(2, 64),
+        ),
     ] = None
     bags: Annotated[
         int | None,
         Option(
-            "How many models to average. Each leaves out another part of the rows. None suits the data.", low=1, high=20
+            "How many models to average. Each leaves out a different part of the rows. None chooses it from the data.",
+            low=1,
+            high=20,
         ),
     ] = None
     monotone: Monotone = field(default_factory=dict)

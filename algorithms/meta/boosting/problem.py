@@ -19,8 +19,8 @@ MOST_HASTE = 10.0
 Monotone = Annotated[
     Mapping[str, int],
     Option(
-        'Numeric inputs with which the answer may only rise (1) or only fall (-1), as in {"area": 1}. '
-        "With two classes, the answer is the probability of the second class.",
+        "Numeric inputs for which the prediction may only rise (1) or only fall (-1) as the input rises, as in "
+        '{"area": 1}. With two classes, this applies to the probability of the second class.',
         low=-1,
         high=1,
         advanced=True,

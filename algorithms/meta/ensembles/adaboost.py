@@ -35,15 +35,21 @@ LEAST_WEIGHT = 1e-200  # a row that is always right must not drop out by underfl
 
 @dataclass(frozen=True, kw_only=True)
 class AdaBoostM1(Ensemble):
-    """Boosting: each round gives more weight to the rows that the last one got wrong."""
+    """Boosting: each round gives more weight to the rows that the previous model got wrong."""
 
     reference = "Freund and Schapire (1996), Experiments with a new boosting algorithm"
     accepts = Accepts("class")
 
     base: Annotated[Learner, Option("The learner to boost.")] = field(default_factory=DecisionStump)
-    rounds: Annotated[int, Option("The most models to train.", low=1, high=MOST_MEMBERS, sweep=(1, 100))] = 10
+    rounds: Annotated[
+        int,
+        Option("The largest number of rounds. Each round trains one model.", low=1, high=MOST_MEMBERS, sweep=(1, 100)),
+    ] = 10
     resample: Annotated[
-        bool, Option("Draw rows by their weights, even for a learner that could use the weights.", advanced=True)
+        bool,
+        Option(
+            "Train on samples drawn by the rows' weights, even if the learner can use weights directly.", advanced=True
+        ),
     ] = False
 
     def bases(self, task: Task) -> Sequence[Learner]:

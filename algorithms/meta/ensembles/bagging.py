@@ -40,12 +40,14 @@ class Bagging(Ensemble):
     reference = "Breiman (1996), Bagging predictors"
     accepts = Accepts("both")
 
-    base: Annotated[Learner | None, Option("The learner; None is C45 for a class and M5 for a number.")] = None
+    base: Annotated[Learner | None, Option("The learner to train. None means C45 for a class and M5 for a number.")] = (
+        None
+    )
     members: Annotated[int, Option("How many models to train.", low=1, high=MOST_MEMBERS, sweep=(1, 50))] = 10
     fraction: Annotated[
         float, Option("The size of a sample, as a share of the rows.", above=0, high=1, sweep=(0.1, 1))
     ] = 1.0
-    replace: Annotated[bool, Option("Let a sample draw the same row again.")] = True
+    replace: Annotated[bool, Option("Allow the same row to be drawn more than once in a sample.")] = True
     combine: Annotated[
         Literal["uniform", "distribution"], Option("Count one vote for each member, or average their probabilities.")
     ] = "uniform"

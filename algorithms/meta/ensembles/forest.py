@@ -11,7 +11,7 @@ from algorithms.meta.ensembles.learner import MOST_MEMBERS, Ensemble
 
 @dataclass(frozen=True, kw_only=True)
 class RandomForest(Ensemble):
-    """Bagged unpruned trees that pick each test among a few random attributes."""
+    """Many unpruned trees that vote, each grown with random rows and random attributes."""
 
     reference = "Breiman (2001), Random forests"
     accepts = Accepts("both")

@@ -34,20 +34,23 @@ from algorithms.meta.ensembles.tally import in_order, scoring
 
 @dataclass(frozen=True, kw_only=True)
 class PostBagging(Ensemble):
-    """Mine association rules once, and let random samples of the rules vote."""
+    """Find association rules once, and let random samples of the rules vote."""
 
     reference = "Jorge and Azevedo (2005), An experiment with association rules and classification"
     accepts = Accepts("class")
 
-    base: Annotated[Learner, Option("The associative classifier that finds the rules.")] = field(default_factory=CAREN)
+    base: Annotated[Learner, Option("The learner that finds the association rules.")] = field(default_factory=CAREN)
     members: Annotated[int, Option("How many samples of rules vote.", low=1, high=MOST_MEMBERS, sweep=(1, 100))] = 10
     fraction: Annotated[
         float, Option("The size of a sample, as a share of all the rules.", above=0, high=1, sweep=(0.05, 1))
     ] = 0.1
     vote: Annotated[
-        Literal["uniform", "metric"], Option("A member's vote is worth 1, or the metric of the rules that decide it.")
+        Literal["uniform", "metric"],
+        Option("Count each member's vote as 1, or weight it by the metric of the rules that decide it."),
     ] = "uniform"
-    abstain: Annotated[bool, Option("""Answer "don't know", and not the default, if no member has a rule.""")] = False
+    abstain: Annotated[
+        bool, Option('If no member has a rule for a row, predict "don\'t know" instead of the default class.')
+    ] = False
 
     def _check_options(self) -> None:
         if not isinstance(self.base, AssociativeClassifier):

@@ -31,17 +31,28 @@ from algorithms.meta.out_of_fold import out_of_fold
 
 @dataclass(frozen=True, kw_only=True)
 class Stacking(Ensemble):
-    """Let a second learner find out how to combine the answers of several others."""
+    """Let a second learner learn how to combine the predictions of several others."""
 
     reference = "Wolpert (1992), Stacked generalization"
     accepts = Accepts("both")
     example = "Stacking(members=[C45(), NaiveBayes(), KNN(k=3)])"
 
-    members: Annotated[Sequence[Learner], Option("The learners whose answers are combined.")]
+    members: Annotated[Sequence[Learner], Option("The learners whose predictions are combined.")]
     meta: Annotated[
-        Learner | None, Option("Learns from their answers; None is Logistic for a class, else LinearRegression.")
+        Learner | None,
+        Option(
+            "The learner that combines the predictions. None means Logistic for a class and LinearRegression for a "
+            "number."
+        ),
     ] = None
-    folds: Annotated[int, Option("Of the inner cross-validation that gives those answers.", low=2, advanced=True)] = 10
+    folds: Annotated[
+        int,
+        Option(
+            "The number of folds in the inner cross-validation that makes the members' predictions.",
+            low=2,
+            advanced=True,
+        ),
+    ] = 10
 
     def bases(self, task: Task) -> Sequence[Learner]:
         return self.members

@@ -27,7 +27,11 @@ class Vote(Ensemble):
     ] = "distribution"
     weights: Annotated[
         Sequence[float],
-        Option("One for each member of a weighted vote; empty for its inner 5-fold accuracy, or 1/MSE.", low=0),
+        Option(
+            "For a weighted vote: one weight for each member. If empty, the weight is the member's accuracy (or "
+            "1/MSE) in an inner 5-fold cross-validation.",
+            low=0,
+        ),
     ] = ()
 
     def _check_options(self) -> None:

@@ -20,9 +20,9 @@ WORST = -1e300  # the merit of a set whose score is undefined
 
 @dataclass(frozen=True, kw_only=True)
 class SelectSubset(Filter):
-    """Search for the set of attributes that is best together, by CFS or by testing a learner.
+    """Search for the best set of attributes, by correlations (CFS) or by testing a learner.
 
-    Unlike SelectBest, it leaves out an attribute that only repeats what another one says.
+    Unlike SelectBest, it leaves out an attribute that only repeats the information of another one.
     """
 
     aliases = ("CfsSubsetEval", "WrapperSubsetEval", "BestFirst", "GreedyStepwise")
@@ -30,14 +30,17 @@ class SelectSubset(Filter):
 
     method: Annotated[
         Literal["cfs", "wrapper"],
-        Option("Judge a set by its correlations, or by the cross-validated score of a learner, which is far slower."),
+        Option(
+            'Score a set by its correlations ("cfs"), or by cross-validating a learner ("wrapper"), which is much '
+            "slower."
+        ),
     ] = "cfs"
     learner: Annotated[Learner | None, Option(f'For "wrapper". {USUAL_HELP}', only_for=("method", "wrapper"))] = None
     search: Annotated[
         Search,
         Option(
-            "Add attributes until five steps bring nothing better; add them until one step brings nothing better; "
-            "or start with all and remove them."
+            '"best_first" adds attributes until five steps in a row do not improve the score. "forward" stops at the '
+            'first such step. "backward" starts with all attributes and removes them.'
         ),
     ] = "best_first"
     folds: Annotated[
@@ -47,7 +50,7 @@ class SelectSubset(Filter):
     measure: Annotated[
         str | None,
         Option(
-            'For "wrapper": the measure, such as "auc". By default it suits the target.',
+            'For "wrapper": the measure, such as "auc". None chooses a measure that suits the target.',
             advanced=True,
             only_for=("method", "wrapper"),
         ),
@@ -55,7 +58,8 @@ class SelectSubset(Filter):
     locally_predictive: Annotated[
         bool,
         Option(
-            'For "cfs": after the search, add each attribute that goes more with the target than with any kept one.',
+            'For "cfs": after the search, add each attribute that is more correlated with the target than with any '
+            "kept attribute.",
             advanced=True,
             only_for=("method", "cfs"),
         ),

@@ -14,7 +14,7 @@ class Shuffle(Edit):
 
     aliases = ("Randomize",)
 
-    seed: Annotated[int, Option("The same seed gives the same order, which is also Weka's.", low=0)] = 42
+    seed: Annotated[int, Option("The same seed always gives the same order, which is the same as in Weka.", low=0)] = 42
 
     def _change(self, data: Dataset, run: Run) -> Dataset:
         return data.take(shuffled(len(data), self.seed, run))

@@ -4,7 +4,7 @@ from algorithms.core import Dataset, Learner
 from algorithms.learners.bayes.naive import NaiveBayes
 from algorithms.learners.functions.regression import LinearRegression
 
-USUAL_HELP = "Where no learner is given: NaiveBayes for a class, LinearRegression for a number."
+USUAL_HELP = "If no learner is given, NaiveBayes is used for a class and LinearRegression for a number."
 
 
 def usual_learner(data: Dataset) -> Learner:

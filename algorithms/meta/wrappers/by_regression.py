@@ -28,10 +28,10 @@ from algorithms.learners.trees.model_trees.m5 import M5
 
 @dataclass(frozen=True, kw_only=True)
 class ByRegression(Learner):
-    """Predict a class with a learner of numbers, by one model for each class.
+    """Predict a class with a regression learner, using one model for each class.
 
-    Each model learns the number 1 for the rows of its class, and 0 for the others. Their answers are kept between 0
-    and 1, and scaled to add up to 1.
+    Each model learns the number 1 for the rows of its class, and 0 for the others. Their predictions are kept between
+    0 and 1, and scaled to add up to 1.
     """
 
     family = "Wrappers"

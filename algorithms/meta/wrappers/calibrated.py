@@ -20,10 +20,10 @@ INNER_FOLDS = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Calibrated(Learner):
-    """Correct a learner's probabilities, so that 30% comes true three times in ten.
+    """Correct a learner's probabilities, so that a probability of 30% is right 3 times in 10.
 
-    The correction is learnt from an inner cross-validation of the training rows, so training takes about five
-    times as long. The class of the highest corrected probability is predicted, unless costs or Balance decide.
+    The correction is learnt from an inner cross-validation of the training rows, so training takes about five times
+    as long. The class with the highest corrected probability is predicted, unless costs or Balance decide.
     """
 
     family = "Wrappers"

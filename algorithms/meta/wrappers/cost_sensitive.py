@@ -39,10 +39,10 @@ YES_NAMES = ("yes", "pos", "positive", "1")
 
 @dataclass(frozen=True, kw_only=True)
 class CostSensitive(Learner, Skewing):
-    """Predict the class of least expected cost, or one class from a threshold up.
+    """Predict the class with the lowest expected cost, or use a threshold on its probability.
 
-    The base learner trains as usual, and its probabilities are kept. Only the decision changes, and
-    the saved model decides in the same way. With method="reweight" the costs weight the training rows instead.
+    The base learner trains as usual, and its probabilities are kept. Only the decision changes, and the saved model
+    decides in the same way. With method="reweight" the costs weight the training rows instead.
     """
 
     family = "Wrappers"
@@ -54,7 +54,8 @@ class CostSensitive(Learner, Skewing):
     costs: Annotated[
         Mapping[tuple[str, str], float],
         Option(
-            'As {("actual", "predicted"): cost}. Other errors cost 1 and right answers 0; a gain is a negative cost.',
+            'The costs, as {("actual", "predicted"): cost}. Other errors cost 1, and correct predictions cost 0. '
+            "Write a gain as a negative cost.",
             low=-LARGEST_COST,
             high=LARGEST_COST,
         ),
@@ -62,7 +63,11 @@ class CostSensitive(Learner, Skewing):
     positive: Annotated[str | None, Option("The class that the threshold is for.")] = None
     threshold: Annotated[
         float | None,
-        Option("Predict the positive class from this probability up, whatever the costs.", low=0, high=1),
+        Option(
+            "Predict the positive class if its probability is at least this. The costs then do not decide.",
+            low=0,
+            high=1,
+        ),
     ] = None
     method: Annotated[
         Literal["decide", "reweight"],
@@ -71,8 +76,8 @@ class CostSensitive(Learner, Skewing):
     tune: Annotated[
         ThresholdMeasure | None,
         Option(
-            "Without a threshold, take the one that is best by this measure on inner folds. "
-            "The positive class is the rarest, unless it is named.",
+            "If no threshold is given, choose the one that is best by this measure on inner folds. The positive class "
+            "is the rarest class, unless you name one.",
             advanced=True,
             only_for=("method", "decide"),
         ),
@@ -80,7 +85,8 @@ class CostSensitive(Learner, Skewing):
     restore: Annotated[
         bool,
         Option(
-            "After reweighting, bring the probabilities back to the real class shares, by an inner cross-validation.",
+            "After reweighting, correct the probabilities to match the real class shares, by an inner "
+            "cross-validation.",
             advanced=True,
             only_for=("method", "reweight"),
         ),

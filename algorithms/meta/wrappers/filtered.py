@@ -10,10 +10,10 @@ from algorithms.meta.wrappers.with_range import WithRange
 
 @dataclass(frozen=True, kw_only=True)
 class Filtered(Filtering):
-    """Fit filters to the training rows, then learn from what they give.
+    """Apply filters to the training rows, and then train a learner on the result.
 
-    In cross-validation each fold gets its own cuts and fill values, so the score is honest, and the
-    saved model applies the filters to raw rows by itself.
+    In cross-validation, the filters learn from the training rows of each fold only, so the score is fair. The saved
+    model applies the filters to new rows by itself.
     """
 
     family = "Wrappers"

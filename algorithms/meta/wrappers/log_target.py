@@ -165,9 +165,9 @@ class LogTargetModel(WrapperModel, tag="log-target"):
 
 @dataclass(frozen=True, kw_only=True)
 class LogTarget(Learner):
-    """Learn the logarithm of a price or another skewed amount, and answer in its own units.
+    """Learn the logarithm of a skewed target, such as a price, and predict in its own units.
 
-    The answers are scaled so that their average is right. If the target has zeros or negative values, a number is
+    The predictions are scaled so that their average is right. If the target has zeros or negative values, a number is
     added to it before the logarithm is taken.
     """
 

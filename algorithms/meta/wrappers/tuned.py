@@ -81,7 +81,7 @@ class TunedModel(ChosenModel, tag="tuned"):
 class Tuned(Learner):
     """Try several settings of a learner's options on the training rows, and keep the best.
 
-    The choice is made again inside each fold of a test, so the score is honest.
+    The choice is made again inside each fold of a test, so the score is fair.
     """
 
     family = "Wrappers"
@@ -93,11 +93,18 @@ class Tuned(Learner):
     base: Annotated[Learner, Option("The learner whose options are chosen.")]
     grid: Annotated[
         Mapping[str, Sequence[object]],
-        Option('The values to try, such as {"k": [1, 5]} or {"SelectBest.k": [3, 10]}. Empty tries the usual ranges.'),
+        Option(
+            'The values to try, such as {"k": [1, 5]} or {"SelectBest.k": [3, 10]}. If empty, the usual ranges '
+            "are tried."
+        ),
     ] = field(default_factory=dict)
     folds: Annotated[int, Option("The number of inner folds on which each setting is tested.", low=2)] = 5
     measure: Annotated[
-        str | None, Option('The measure that picks the setting, such as "auc" or "mae". None suits the target.')
+        str | None,
+        Option(
+            'The measure that chooses the best setting, such as "auc" or "mae". None chooses a measure that suits '
+            "the target."
+        ),
     ] = None
 
     def _check_options(self) -> None:

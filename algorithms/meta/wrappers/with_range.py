@@ -37,7 +37,7 @@ LEAST_SPREAD = 0.25  # of the usual one, before squaring, so that no range shrin
 
 @dataclass(frozen=True, kw_only=True)
 class WithRange(Learner):
-    """Give each predicted number a range that holds the true value, say, nine times in ten.
+    """Give each predicted number a range that contains the actual value, such as 9 times in 10.
 
     The range is learnt from the errors of an inner cross-validation of the training rows, so training takes about
     five times as long. It is wider for rows like those on which the errors were large.
@@ -49,7 +49,9 @@ class WithRange(Learner):
     example = "WithRange(base=LinearRegression())"
 
     base: Annotated[Learner, Option("The learner whose predictions get a range.")]
-    coverage: Annotated[float, Option("The share of true values that the ranges should hold.", above=0, below=1)] = 0.9
+    coverage: Annotated[
+        float, Option("The share of actual values that should lie inside the ranges.", above=0, below=1)
+    ] = 0.9
 
     def _check_options(self) -> None:
         if "number" not in self.base.tasks():

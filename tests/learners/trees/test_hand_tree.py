@@ -90,7 +90,7 @@ def test_the_score_says_that_the_rows_were_in_view(kauri):
     by_hand = HandTree(splits=["size <= 0"])
     assert kinds(by_hand, cv=2) == kinds(Bagging(base=by_hand), split=66) == ["hand"]
     assert kinds(by_hand, test=mixed(seed=1)) == kinds(HandTree(splits=["C45()"]), cv=2) == []
-    assert "rows in view" in str(kauri("evaluate", "sample:iris", "--learner", 'HandTree(splits=["petalwidth <= 1"])'))
+    assert "were visible" in str(kauri("evaluate", "sample:iris", "--learner", 'HandTree(splits=["petalwidth <= 1"])'))
 
 
 def test_wekas_name_finds_it():

@@ -193,7 +193,11 @@ def _about_costs(evaluation: Evaluation, bill: Bill) -> tuple[str, list[tuple[st
         f"{amount(bill.constant)}. So the model {verdict if saving else 'saves nothing'}."
     )
     tiles = [(amount(bill.total), "cost with the model"), (amount(bill.constant), f"cost to call everyone {answer}")]
-    return lead, [*tiles, (wording.percent(evaluation.measures.accuracy), "decided rightly"), _rows_tested(evaluation)]
+    return lead, [
+        *tiles,
+        (wording.percent(evaluation.measures.accuracy), "correct decisions"),
+        _rows_tested(evaluation),
+    ]
 
 
 def _about_errors(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]:

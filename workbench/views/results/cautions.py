@@ -17,12 +17,14 @@ def _replaced_measure(evaluation: Evaluation) -> str:
     asked, shown = CRITERIA.get(evaluation.measure), evaluation.criterion
     if asked is None or asked is shown:
         return ""
-    return f"{asked.title} cannot be given, because {asked.undefined}. The score shown is the {shown.name}."
+    return f"{asked.title} cannot be calculated, because {asked.undefined}. The score shown is the {shown.name}."
 
 
 def _behind_baseline(evaluation: Evaluation) -> str:
     if bill := evaluation.headline_bill:
-        return f"This model costs more than the best constant answer ({bill.constant_text})." if bill.is_dearer else ""
+        return (
+            f"This model costs more than the best constant prediction ({bill.constant_text})." if bill.is_dearer else ""
+        )
     criterion = evaluation.criterion
     ours, base = evaluation.score(), evaluation.baseline_score()
     if criterion.key == "auc" and ours <= base:
@@ -31,7 +33,7 @@ def _behind_baseline(evaluation: Evaluation) -> str:
         return ""
     answer = wording.quoted(evaluation.baseline_answer) if evaluation.predictions.classes else "the mean"
     if criterion.key == "accuracy":
-        return f"This model is right less often than always answering {answer}."
+        return f"This model has a lower accuracy than always predicting {answer}."
     if evaluation.task == "class" and criterion.of_probabilities:
-        answer = "with the shares of the classes"
-    return f"By {criterion.name}, this model does worse than always answering {answer}."
+        answer = "the class shares"
+    return f"By {criterion.name}, this model does worse than always predicting {answer}."

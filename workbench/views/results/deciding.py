@@ -85,7 +85,7 @@ class PolicyOutcome:
 
     def verdict(self) -> str:
         bill, present, terms = self.bill, self.present, self.terms
-        constant = f"the best constant answer ({terms.constant_text(bill)})"
+        constant = f"the best constant prediction ({terms.constant_text(bill)})"
         worse, wins = ("less", "wins") if terms == AS_GAINS else ("more", "saves")
         if bill.is_dearer:
             return f"This setting {terms.noun}s {terms.text(bill.total)}, which is {worse} than {constant}."

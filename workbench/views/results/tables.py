@@ -9,14 +9,23 @@ from algorithms.core.tables import Picker
 from algorithms.evaluation.result import Evaluation
 
 CLASS_FIGURES = {
-    "recall": ("TP rate (recall)", "Of this class's rows, the share that are found. It is also called sensitivity."),
-    "fp_rate": ("FP rate", "Of the other classes' rows, the share predicted as this class."),
-    "precision": ("Precision", "Of the rows predicted as this class, the share that are."),
-    "f1": ("F1", "The harmonic mean of precision and recall."),
-    "auc": ("AUC", "The chance that a row of this class outranks one of another."),
-    "specificity": ("Specificity", "Of the other classes' rows, the share not predicted as this class."),
-    "mcc": ("MCC", "Matthews' correlation between being this class and being predicted as it."),
-    "prc": ("PRC area", "The area under the precision-recall curve."),
+    "recall": (
+        "TP rate (recall)",
+        "The share of this class's rows that the model finds. It is also called sensitivity.",
+    ),
+    "fp_rate": ("FP rate", "The share of the other classes' rows that are wrongly predicted as this class."),
+    "precision": ("Precision", "The share of the rows predicted as this class that really have this class."),
+    "f1": ("F1", "The harmonic mean of precision and recall, which is high only if both are high."),
+    "auc": ("AUC", "The probability that a row of this class is ranked above a row of another class: 0.5 is guessing."),
+    "specificity": (
+        "Specificity",
+        "The share of the other classes' rows that are correctly not predicted as this class.",
+    ),
+    "mcc": (
+        "MCC",
+        "Matthews' correlation between the actual and the predicted class: 0 is guessing, and 1 is perfect.",
+    ),
+    "prc": ("PRC area", "The area under the precision-recall curve: higher is better, and 1 is perfect."),
 }
 CLASS_COUNTS = {
     "tp": "True positives",

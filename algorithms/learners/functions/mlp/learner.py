@@ -32,17 +32,30 @@ class MLP(Learner):
 
     hidden: Annotated[
         Sequence[int] | None,
-        Option("The number of units in each hidden layer, as in [10, 5]. None suits the data.", low=1, high=512),
+        Option(
+            "The number of units in each hidden layer, as in [10, 5]. None chooses them from the data.", low=1, high=512
+        ),
     ] = None
     epochs: Annotated[
         int | None,
-        Option("How often to pass over the rows. None stops when held-out rows gain no more.", low=1, high=100_000),
+        Option(
+            "The number of passes over the training rows. None stops when the loss on held-out rows no longer falls.",
+            low=1,
+            high=100_000,
+        ),
     ] = None
     decay: Annotated[
         float,
-        Option("The penalty on the squared weights. A higher one is smoother.", low=0, high=1e6, sweep=(0.01, 10)),
+        Option(
+            "The penalty on large weights (on their squares). A higher value gives a smoother model.",
+            low=0,
+            high=1e6,
+            sweep=(0.01, 10),
+        ),
     ] = 0.3
-    rate: Annotated[float, Option("The learning rate: about how far one step moves a weight.", above=0, high=1)] = 0.01
+    rate: Annotated[
+        float, Option("The learning rate: roughly how much one step changes a weight.", above=0, high=1)
+    ] = 0.01
     momentum: Annotated[
         float, Option("The share of a step's direction that comes from earlier steps.", low=0, below=1, advanced=True)
     ] = 0.9

@@ -17,14 +17,15 @@ MOST_CLASSES = 20
 
 @dataclass(frozen=True, kw_only=True)
 class ShortEquation(Learner):
-    """An equation of a few terms: numbers, bends, conditions, and products of two."""
+    """An equation with a few terms: numbers, bent lines, conditions, or products of two."""
 
     family = "Functions"
     reference = "Friedman (1991), Multivariate adaptive regression splines"
     accepts = Accepts("both")
 
     max_terms: Annotated[
-        int, Option("The most terms that the equation may have. A constant counts too.", low=2, high=60, sweep=(2, 30))
+        int,
+        Option("The largest number of terms in the equation, including the constant.", low=2, high=60, sweep=(2, 30)),
     ] = 20
     products: Annotated[bool, Option("Allow terms that multiply two inputs.")] = True
 

@@ -19,9 +19,10 @@ USE_LINEAR = Remedy("use the linear SVM", "kernel", "linear", learner="SVM")
 
 @dataclass(frozen=True, kw_only=True)
 class SVM(Learner):
-    """A support vector machine: the widest margin between classes, or a tube around numbers.
+    """A support vector machine: find the widest margin between classes, or predict a number.
 
-    It scales its inputs itself. Its probabilities are learnt from inner folds of the training rows.
+    For a number, it ignores errors inside a narrow tube around the prediction. It scales its inputs itself. Its
+    probabilities are learnt from inner folds of the training rows.
     """
 
     family = "Functions"
@@ -29,11 +30,14 @@ class SVM(Learner):
     reference = "Cortes and Vapnik (1995), Support-vector networks"
     accepts = Accepts("both")
 
-    kernel: Annotated[KernelName, Option("A straight boundary, a smooth one of any shape, or a polynomial.")] = "linear"
+    kernel: Annotated[
+        KernelName, Option('The shape of the boundary: straight ("linear"), any smooth shape ("rbf"), or a polynomial.')
+    ] = "linear"
     cost: Annotated[
         float,
         Option(
-            "The penalty C for rows inside the margin or outside the tube. A higher one follows the rows more closely.",
+            "The penalty C for rows inside the margin or outside the tube. A higher value fits the training rows more "
+            "closely.",
             low=1e-6,
             high=1e6,
             sweep=(0.01, 100),
@@ -42,19 +46,20 @@ class SVM(Learner):
     gamma: Annotated[
         float | None,
         Option(
-            "A higher gamma lets the boundary bend more sharply. None suits the spread of the inputs.",
+            "A higher gamma lets the boundary bend more sharply. None chooses it from the spread of the inputs.",
             low=1e-9,
             high=1e6,
             only_for=("kernel", "rbf", "polynomial"),
         ),
     ] = None
     degree: Annotated[
-        int, Option("The polynomial's degree.", low=1, high=HIGHEST_DEGREE, only_for=("kernel", "polynomial"))
+        int,
+        Option("The degree of the polynomial kernel.", low=1, high=HIGHEST_DEGREE, only_for=("kernel", "polynomial")),
     ] = 2
     offset: Annotated[
         float,
         Option(
-            "Added before the power is taken. With 0, the polynomial has no terms of lower degree.",
+            "The constant in the polynomial kernel. With 0, the polynomial has no terms of lower degree.",
             low=0,
             high=1e6,
             advanced=True,
@@ -63,7 +68,9 @@ class SVM(Learner):
     ] = 1.0
     epsilon: Annotated[
         float,
-        Option("For a number: the largest scaled error that costs nothing.", low=0, high=10, advanced=True),
+        Option(
+            "For a numeric target: errors up to this size, after scaling, are ignored.", low=0, high=10, advanced=True
+        ),
     ] = 0.1
     scaling: Annotated[
         InputScaling,
@@ -72,7 +79,7 @@ class SVM(Learner):
     most_minutes: Annotated[
         float | None,
         Option(
-            "Refuse to start if one training is likely to take longer. None always starts.",
+            "Do not start if one training is likely to take more minutes than this. None means no limit.",
             above=0,
             advanced=True,
             only_for=("kernel", "rbf", "polynomial"),

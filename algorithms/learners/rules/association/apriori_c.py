@@ -14,14 +14,19 @@ from algorithms.learners.rules.metrics import Metrics
 
 @dataclass(frozen=True, kw_only=True)
 class AprioriC(AssociativeClassifier):
-    """The few best of the shortest class association rules, for each class."""
+    """Find short association rules that predict the class, and keep the best few for each class."""
 
     reference = "Jovanoski and Lavrač (2001), Classification rule learning with APRIORI-C"
 
     max_items: Annotated[
-        int, Option("Mine only this many items: those most correlated with a class.", low=1, sweep=(5, 100))
+        int,
+        Option(
+            "Use only this many items (conditions): those that are most correlated with a class.", low=1, sweep=(5, 100)
+        ),
     ] = 50
-    rules_per_class: Annotated[int, Option("The most rules kept for each class.", low=1, sweep=(1, 30))] = 10
+    rules_per_class: Annotated[
+        int, Option("The largest number of rules to keep for each class.", low=1, sweep=(1, 30))
+    ] = 10
 
     def _fit(self, data: Dataset, run: Run) -> AssociationModel:
         binning, items = self._items(data, run)

@@ -17,15 +17,20 @@ STRATEGIES: dict[str, Strategy] = {"best_rule": "first", "voting": "votes", "cla
 
 @dataclass(frozen=True, kw_only=True)
 class CAREN(AssociativeClassifier):
-    """Class association rules that improve on their sub-rules; the best decides, or all vote."""
+    """Association rules that predict the class. Either the best rule decides, or the rules vote.
+
+    A rule is kept only if it is better than the same rule with fewer conditions.
+    """
 
     reference = "Jorge and Azevedo (2005), An experiment with association rules and classification"
 
     strategy: Annotated[
-        Literal["best_rule", "voting", "class_distribution"], Option("How the rules that a row meets decide.")
+        Literal["best_rule", "voting", "class_distribution"], Option("How to predict when several rules cover a row.")
     ] = "best_rule"
-    metric: Annotated[Metric, Option("What ranks the rules and weights their votes.")] = "confidence"
-    weighted: Annotated[bool, Option("In voting, a vote is worth the rule's metric; otherwise 1.")] = True
+    metric: Annotated[Metric, Option("The measure that ranks the rules and weights their votes.")] = "confidence"
+    weighted: Annotated[
+        bool, Option("In voting, weight each vote by the rule's metric. If off, every vote counts as 1.")
+    ] = True
 
     def _fit(self, data: Dataset, run: Run) -> AssociationModel:
         filling = Filling.typical(data, data.schema.inputs, run.part(0))

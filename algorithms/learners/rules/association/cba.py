@@ -13,7 +13,7 @@ from algorithms.learners.rules.rule import Rules
 
 @dataclass(frozen=True, kw_only=True)
 class CBA(AssociativeClassifier):
-    """A short ordered list chosen from all the class association rules."""
+    """A short ordered list, chosen from all the association rules that predict the class."""
 
     reference = "Liu, Hsu and Ma (1998), Integrating classification and association rule mining"
 

@@ -15,12 +15,17 @@ CRITICAL_CHI2 = 3.841  # at 5%, with one degree of freedom
 
 @dataclass(frozen=True, kw_only=True)
 class CMAR(AssociativeClassifier):
-    """Class association rules that vote by weighted χ²."""
+    """Association rules that predict the class by a vote, weighted by χ²."""
 
     reference = "Li, Han and Pei (2001), CMAR: classification based on multiple class-association rules"
 
     coverage: Annotated[
-        int, Option("A training row stops counting once more than this many kept rules cover it.", low=0, sweep=(0, 10))
+        int,
+        Option(
+            "A training row is no longer used to choose rules once more than this many kept rules cover it.",
+            low=0,
+            sweep=(0, 10),
+        ),
     ] = 3
 
     def _fit(self, data: Dataset, run: Run) -> AssociationModel:

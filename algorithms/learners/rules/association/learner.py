@@ -23,11 +23,23 @@ class Associative(Learner):
     family = "Rules"
 
     min_support: Annotated[
-        float, Option("The least share of all rows that a rule must get right.", low=0, high=1, sweep=(0.005, 0.2))
+        float,
+        Option(
+            "A rule must cover and correctly predict at least this share of all rows.",
+            low=0,
+            high=1,
+            sweep=(0.005, 0.2),
+        ),
     ] = 0.01
-    max_length: Annotated[int, Option("The most conditions in a rule.", low=1, sweep=(1, 6))] = 4
+    max_length: Annotated[int, Option("The largest number of conditions in a rule.", low=1, sweep=(1, 6))] = 4
     max_rules: Annotated[
-        int, Option("The most rules held while mining; the best ones stay.", low=1, high=10_000_000, advanced=True)
+        int,
+        Option(
+            "The largest number of rules to hold during the search. The best ones are kept.",
+            low=1,
+            high=10_000_000,
+            advanced=True,
+        ),
     ] = 80_000
 
     def _least_hits(self, data: Dataset) -> float:
@@ -60,7 +72,10 @@ class AssociativeClassifier(Associative):
     accepts = Accepts("class")
 
     min_confidence: Annotated[
-        float, Option("The least share of a rule's rows that must have its class.", low=0, high=1, sweep=(0.3, 1))
+        float,
+        Option(
+            "At least this share of the rows that a rule covers must have its class.", low=0, high=1, sweep=(0.3, 1)
+        ),
     ] = 0.5
 
     def _items(self, data: Dataset, run: Run) -> tuple[Binning, Items]:

@@ -23,7 +23,10 @@ class RBA(Associative):
 
     strategy: Annotated[
         Literal["best_rule", "voting"],
-        Option("The rule of least variance decides, or all that a row meets are averaged by 1 / variance."),
+        Option(
+            "Use only the rule with the lowest variance, or average all rules that cover the row, weighted by 1 / "
+            "variance."
+        ),
     ] = "voting"
 
     def _least_hits(self, data: Dataset) -> float:

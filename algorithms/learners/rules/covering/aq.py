@@ -25,13 +25,16 @@ from algorithms.learners.rules.rule import NO_RULE, Rules
 
 @dataclass(frozen=True, kw_only=True)
 class AQ(Learner):
-    """Grow each rule around a seed row until it covers no row of another class."""
+    """Build each rule from one row (the seed), so that it covers no row of another class."""
 
     family = "Rules"
     reference = "Michalski (1969), On the quasi-minimal solution of the general covering problem"
     accepts = Accepts("class")
 
-    beam_width: Annotated[int, Option("How many rules the star keeps.", low=1, high=WIDEST_BEAM, sweep=(1, 20))] = 5
+    beam_width: Annotated[
+        int,
+        Option("How many candidate rules (the star) are kept at each step.", low=1, high=WIDEST_BEAM, sweep=(1, 20)),
+    ] = 5
 
     def _fit(self, data: Dataset, run: Run) -> "AQModel":
         ranks, totals = Ranks.of(data, run), data.class_counts()

@@ -17,7 +17,13 @@ FEWEST_ROWS, COVER_SHARE = 2.0, 0.02  # what min_cover=None asks of a rule
 
 HeuristicOption = Annotated[Heuristic, Option("How a candidate rule is scored.")]
 BeamWidth = Annotated[
-    int, Option("How many candidates each step keeps; 1 is hill climbing.", low=1, high=WIDEST_BEAM, sweep=(1, 20))
+    int,
+    Option(
+        "How many candidate rules are kept at each step. With 1, the search is hill climbing.",
+        low=1,
+        high=WIDEST_BEAM,
+        sweep=(1, 20),
+    ),
 ]
 
 
@@ -29,17 +35,31 @@ class Covering(Learner):
     heuristic: HeuristicOption = "laplace"
     beam_width: BeamWidth = 1
     m: Annotated[
-        float, Option("For m_estimate: the weight of the class's training share.", low=0, high=1e12, sweep=(0, 50))
+        float,
+        Option(
+            'For "m_estimate": m, the weight of the class\'s share in the training rows.',
+            low=0,
+            high=1e12,
+            sweep=(0, 50),
+        ),
     ] = 2.0
     significance: Annotated[
         float | None,
-        Option("Add a condition only if its corrected p-value is below this; None adds any.", above=0, below=1),
+        Option(
+            "Add a condition only if its corrected p-value is below this. None turns the test off.", above=0, below=1
+        ),
     ] = 0.05
     min_cover: Annotated[
         float | None,
-        Option("The fewest rows that a rule may cover; None suits it to the rows that remain.", low=0, sweep=(0, 50)),
+        Option(
+            "The smallest number of rows that a rule may cover. None chooses it from the number of rows that remain.",
+            low=0,
+            sweep=(0, 50),
+        ),
     ] = None
-    max_length: Annotated[int | None, Option("The most conditions in a rule.", low=1, advanced=True)] = None
+    max_length: Annotated[int | None, Option("The largest number of conditions in a rule.", low=1, advanced=True)] = (
+        None
+    )
 
     def _settings(self, heuristic: Heuristic, *, must_lead: bool = False) -> BeamSettings:
         return BeamSettings(
@@ -58,13 +78,17 @@ class Covering(Learner):
 
 @dataclass(frozen=True, kw_only=True)
 class SequentialCovering(Covering):
-    """An ordered list of rules, learnt one class at a time from the rarest."""
+    """An ordered list of rules, learnt for one class at a time, starting with the rarest."""
 
     reference = "Clark and Boswell (1991), Rule induction with CN2: some recent improvements; Cendrowska (1987)"
     aliases = ("Prism",)
 
     prism: Annotated[
-        bool, Option("Learn as Prism does: faultless rules for every class. Only max_length then applies.")
+        bool,
+        Option(
+            "Use the Prism method: rules without errors, for every class. Of the other options, only max_length is "
+            "used."
+        ),
     ] = False
 
     def _fit(self, data: Dataset, run: Run) -> CoveringModel:
@@ -86,7 +110,10 @@ class CN2(Covering):
     heuristic: HeuristicOption = "entropy"
     beam_width: BeamWidth = 5
     ordered: Annotated[
-        bool, Option("The first rule met decides; otherwise all vote, and Laplace takes the place of entropy.")
+        bool,
+        Option(
+            "The first rule that covers a row decides. If off, all rules vote, and Laplace is used instead of entropy."
+        ),
     ] = True
 
     def _fit(self, data: Dataset, run: Run) -> CoveringModel:

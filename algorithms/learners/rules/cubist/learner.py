@@ -23,7 +23,10 @@ SMOOTHING = 7.0
 
 @dataclass(frozen=True, kw_only=True)
 class Cubist(Learner):
-    """Rules with a linear equation each, alone or in committees, and helped by neighbours."""
+    """Predict a number with rules that each have a linear equation.
+
+    It can average several sets of rules (a committee), and correct a prediction by the nearest training rows.
+    """
 
     family = "Rules"
     aliases = ("M5Rules",)
@@ -31,14 +34,25 @@ class Cubist(Learner):
     accepts = Accepts("number")
 
     committees: Annotated[
-        int, Option("How many rule sets to average; each makes up for the last one.", low=1, high=100, sweep=(1, 20))
+        int,
+        Option(
+            "How many sets of rules to average. Each set corrects the errors of the one before it.",
+            low=1,
+            high=100,
+            sweep=(1, 20),
+        ),
     ] = 1
     neighbors: Annotated[
-        int, Option("Correct an answer by the errors on this many nearest rows; 0 is off.", low=0, sweep=(0, 9))
+        int,
+        Option(
+            "Correct a prediction by the errors on this many nearest training rows. 0 turns this off.",
+            low=0,
+            sweep=(0, 9),
+        ),
     ] = 0
     max_rules: Annotated[
         int,
-        Option("Each rule must cover at least 1 in this many rows, which bounds their number.", low=1, sweep=(1, 30)),
+        Option("Limits the number of rules: each must cover at least 1 in this many rows.", low=1, sweep=(1, 30)),
     ] = 500
 
     def _fit(self, data: Dataset, run: Run) -> Model:

@@ -15,13 +15,14 @@ class PART(Learner):
     reference = "Frank and Witten (1998), Generating accurate rule sets without global optimization"
     accepts = Accepts("class")
 
-    confidence: Annotated[float, Option("Pruning cuts more as this falls.", above=0, high=0.5, sweep=(0.01, 0.5))] = (
-        0.25
-    )
+    confidence: Annotated[
+        float,
+        Option("The confidence level for pruning. A lower value prunes more.", above=0, high=0.5, sweep=(0.01, 0.5)),
+    ] = 0.25
     min_leaf: Annotated[
-        int, Option("At least two branches of a split must get this many rows.", low=1, sweep=(1, 50))
+        int, Option("At least two branches of a split must each have this many rows.", low=1, sweep=(1, 50))
     ] = 2
-    pruned: Annotated[bool, Option("Replace a subtree by a leaf where that is expected to err no more.")] = True
+    pruned: Annotated[bool, Option("Replace a subtree by a leaf if the leaf's estimated error is not higher.")] = True
 
     def _fit(self, data: Dataset, run: Run) -> "PartModel":
         confidence = self.confidence if self.pruned else None

@@ -21,14 +21,29 @@ class RIPPER(Learner):
     accepts = Accepts("class")
 
     min_cover: Annotated[
-        float, Option("The fewest rows of its class that a rule covers while it grows.", low=0, sweep=(1, 50))
+        float, Option("While a rule grows, it must cover at least this many rows of its class.", low=0, sweep=(1, 50))
     ] = 2.0
-    optimizations: Annotated[int, Option("How often each rule is compared with two rivals.", low=0, high=100)] = 2
-    pruned: Annotated[bool, Option("Set some rows aside, and cut the conditions that do not help on them.")] = True
+    optimizations: Annotated[
+        int,
+        Option(
+            "How many times each rule is compared with two alternatives, and replaced if one is better.",
+            low=0,
+            high=100,
+        ),
+    ] = 2
+    pruned: Annotated[bool, Option("Hold out some rows, and remove the conditions that do not help on them.")] = True
     folds: Annotated[
-        int, Option("One of this many parts of the rows is set aside.", low=2, high=1000, advanced=True)
+        int,
+        Option(
+            "The rows are divided into this many parts, and one part is held out for pruning.",
+            low=2,
+            high=1000,
+            advanced=True,
+        ),
     ] = 3
-    check_error: Annotated[bool, Option("Refuse a rule that is wrong on half its rows or more.", advanced=True)] = True
+    check_error: Annotated[bool, Option("Reject a rule that is wrong on half of its rows or more.", advanced=True)] = (
+        True
+    )
 
     def _fit(self, data: Dataset, run: Run) -> "RipperModel":
         grower = RuleGrower(data, self.min_cover, self.folds if self.pruned else None, run)

@@ -20,7 +20,10 @@ class HandTree(Learner):
 
     splits: Annotated[
         Sequence[str],
-        Option('Each split after the branch that it divides, as in ["outlook", "outlook = sunny: humidity <= 75"].'),
+        Option(
+            'The splits. Write each one after the branch that it divides, as in ["outlook", "outlook = sunny: '
+            'humidity <= 75"].'
+        ),
     ] = ()
 
     @staticmethod

@@ -12,27 +12,37 @@ from algorithms.learners.trees.structure.significance import split_tests
 from algorithms.learners.trees.structure.split_statistics import p_text
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 
-_DEPTH_HELP = "At most this many tests lie on any path."
-_SPLIT_HELP = "A node with fewer rows is not split."
+_DEPTH_HELP = "The largest number of tests on a path from the root to a leaf."
+_SPLIT_HELP = "A node with fewer rows than this is not split."
 
 MaxDepth = Annotated[int, Option(_DEPTH_HELP, low=0, sweep=(1, 12))]
 OptionalMaxDepth = Annotated[int | None, Option(_DEPTH_HELP, low=0, advanced=True)]
 MinSplit = Annotated[int, Option(_SPLIT_HELP, low=0)]
-MinLeaf = Annotated[int, Option("Every branch must get this many rows.", low=1, sweep=(1, 50))]
+MinLeaf = Annotated[int, Option("Every branch must have at least this many rows.", low=1, sweep=(1, 50))]
 RareMinSplit = Annotated[int, Option(_SPLIT_HELP, low=0, advanced=True)]
 MaxLeaves = Annotated[
     int | None, Option("Make the best splits first, and stop at this many leaves.", low=1, advanced=True)
 ]
 MinGain = Annotated[
     float,
-    Option("The least gain of a split; for a number, as a share of the node's deviance.", low=0, advanced=True),
+    Option(
+        "The smallest gain that a split must have. For a numeric target, it is a share of the node's squared error.",
+        low=0,
+        advanced=True,
+    ),
 ]
 Purity = Annotated[
-    float, Option("A node is not split once its majority class has this share.", above=0, high=1, advanced=True)
+    float,
+    Option("A node is not split if its most common class has at least this share.", above=0, high=1, advanced=True),
 ]
 StopAlpha = Annotated[
     float | None,
-    Option("A split must pass a χ² test (F for a number) at this level.", above=0, high=1, advanced=True),
+    Option(
+        "A split must pass a χ² test (an F test for a numeric target) at this significance level.",
+        above=0,
+        high=1,
+        advanced=True,
+    ),
 ]
 UNLIMITED = 2**31 - 1
 

@@ -13,10 +13,15 @@ from algorithms.learners.trees.structure.model import AnyTree, TreeModel
 from algorithms.numerics.ranks import SharedSort
 
 Ordinal = Annotated[
-    Sequence[str], Option("Attributes whose labels are in order, as declared.", names_attributes=True, advanced=True)
+    Sequence[str],
+    Option(
+        "The nominal attributes whose labels have an order, such as small, medium, large.",
+        names_attributes=True,
+        advanced=True,
+    ),
 ]
 Ties = Annotated[
-    Literal["first", "random"], Option("Which of the classes that tie in a leaf it answers.", advanced=True)
+    Literal["first", "random"], Option("Which class a leaf predicts when classes are tied.", advanced=True)
 ]
 
 

@@ -20,25 +20,31 @@ LEAST_SHARE = 0.01  # otherwise noise peels a large node two rows at a time
 
 @dataclass(frozen=True, kw_only=True)
 class M5(TreeLearner):
-    """A tree with a linear equation in each leaf, smoothed along the path."""
+    """A model tree: predict a number with a tree that has a linear equation in each leaf."""
 
     aliases = ("M5P",)
     reference = "Quinlan (1992), Learning with continuous classes; Wang and Witten (1997)"
     accepts = Accepts("number")
 
-    min_leaf: Annotated[int, Option("A node with fewer rows is not split.", low=1, sweep=(4, 100))] = 4
-    smoothing: Annotated[bool, Option("Blend a leaf's answer with those of the nodes above it.")] = True
-    pruned: Annotated[bool, Option("Replace a subtree by its root's equation where that is no worse.")] = True
+    min_leaf: Annotated[int, Option("A node with fewer rows than this is not split.", low=1, sweep=(4, 100))] = 4
+    smoothing: Annotated[bool, Option("Mix a leaf's prediction with the predictions of the nodes above it.")] = True
+    pruned: Annotated[bool, Option("Replace a subtree by one equation if its estimated error is not higher.")] = True
     leaves: Annotated[
-        Literal["linear", "mean"], Option("Equations make a model tree, and means a regression tree.")
+        Literal["linear", "mean"],
+        Option('What a leaf holds: an equation ("linear", a model tree) or a mean ("mean", a regression tree).'),
     ] = "linear"
     smoothing_constant: Annotated[
         float | None,
-        Option("How many rows a parent's answer counts for; None is 15, or 5 for means.", low=0, sweep=(0, 60)),
+        Option(
+            "In smoothing, the parent's prediction counts as this many rows. None means 15, or 5 if the leaves are "
+            "means.",
+            low=0,
+            sweep=(0, 60),
+        ),
     ] = None
-    bounded: Annotated[bool, Option("Keep a leaf's answers near the values of its training rows.", advanced=True)] = (
-        True
-    )
+    bounded: Annotated[
+        bool, Option("Keep a leaf's predictions near the target values of its training rows.", advanced=True)
+    ] = True
 
     def _fit(self, data: Dataset, run: Run) -> ModelTree:
         data = without_own_labels(data, run)
