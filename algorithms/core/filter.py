@@ -14,6 +14,7 @@ from algorithms.core.identifiers import default_target
 from algorithms.core.kinds import choose_task, settle_target
 from algorithms.core.options import Configurable, Option
 from algorithms.core.positions import positions
+from algorithms.core.remedies import Remedy
 from algorithms.core.run import Run, resolve
 from algorithms.core.schema import Attribute, Schema, Task
 from algorithms.core.stored import Stored
@@ -36,14 +37,27 @@ class Change(Configurable):
         A filter that needs no target works on every column of a DataFrame, unless `target` names one to spare.
         """
         run = resolve(run, seed)
-        return self._change(as_training_data(data, run.before_edits(self.notation()), target), run)
+        return self._change(as_training_data(data, before_changes(run, self), target), run)
 
     def with_names(self, schema: Schema) -> Self:
         """The same, with names in the place of positions such as "#3"."""
         return self
 
+    def carries_out(self, remedy: Remedy) -> bool:
+        return remedy.value == self.notation()
+
     def _change(self, data: Dataset, run: Run) -> Dataset:
         raise NotImplementedError
+
+
+def before_changes(run: Run, *coming: Configurable) -> Run:
+    """A run for reading data. It does not advise an edit or a step that is among these, or inside one of them."""
+
+    def is_coming(remedy: Remedy) -> bool:
+        parts = (part for each in coming for part in each.walk())
+        return any(isinstance(part, Change) and part.carries_out(remedy) for part in parts)
+
+    return run.before_remedies(is_coming)
 
 
 @dataclass(frozen=True, kw_only=True)

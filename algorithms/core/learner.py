@@ -11,7 +11,7 @@ from algorithms.core.arrays import Floats, shares
 from algorithms.core.blocking import blocked
 from algorithms.core.dataset import Dataset
 from algorithms.core.errors import KauriError
-from algorithms.core.filter import Filter
+from algorithms.core.filter import Filter, before_changes
 from algorithms.core.frames import Data, as_training_data
 from algorithms.core.kinds import settle_target
 from algorithms.core.model import Model, Origin
@@ -58,7 +58,8 @@ class Learner(Configurable):
         """
         is_own_work = run is None or (isinstance(run, Run) and run.is_whole)
         run = resolve(run, seed)
-        table = self.settle(blocked(as_training_data(data, run, target), group, time), run)
+        given = as_training_data(data, before_changes(run, self), target)
+        table = self.settle(blocked(given, group, time), run)
         rows = training_rows(table, run, self.texts(table.schema))
         model = self._fit(table if self.accepts.unlabelled else rows, run)
         run.progress(1)

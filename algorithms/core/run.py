@@ -61,7 +61,7 @@ class Run:
         self._quiet = False
         self._notes: tuple[list[str], ...] = ()
         self._abandoned: tuple[threading.Event, ...] = ()
-        self._coming_edits: tuple[str, ...] = ()
+        self._is_coming: Callable[[Remedy], bool] | None = None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -90,7 +90,7 @@ class Run:
             raise Cancelled
 
     def warn(self, message: str, *remedies: Remedy) -> None:
-        if self._quiet or any(each.option == "edit" and each.value in self._coming_edits for each in remedies):
+        if self._quiet or (self._is_coming and any(map(self._is_coming, remedies))):
             return
         if remedies:
             message = Notice(phrased(message, remedies, self._shared.phrasing), remedies)
@@ -156,10 +156,10 @@ class Run:
         child._notes = (*self._notes, warnings)
         return child
 
-    def before_edits(self, *notations: str) -> "Run":
-        """The same work, without the warnings that these edits are about to mend."""
+    def before_remedies(self, is_coming: Callable[[Remedy], bool]) -> "Run":
+        """The same work, without the warnings whose remedy is about to be applied."""
         child = self.part()
-        child._coming_edits = notations
+        child._is_coming = is_coming
         return child
 
     def apart(self, on_warning: Callable[[str], object] | None) -> "Run":

@@ -7,6 +7,7 @@ from algorithms.checks.check import check_data
 from algorithms.checks.finding import CHOSEN_BY_HAND, DECIDES_FOLDS, Finding, worst_first
 from algorithms.core import Dataset, KauriError, Learner, Model, Run
 from algorithms.core.blocking import nests_in
+from algorithms.core.filter import before_changes
 from algorithms.core.frames import Data, as_dataset, as_training_data
 from algorithms.core.kinds import choose_task
 from algorithms.core.run import resolve
@@ -69,7 +70,7 @@ def evaluate(
             return ending.predicted
     protocol = replace(protocol, filters_on_all=filters_on_all)
     read_test = None if test is None else lambda _, test_run: as_dataset(test, test_run)
-    dataset = as_training_data(data, run, target)
+    dataset = as_training_data(data, before_changes(run, learner), target)
     require_measure(measure, learner, dataset)
     try:
         return evaluate_checked(protocol, learner, dataset, run, read_test, allow_absent, measure=measure)

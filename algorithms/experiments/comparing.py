@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from algorithms.checks.finding import CHOSEN_BY_HAND
 from algorithms.core import KauriError, Learner, Run, wording
+from algorithms.core.filter import before_changes
 from algorithms.core.frames import Data, as_training_data
 from algorithms.core.run import resolve
 from algorithms.evaluation.protocols import Protocol
@@ -49,7 +50,7 @@ def compare(
     asked, share = experiment_test(cv, split)
     subjects = []
     for name, each in data.items() if isinstance(data, Mapping) else [("", data)]:
-        rows = as_training_data(each, run.part(0), target)
+        rows = as_training_data(each, before_changes(run.part(0), *learners), target)
         subject = Subject.of(name or rows.name or "data", rows).checked(run.part(0))
         subjects.append(subject.tested_by(asked.by(group, time, duplicates)))
         for finding in subjects[-1].findings:

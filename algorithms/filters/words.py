@@ -11,12 +11,12 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core import Attribute, Dataset, Floats, KauriError, Option, Run, Schema, require, wording
+from algorithms.core import Attribute, Dataset, Floats, KauriError, Option, Remedy, Run, Schema, require, wording
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.identifiers import has_words
 from algorithms.core.positions import is_range
 from algorithms.core.schema import distinct_names
-from algorithms.core.texts import is_prose
+from algorithms.core.texts import counting_words, is_prose
 
 MOST_COUNTS = 250_000_000  # rows times words, which take 2 GB
 
@@ -62,6 +62,11 @@ class Words(Filter):
     def warn_of_leak(self, schema: Schema, run: Run) -> None:
         if self.reads_target(schema):
             super().warn_of_leak(schema, run)
+
+    def carries_out(self, remedy: Remedy) -> bool:
+        if self.attributes and not any(map(is_range, self.attributes)):
+            return any(remedy.value == counting_words(name).value for name in self.attributes)
+        return str(remedy.value).startswith(f"{self.type_name}(")
 
     def suits(self, attribute: Attribute) -> bool:
         return attribute.is_coded

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Generic, TypeVar
 
 from algorithms.core import Dataset, KauriError, Model, Run
-from algorithms.core.filter import Filter
+from algorithms.core.filter import Filter, before_changes
 from algorithms.core.frames import Data, as_training_data
 from algorithms.core.notation import parse_stored
 from algorithms.core.options import Configurable
@@ -71,7 +71,7 @@ class Unsupervised(Configurable, Generic[Found]):
     ) -> Found:
         """Find the patterns in the rows, after the `filters`. A DataFrame has no target unless `target` names one."""
         run = resolve(run, seed)
-        raw = rows = as_training_data(data, run, target).without_default_target()
+        raw = rows = as_training_data(data, before_changes(run, *filters), target).without_default_target()
         if not (raw.weights > 0).any():
             raise KauriError(f"{self.name} has nothing to work on: {'all weights are 0' if len(raw) else 'no rows'}.")
         stages = []

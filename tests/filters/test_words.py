@@ -6,7 +6,8 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from algorithms import C45, Bagging, Filtered, KauriError, NaiveBayes, Words, evaluate
+from algorithms import C45, Bagging, Filtered, KauriError, NaiveBayes, Words, evaluate, registry
+from algorithms.core import Learner
 from algorithms.export import to_sql
 from algorithms.filters.words import words_of
 from kauri_io import load_model, save_model
@@ -86,3 +87,15 @@ def test_the_telling_words_come_first_and_every_view_can_be_built():
     assert set(shown["Telling words"].columns[0].values[:2]) == {"great", "lovely"}
     assert set(shown["Words"].columns[0].values[:4]) == {"great", "lovely", "awful", "dull"}
     assert shown["Drivers"].columns[0].values == ["review"] and "Dependence" not in shown
+
+
+@pytest.mark.parametrize(
+    ("step", "is_advised"), [("Words()", False), ('Words(attributes=["review"])', False), ("Impute()", True)]
+)
+def test_words_is_advised_only_if_it_is_not_among_the_steps(step, is_advised, kauri, tmp_path):
+    learner = f"Filtered(filters=[{step}], base=ZeroR())"
+    run = quiet()
+    registry.parse(learner, Learner).fit(reviews(), run)
+    assert any("Words" in warning for warning in run.warnings) == is_advised
+    reviews().to_csv(tmp_path / "reviews.csv", index=False)
+    assert ("Words" in kauri("evaluate", tmp_path / "reviews.csv", "--learner", learner, "--cv", 2)[2]) == is_advised

@@ -2,13 +2,14 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from algorithms import registry, weka
 from algorithms.core import Dataset, FileError, KauriError, Learner, Model, Run, wording
-from algorithms.core.filter import Edit
+from algorithms.core.filter import Edit, before_changes
 from algorithms.core.options import Configurable
 from algorithms.evaluation.criteria import CRITERIA
 from algorithms.evaluation.protocols import Protocol
@@ -131,9 +132,18 @@ def read_data(file: str, options: argparse.Namespace, run: Run) -> Dataset:
 
 
 def read_and_edit(file: str, options: argparse.Namespace, run: Run) -> Reading:
-    coming = [registry.parse(text, Edit).notation() for text in options.edit]
-    reading = read_file(file, read_options(options), run.before_edits(*coming))
+    edits = [registry.parse(text, Edit) for text in options.edit]
+    reading = read_file(file, read_options(options), before_changes(run, *edits, *_learners_and_steps(options)))
     return replace(reading, data=edited(reading.data, options, run))
+
+
+def _learners_and_steps(options: argparse.Namespace) -> list[Configurable]:
+    given = getattr(options, "learner", None) or getattr(options, "filter", [])
+    parsed = []
+    for text in [given] if isinstance(given, str) else given:
+        with suppress(KauriError):  # the command reports it, and knows which kind it wants
+            parsed.append(registry.parse(text, Configurable))
+    return parsed
 
 
 def edited(data: Dataset, options: argparse.Namespace, run: Run) -> Dataset:
