@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from algorithms import C45, Tuned
 from algorithms.registry import ENTRIES
 from workbench.state import manual
 from workbench.state.manual import Place
@@ -23,6 +24,11 @@ def test_every_learner_and_filter_has_an_entry_and_a_page_that_names_it():
     assert [entry for entry in ENTRIES.values() if not exists(options_place(entry))] == []
     assert [entry for entry in ENTRIES.values() if not exists(method_place(entry))] == []
     assert [name for name, entry in ENTRIES.items() if name not in manual.text_of(method_place(entry).page)] == []
+
+
+def test_a_learner_leads_to_the_teaching_and_not_to_the_fine_print():
+    assert method_place(C45) == Place("methods/trees.md")
+    assert method_place(Tuned) == Place("methods/auto.md", "tuned")
 
 
 def test_every_link_leads_to_a_heading_or_picture_of_the_manual():

@@ -1,6 +1,7 @@
 """Where the manual describes each learner and filter."""
 
 import re
+from itertools import takewhile
 
 from algorithms.core.options import Configurable
 from workbench.state import manual
@@ -48,8 +49,9 @@ def options_place(entry: type[Configurable]) -> Place:
 
 
 def method_place(entry: type[Configurable]) -> Place:
-    """The page that says how it works, at the heading with its name if there is one."""
+    """The page that says how it works, at the heading with its name if there is one before the fine print."""
     name = entry.__name__
     place = next((place for place, names in OTHER_PAGES.items() if name in names), FAMILY_PAGES[entry.family])
-    own = [section.place for section in manual.sections_of(place.page) if name in re.findall(r"\w+", section.heading)]
+    teaching = takewhile(lambda section: section.heading != "Fine print", manual.sections_of(place.page))
+    own = [section.place for section in teaching if name in re.findall(r"\w+", section.heading)]
     return own[0] if own else place
