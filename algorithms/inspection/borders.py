@@ -1,4 +1,4 @@
-"""Where each of several linear scores is the highest, within the unit square."""
+"""Where each of several linear scores is the highest, within the unit square or cube."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -35,21 +35,21 @@ def _clipped(corners: Floats, lead: Floats) -> Floats:
     return np.array(kept)
 
 
-def borders(intercepts: Floats, slopes: Floats) -> Iterator[Floats]:
-    """The ends of each straight border between two winning scores, within the unit square."""
-    # Scores that never come near the top cannot have a border, which spares most pairs of many classes.
-    corners = intercepts[:, None] + slopes @ np.array([[0, 0, 1, 1], [0, 1, 0, 1]])
-    rivals = [own for own, line in enumerate(corners) if not (corners > line).all(axis=1).any()]
-    for first, second in combinations(rivals, 2):
+def borders(intercepts: Floats, slopes: Floats) -> Iterator[tuple[int, int, Floats]]:
+    """Each pair of winning scores that meet within the unit cube, with the corners of their flat border."""
+    for first, second in combinations(range(len(intercepts)), 2):
         normal, gap = slopes[first] - slopes[second], intercepts[first] - intercepts[second]
-        if not normal.any():
+        if not np.isfinite(size := normal @ normal) or not size:
             continue
-        foot, along = -gap * normal / (normal @ normal), np.array([-normal[1], normal[0]]) / np.hypot(*normal)
-        others = [rival for rival in rivals if rival not in (first, second)]
-        # Each limit reads offset + gradient · point ≥ 0: the square's sides, then beating every other score.
-        gradients = np.vstack([np.eye(2), -np.eye(2), slopes[first] - slopes[others]])
-        room = np.concatenate([[0, 0, 1, 1], intercepts[first] - intercepts[others]]) + gradients @ foot
-        rates = gradients @ along
-        start, stop = (-room[rates > 0] / rates[rates > 0]).max(), (-room[rates < 0] / rates[rates < 0]).min()
-        if start < stop and (room[rates == 0] >= 0).all():
-            yield foot + np.outer([start, stop], along)
+        # Start from a square in the plane that reaches past the cube, and cut it to size.
+        middle = 0.5 - (gap + normal.sum() / 2) * normal / size
+        corners = middle + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ np.linalg.svd(normal[None])[2][1:]
+        others = np.delete(np.arange(len(intercepts)), [first, second])
+        # Each limit reads offset + gradient · point ≥ 0: the cube's sides, then beating every other score.
+        offsets = np.concatenate([np.zeros(3), np.ones(3), intercepts[first] - intercepts[others]])
+        gradients = np.vstack([np.eye(3), -np.eye(3), slopes[first] - slopes[others]])
+        for offset, gradient in zip(offsets, gradients, strict=True):
+            if len(corners) and ((lead := offset + corners @ gradient) < 0).any():
+                corners = _clipped(corners, lead)
+        if len(corners) > 2:
+            yield first, second, corners

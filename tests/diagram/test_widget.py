@@ -8,6 +8,8 @@ from algorithms import C45, M5, Bagging
 from tests.diagram.shapes import bushy, c45, deep, first, in_sight, kind, more, shaped, spot, wide
 from tests.gui import pointer
 from tests.support import cells, quiet, sample, table
+from workbench.gui.theme import LIGHT
+from workbench.gui.tree.scene import colour_of
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import viewer_of
 from workbench.views.trees.picture import TreePicture
@@ -234,6 +236,10 @@ def test_pruned_and_raised_parts_are_shown_on_request(show, settle):
     assert [picture.heading(node) for node in places if "raised" in picture.remarks(node)] == ["statutory-holidays"]
     assert (picture.fate(2), picture.heading(2)) == ("pruned", "longterm-disability-assistance")
     assert picture.remarks(1) == ["pruned to bad"]
+    # The raised node held mostly good rows while it grew, but its leaf predicts bad.
+    raised = next(node for node in places if picture.remarks(node) == ["pruned to bad", "now 10.8 rows"])
+    assert picture.classes[picture.tree.counts[raised].argmax()] == "good"
+    assert colour_of(picture, raised, LIGHT) == LIGHT.of_class(picture.classes.index("bad"))
     widget.canvas.pick([places[2]])
     settle()
     assert parts(widget)[0] == "Raising" and "Competing splits" in parts(widget)

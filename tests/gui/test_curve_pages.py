@@ -126,6 +126,17 @@ def test_the_twenty_cases_by_clicks(user):
     assert user.context.selection.row_numbers.tolist() == [1, 2, 3]
 
 
+def test_a_column_of_scores_needs_no_model(user):
+    user.open(DATA / "worked" / "roc-scores.arff")
+    user.go("Visualize")
+    user.click("ROC")
+    assert user.sees("AUC 0.680, Gini 0.360.") and not user.context.results
+    user.click_item(user.exhibit("Scores").view, 2)
+    assert user.context.selection.row_numbers.tolist() == [1, 2, 3]
+    user.click("Scores from the data")
+    assert user.sees("No result has been tested yet")
+
+
 def test_chosen_results_overlay_export_and_compare(credit):
     credit.choose("ZeroR")
     credit.click("Start")

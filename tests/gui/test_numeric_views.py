@@ -7,7 +7,7 @@ from tests.gui.test_rules import train
 @pytest.mark.parametrize(
     ("data", "learner", "views"),
     [
-        ("iris", "FisherDiscriminant", {"Boundary": "The new case", "Equations": "Scores by class"}),
+        ("iris", "FisherDiscriminant", {"Boundary": "The new row", "Equations": "Scores by class"}),
         ("auto", "M5", {"Equations": "The leaves' equations"}),
         ("auto", "Cubist", {"Rules": "Rules, by rising mean", "Equations": "Rule 1", "Fit": "Residuals"}),
     ],

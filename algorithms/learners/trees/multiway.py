@@ -127,7 +127,10 @@ class Multiway:
         ratio = np.divide(gain, split_info, out=np.zeros(len(places)), where=split_info > 0)
         averaged = gain[settings.averaged[places]]
         is_gini, by_ratio = self.choosing == Choosing.GINI, self.choosing in (Choosing.C45, Choosing.RATIO)
-        reduced = "Of the rows with a value, times their share. A cut pays log2(candidate cuts)/rows."
+        reduced = (
+            "H(S) minus the entropy after the split. With missing values, it is calculated on the other rows and "
+            "multiplied by their share. For a number, C45 subtracts log2(candidate cuts) / rows."
+        )
         columns = [Column("Gini gain", gain, "number")] if is_gini else [Column("Gain", gain, "number", reduced)]
         if not is_gini:
             columns += [

@@ -66,10 +66,27 @@ def test_the_drawn_boundaries_lie_where_two_classes_tie():
         assert first == pytest.approx(second)
 
 
-def test_three_borders_meet_in_a_point():
-    slopes = np.array([[0.0, 0], [1, 0], [0, 1]])
-    ends = list(borders(np.array([0, -0.5, -0.5]), slopes))
-    assert len(ends) == 3 and all(np.isclose(pair, 0.5).all(axis=1).any() for pair in ends)
+def test_three_borders_meet_in_a_line():
+    slopes = np.array([[0.0, 0, 0], [1, 0, 0], [0, 1, 0]])
+    found = {(a, b): {*map(tuple, corners.round(9))} for a, b, corners in borders(np.array([0, -0.5, -0.5]), slopes)}
+    shared = {(0.5, 0.5, 0), (0.5, 0.5, 1)}
+    assert found == {
+        (0, 1): {*shared, (0.5, 0, 0), (0.5, 0, 1)},
+        (0, 2): {*shared, (0, 0.5, 0), (0, 0.5, 1)},
+        (1, 2): {*shared, (1, 1, 0), (1, 1, 1)},
+    }
+
+
+def test_the_two_classes_tie_at_every_corner_of_a_plane():
+    data = sample("iris").without([0])
+    model = fit(data)
+    (space,) = exhibits(model, "Plane", data)
+    assert [sheet.classes for sheet in space.sheets] == [(0, 1), (1, 2)]
+    for sheet in space.sheets:
+        places = np.vstack([sheet.corners, sheet.corners.mean(axis=0) + 0.05 * sheet.normal])
+        rows = table(**dict(zip(data.schema.names, space.values(places).T.tolist(), strict=False)))
+        first, second = model.predict(rows, quiet()).scores[:, sheet.classes].T
+        assert first[:-1] == pytest.approx(second[:-1]) and first[-1] > second[-1]
 
 
 def test_the_discriminant_axes_of_iris():

@@ -42,7 +42,9 @@ def test_gini_of_the_textbooks_splits(left, gini):
         x=["l"] * left[0] + ["r"] * (6 - left[0]) + ["l"] * left[1] + ["r"] * (6 - left[1]), y=list("aaaaaabbbbbb")
     )
     contest = working(fit(CART(**FULL), data), data)["Competing splits"]
-    assert (column(contest, "Gini")[0], column(contest, "Gini gain")[0]) == pytest.approx((gini, 0.5 - gini), abs=5e-4)
+    assert (column(contest, "Gini after")[0], column(contest, "Gini gain")[0]) == pytest.approx(
+        (gini, 0.5 - gini), abs=5e-4
+    )
 
 
 def test_a_split_that_leaves_gini_at_a_half_is_not_made():
@@ -197,7 +199,7 @@ def test_validation_grows_on_two_thirds_and_shows_both_samples():
     data = sample("diabetes")
     model = fit(CART(pruning="validation"), data)
     growth = retrace(model, viewer(model, data))
-    risk = view(model, "Risk", data)["Risk"]
+    risk = view(model, "Risk", data)["Risk"].table()
     assert by(risk, "Sample", "Rows") == {"training": 512, "validation": 256}
     assert column(risk, "Risk")[1] == pytest.approx(errors(model, growth.checking) / 256)
     nesting = Nesting.of(growth.grown, quiet())

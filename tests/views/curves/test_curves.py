@@ -12,6 +12,7 @@ from tests.support import mixed, quiet, sample, table, worked
 from workbench.views.base.charts import Stack
 from workbench.views.base.viewer import Viewer
 from workbench.views.curves.calibration import Bins, brier_score
+from workbench.views.curves.of_scores import score_views
 from workbench.views.curves.views import curve_views
 from workbench.views.results.comparison import comparison, mismatch
 from workbench.views.results.viewing import evaluation_views
@@ -209,3 +210,13 @@ def test_with_costs_the_cheaper_result_is_the_better():
     compared = comparison({name: evaluate(each, sample("credit-g"), quiet()) for name, each in learners.items()})[0]
     assert column(compared, "Cost")[0] == 850 and column(compared, "Verdict")[1] == "▲ better"
     assert column(compared, "Accuracy")[1] < column(compared, "Accuracy")[0]
+
+
+def test_an_attribute_of_scores_has_curves_without_a_model():
+    data = table(age=[30, 40, 50, 60, 70], risk=[0.9, 0.3, np.nan, 0.4, 0.1], y=list("aaabb"))
+    roc, *_ = score_views(data)
+    viewer = Viewer(quiet(), settings={"Class": "a"})
+    note = roc.build(viewer)[0].note
+    assert viewer.controls["Score"][0].items == ["risk"]
+    assert "AUC 0.750" in note and "missing score or class: 1 row." in note  # 3 of the 4 pairs are in order
+    assert score_views(data.without([1])) == []

@@ -19,10 +19,13 @@ from algorithms import (
     ZeroR,
     evaluate,
 )
+from algorithms.evaluation.decompose import decompose
 from tests.support import cells, mixed, quiet, sample, table, worked
+from workbench.views.base.viewer import Viewer
 from workbench.views.catalog import views_of
 from workbench.views.ensembles.replay import typical_rows
 from workbench.views.ensembles.watcher import Watcher
+from workbench.views.results.bias_variance import selected_view
 from workbench.views.results.viewing import evaluation_viewer, evaluation_views, viewer_of
 
 
@@ -149,6 +152,18 @@ def test_bias_and_variance_stand_beside_the_base_or_follow_an_option():
     assert names(Filtered(filters=[Discretize()], base=Bagging(members=2))) == ["C45", "Bagging"]
     assert names(DecisionStump()) == ["DecisionStump", "Bagging", "AdaBoostM1"]
     assert names(C45(), Compare="Along min_leaf") == ["1", "2", "4", "7", "14", "26", "50"]
+
+
+def test_bias_and_variance_are_grouped_by_data_set():
+    iris, labor = sample("iris"), sample("labor")
+    cases = {"1": (ZeroR(), iris, 1), "2": (ZeroR(), labor, 1), "3": (NaiveBayes(), iris, 1)}
+    chart, figures = selected_view(cases, Viewer(quiet(), settings={"Samples": "10"}))
+    assert chart.x.labels == ["", "1", "3", "", "2"]
+    assert [(guide.label, guide.x) for guide in chart.guides] == [("iris", 0), ("labor", 3)]
+    assert column(figures, "Error")[2] == decompose(ZeroR(), labor, quiet(), 10).error
+    two = {"1": cases["1"], "2": cases["2"]}
+    chart, _ = selected_view(two, Viewer(quiet(), settings={"Samples": "10", "Compare": "With related learners"}))
+    assert chart.x.labels == ["", "ZeroR", "Bagging", "AdaBoostM1"] * 2
 
 
 def test_attributes_off_the_axes_follow_those_on_them():

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from algorithms import AID, C45, CART, CHAID, ID3, Bagging, DecisionStump, evaluate
+from algorithms import AID, C45, CART, CHAID, ID3, Bagging, DecisionStump, REPTree, evaluate
 from algorithms.learners.trees.cautions import cautions
 from tests.learners.trees.plain import by, column, random_data, titled, view, viewer, working
-from tests.support import quiet, sample, table
+from tests.support import quiet, sample, table, worked
 from workbench.views.catalog import views_of
 from workbench.views.results.viewing import evaluation_viewer
 from workbench.views.trees.working import working as node_working
@@ -98,16 +100,46 @@ def test_interactions_give_the_response_by_pairs():
 def test_risk_and_confusion_stand_side_by_side():
     data = sample("birthwt")
     shown = view(fit(CART(pruning="none"), data), "Risk", data, data.take(slice(10)))
-    assert column(shown["Risk"], "Risk")[0] == pytest.approx(43 / 189)
-    assert column(shown["Risk"], "Standard error")[0] == pytest.approx(np.sqrt(43 * 146 / 189**3))
-    assert column(shown["Confusion"], "training: no") == [118, 31]
-    assert sum(column(shown["Confusion"], "held-out: no") + column(shown["Confusion"], "held-out: yes")) == 10
+    bars, whisker, _ = shown["Risk"].series
+    risk, error = 43 / 189, np.sqrt(43 * 146 / 189**3)
+    assert bars.y[0] == pytest.approx(risk) and shown["Risk"].x.labels[0] == "training: 22.8%"
+    assert whisker.y[[0, -1]] == pytest.approx([risk - error, risk + error])
+    assert shown["Confusion matrix of the training rows"].counts[:, 0].tolist() == [118, 31]
+    assert shown["Confusion matrix of the held-out rows"].counts.sum() == 10
+
+
+def test_the_gain_table_has_the_entropy_before_and_after_the_split():
+    data = worked("tennis")
+    contest = working(fit(C45(), data), data)["Competing splits"]
+    assert "H(S) = 0.940" in contest.note
+    assert [each.title for each in contest.columns[1:3]] == ["Entropy after", "Gain"]
+    assert [each.values[0] for each in contest.columns[1:3]] == pytest.approx([0.694, 0.247], abs=5e-4)
+
+
+@pytest.mark.parametrize(
+    ("learner", "advice", "mended"),
+    [
+        (
+            CART(),
+            'cross-validation error, so it was pruned. To keep the splits, set pruning="none"',
+            {"pruning": "none"},
+        ),
+        (CART(complexity=0.2), "lower the option complexity", {"complexity": 0.01, "pruning": "none"}),
+        (C45(confidence=0.0001), 'set pruning="none"', {"pruning": "none"}),
+        (REPTree(folds=2), "set pruned=false", {"pruned": False}),
+    ],
+)
+def test_a_tree_pruned_to_one_leaf_says_what_to_change(learner, advice, mended):
+    data = sample("birthwt")
+    (picture,) = view(fit(learner, data), "Tree", data).values()
+    assert len(picture.tree) == 1 and advice in picture.note
+    assert len(fit(replace(learner, **mended), data).tree) > 1
 
 
 def test_cross_validation_gives_the_held_out_risk():
     result = evaluate(C45(), sample("iris"), quiet())
     (risk,) = [each for each in views_of(result.model) if each.name == "Risk"]
-    assert by(risk.build(evaluation_viewer(result, quiet(), {}))[0], "Sample", "Risk") == pytest.approx(
+    assert by(risk.build(evaluation_viewer(result, quiet(), {}))[0].table(), "Sample", "Risk") == pytest.approx(
         {"training": 0.02, "held-out": 0.04}
     )
 

@@ -12,6 +12,7 @@ WIDGETS = {
     "Table": "workbench.gui.exhibits.table:TableWidget",
     "Note": "workbench.gui.exhibits.note:NoteWidget",
     "Chart": "workbench.gui.charts.chart:ChartWidget",
+    "Space": "workbench.gui.space.widget:SpaceWidget",
     "Stack": "workbench.gui.exhibits.stack:StackWidget",
     "BoardPicture": "workbench.gui.exhibits.leaderboard:BoardWidget",
     "AllHistograms": "workbench.gui.exhibits.histograms:HistogramsWidget",

@@ -17,7 +17,7 @@ from workbench.gui.widgets.basic import column
 from workbench.state.results import Result
 from workbench.views.base.viewer import View, ViewKey
 from workbench.views.catalog import views_of
-from workbench.views.results.bias_variance import bias_variance_view, side_by_side_view
+from workbench.views.results.bias_variance import bias_variance_view, selected_view
 
 
 class _ViewsPage(Page):
@@ -62,6 +62,11 @@ class BiasVariancePage(_ViewsPage):
     title = "Bias and variance"
     only_on_request = True
 
+    def show_results(self, results: Sequence[Result]) -> None:
+        super().show_results(results)
+        if len(results) == 1:
+            self.notice.say("To compare data sets, start a learner on each one, and Ctrl+click their results.", "info")
+
     @staticmethod
     def suits(result: Result) -> bool:
         return bool(result.evaluation and result.evaluation.learner and result.evaluation.data)
@@ -73,5 +78,5 @@ class BiasVariancePage(_ViewsPage):
             if (evaluation := result.evaluation) and evaluation.learner and evaluation.data
         }
         if len(cases) > 1:
-            return [View(self.title, partial(side_by_side_view, cases))]
+            return [View(self.title, partial(selected_view, cases))]
         return [View(self.title, partial(bias_variance_view, *cases[results[0].title]))]

@@ -35,13 +35,15 @@ class WholeTab(QWidget):
     def __init__(self, context: Context, page: Page, lacking: str, several: bool = False) -> None:
         super().__init__()
         self._context, self.page = context, page
-        self.tools = self.picker = ResultPicker(context, page.suits, several)
+        self.picker = ResultPicker(context, page.suits, several)
+        self.tools: QWidget = self.picker
         self._shown: Sequence[Result] = ()
         self._offer = button("Start", self.start, role="primary")
         sentence = label(lacking, "muted", wrap=True)
         sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._empty = boxed(column(None, sentence, row(None, self._offer, None), None))
-        self.setLayout(column((self._empty, 1), (page, 1)))
+        self._column = column((self._empty, 1), (page, 1))
+        self.setLayout(self._column)
         self.picker.changed.connect(self._refresh)
         context.document_changed.connect(self._refresh)
 

@@ -10,12 +10,12 @@ from workbench.gui.choosing.chooser import Chooser
 from workbench.gui.context import Context
 from workbench.gui.exhibits.panel import export_button
 from workbench.gui.results.actions import CLASSIFY
-from workbench.gui.results.curves_page import CurvesPage
 from workbench.gui.tabs.tab import Tab
 from workbench.gui.visualize.boundary_page import BoundaryPage
 from workbench.gui.visualize.matrix_page import MatrixPage
 from workbench.gui.visualize.page import PicturePage, Wishes
 from workbench.gui.visualize.result_pages import TreePage, WholeTab
+from workbench.gui.visualize.roc_page import RocTab
 from workbench.gui.visualize.scatter_page import ScatterPage
 from workbench.gui.visualize.selected import SelectedRows
 from workbench.gui.visualize.sweep_page import SweepPage
@@ -39,7 +39,7 @@ class VisualizeTab(Tab):
             "Scatter": lambda: ScatterPage(context, self.wishes),
             "Boundary": lambda: BoundaryPage(context, self.wishes, self.chooser),
             "Tree": lambda: WholeTab(context, TreePage(context), NO_TREE),
-            "ROC": lambda: WholeTab(context, CurvesPage(context), NO_CURVE, several=True),
+            "ROC": lambda: RocTab(context, NO_CURVE),
             "Sweep": lambda: SweepPage(context, self.chooser),
         }
         self.pages: dict[str, AnyPage] = {}

@@ -40,7 +40,7 @@ def density_view(schema: Schema, priors: Floats, densities: Sequence[Density], v
     attribute = schema[density.attribute]
     if not isinstance(density, NumberDensity):
         if not attribute.values:
-            return [Note(attribute.name, "No value was known in training.")]
+            return [Note(attribute.name, "All its values are missing in the training rows.")]
         return _label_view(schema, priors, density, viewer.choice("Value", attribute.values))
     if max(-density.low, density.high) > DRAWABLE or density.cell(0)[1] < 1 / DRAWABLE:
         return [Note(attribute.name, "These values are too large or too close together to draw.")]
@@ -48,17 +48,18 @@ def density_view(schema: Schema, priors: Floats, densities: Sequence[Density], v
     limits = density.low - margin, density.high + margin
     value = viewer.slider("Value", *limits, density.low / 2 + density.high / 2)
     place, width = density.cell(value)
-    likelihoods = np.exp(density.logs(np.array([value]))[:, 0])
+    at_value = np.exp(density.logs(np.array([value]))[:, 0]) / width
     series = _histograms(viewer.training(), density, priors) if viewer.has_training else []
-    note = "Bars show the training rows, lines the fitted densities." if series else ""
+    note = "The bars show the training rows, and the lines show the fitted densities." if series else ""
     for label, name in enumerate(schema.classes):
         values, curve = density.curve(label)
         shown = (values >= limits[0]) & (values <= limits[1])
         series.append(Series(name, values[shown], priors[label] * curve[shown], "line", label))
-    heights = priors * likelihoods / width
+    heights = priors * at_value
     series += [Series("", np.array([place]), heights[label, None], "points", label) for label in range(len(priors))]
     x = Axis(attribute.name, style="date" if attribute.kind == "date" else "number", limits=limits)
-    posterior = _posterior(schema, f"{attribute.name} = {x.text(value)}", priors, likelihoods, heights)
+    factor = Column("Density", at_value, "number", "The probability per unit at this value, within the class.")
+    posterior = _posterior(schema, f"{attribute.name} = {x.text(value)}", priors, factor)
     guides = [Guide(x.text(value), place)]
     return [Chart(posterior.title, x, Axis("prior × density"), series, guides, note), posterior]
 
@@ -70,24 +71,29 @@ def _label_view(schema: Schema, priors: Floats, density: Density, code: int) -> 
     heights = priors[:, None] * likelihoods
     series = _bars(codes, 1, heights, lambda data: data.columns[density.attribute], schema.classes)
     condition = wording.equals(attribute.name, attribute.values[code])
-    posterior = _posterior(schema, condition, priors, likelihoods[:, code], heights[:, code])
+    factor = Column("Likelihood", likelihoods[:, code], "number", "The probability of this label within the class.")
+    posterior = _posterior(schema, condition, priors, factor)
     x, guides = Axis(attribute.name, attribute.values), [Guide(attribute.values[code], code)]
     return [Chart(posterior.title, x, Axis("prior × likelihood"), series, guides), posterior]
 
 
-def _posterior(schema: Schema, condition: str, priors: Floats, likelihoods: Floats, heights: Floats) -> Table:
-    products = priors * likelihoods
+def _posterior(schema: Schema, condition: str, priors: Floats, factor: Column) -> Table:
+    products = priors * np.asarray(factor.values)
     posterior = shares(products) if products.any() else priors
     best = int(first_highest(posterior))
     columns = [
         Column.of(schema.target, np.arange(len(priors))),
-        Column("Posterior", posterior, "share", "The class's share of the heights."),
-        Column("Height", heights, "number", "As drawn."),
-        Column("Prior", priors, "probability"),
-        Column("Likelihood", likelihoods, "number", "The probability of this value within the class."),
+        Column("Prior", priors, "probability", "The probability of the class before any value is known."),
+        factor,
+        Column("Product", products, "number", "The height in the chart."),
+        Column("Posterior", posterior, "percent", "The probability of the class, given this value."),
     ]
     title = f"Knowing only {condition}: {schema.classes[best]}, {wording.percent(posterior[best])}"
-    return Table(title, columns, highlight=[best])
+    note = (
+        f"Product = prior × {factor.title.lower()}. Posterior = product / sum of the products. "
+        "To match a calculation from the plain counts, train with prior_count=0."
+    )
+    return Table(title, columns, note, [best])
 
 
 def _histograms(data: Dataset, density: NumberDensity, priors: Floats) -> list[Series]:

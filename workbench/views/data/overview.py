@@ -13,6 +13,7 @@ from algorithms.filters.discretize import Discretize
 from algorithms.filters.ranking import MEASURES, worth
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.catalog import step_views, working_of
+from workbench.views.curves.of_scores import score_views
 from workbench.views.data.all_histograms import AllHistograms
 from workbench.views.data.histogram import Bars, histogram, label_tables
 from workbench.views.data.matrix import matrix_view
@@ -115,6 +116,7 @@ def data_views(data: Dataset) -> list[View]:
         View("Missing", lambda viewer: null_exhibits(data, viewer.run)),
         View("Matrix", partial(matrix_view, data)),
         View("Scatter", partial(scatter_view, data)),
+        *score_views(data),
     ]
 
 

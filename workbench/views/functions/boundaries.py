@@ -1,8 +1,6 @@
 """Linear boundaries over the training rows: lines for two attributes, planes for three."""
 
-from collections.abc import Sequence
 from functools import partial
-from itertools import combinations, product
 
 import numpy as np
 
@@ -10,12 +8,12 @@ from algorithms.core import Column, Dataset, Exhibit, Floats, Table, first_highe
 from algorithms.inspection.borders import borders
 from algorithms.learners.functions.class_scores import ClassScoreModel
 from workbench.views.base.charts import Axis, Chart, Guide, Series
+from workbench.views.base.space import Sheet, Space
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.data.plane import Side
 from workbench.views.data.regions import linear_patches
 
-_MESH = 9
-_TILT = np.radians(20)
+MOST_POINTS = 1500  # more would make the picture slow to turn
 
 
 def boundary_views(model: ClassScoreModel) -> list[View]:
@@ -76,7 +74,7 @@ def _lines(model: ClassScoreModel, viewer: Viewer) -> list[Exhibit]:
 
     x, y = (Side(index, model.schema[index], (box.low[i], high[i])) for i, index in enumerate(box.indices))
     chart = Chart(
-        "The boundaries and a new case",
+        "The boundaries and a new row",
         x.axis,
         y.axis,
         class_points(model, box.data, *box.points.T),
@@ -85,37 +83,36 @@ def _lines(model: ClassScoreModel, viewer: Viewer) -> list[Exhibit]:
         patches=linear_patches(model, x, y),
     )
     columns = [Column("Class", model.seen_names), Column("Probability", chances, "share")]
-    return [chart, Table("The new case", columns, highlight=[best])]
+    return [chart, Table("The new row", columns, highlight=[best])]
 
 
 def _planes(model: ClassScoreModel, viewer: Viewer) -> list[Exhibit]:
     box = _Box(model, viewer, "XYZ")
-    turn = np.radians(viewer.step("Turn", 0, 360, 30))
-    across = np.array([np.cos(turn), -np.sin(turn), 0])
-    upward = np.array([np.sin(turn) * np.sin(_TILT), np.cos(turn) * np.sin(_TILT), np.cos(_TILT)])
-
-    def flat(points: Floats) -> Floats:
-        return np.asarray((points - 0.5) @ np.column_stack([across, upward]))
-
-    mesh = []
-    for held, level in product(range(3), np.linspace(0, 1, _MESH)):
-        if held == 2 and 0 < level < 1:
-            continue  # two sets of cuts make the mesh; the third only closes its rim
-        for ends in borders(box.intercepts + level * box.slopes[:, held], np.delete(box.slopes, held, axis=1)):
-            mesh.append(flat(np.insert(ends, held, level, axis=1)))
-    corners = np.array(list(product([0.0, 1.0], repeat=3)))
-    edges = [flat(np.array(pair)) for pair in combinations(corners, 2) if np.abs(pair[0] - pair[1]).sum() == 1]
-    series = [
-        *_strokes("", edges, faded=True),
-        *_strokes("boundary", mesh),
-        *class_points(model, box.data, *flat((box.points - box.low) / box.size).T),
+    axes = [
+        Axis(name, style="date" if model.schema[index].kind == "date" else "number", limits=(low, low + size))
+        for name, index, low, size in zip(box.names, box.indices, box.low, box.size, strict=True)
     ]
-    guides = [Guide(f"high {name}", *flat(corner)) for name, corner in zip(box.names, np.eye(3), strict=True)]
-    blank = Axis("", labels=[], limits=(-0.85, 0.85))
-    note = f"The box spans the range of each attribute. {box.note}".strip()
-    return [Chart(f"The boundaries among {', '.join(box.names)}", blank, blank, series, guides, note)]
-
-
-def _strokes(name: str, segments: Sequence[Floats], faded: bool = False) -> list[Series]:
-    """Separate straight lines; the legend names them once."""
-    return [Series("" if place else name, ends[:, 0], ends[:, 1], faded=faded) for place, ends in enumerate(segments)]
+    sheets = []
+    for first, second, corners in borders(box.intercepts, box.slopes):
+        normal = box.slopes[first] - box.slopes[second]
+        sheets.append(
+            Sheet((int(model.seen[first]), int(model.seen[second])), corners, normal / np.hypot.reduce(normal))
+        )
+    complete = np.flatnonzero(~np.isnan(box.points).any(axis=1))
+    rows = np.sort(np.random.default_rng(0).permutation(complete)[:MOST_POINTS])
+    notes = ["A plane has the colour of the class on your side of it.", box.note]
+    if not sheets:
+        notes[0] = "No boundary passes through the range of these attributes."
+    if len(rows) < len(box.data):
+        notes.append(f"{len(rows):,} of the {len(box.data):,} rows are drawn.")
+    space = Space(
+        f"The boundaries among {', '.join(box.names)}",
+        axes,
+        model.schema.classes,
+        (box.points[rows] - box.low) / box.size,
+        box.data.target[rows].astype(np.int64),
+        box.data.row_numbers[rows],
+        sheets,
+        " ".join(filter(None, notes)),
+    )
+    return [space]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from algorithms.core import Column, Dataset, Schema, Table, wording
+from algorithms.core import Column, Dataset, Schema, Table, stats, wording
 from algorithms.learners.trees.growers.contest import Contest, textbook_measures
 from algorithms.learners.trees.structure.reshape import NodeTest
 
@@ -19,6 +19,8 @@ def contest_table(contest: Contest, rows: Dataset, chosen: int, note: str) -> Ta
     ]
     usual = _class_columns(splits, rows) if schema.classes else []
     titles = {column.title for column in own}
+    if "Gain" in titles:  # the entropy that is left stands beside the gain that follows from it
+        own, usual = [*usual[:1], *own], usual[1:]
     columns = [
         Column("Attribute", [schema[split.attribute].name for split in splits]),
         *own,
@@ -26,7 +28,9 @@ def contest_table(contest: Contest, rows: Dataset, chosen: int, note: str) -> Ta
         Column("Branches", [branches_text(split, schema) for split in splits]),
     ]
     idle = [schema[index].name for index in sorted({*contest.inputs} - {split.attribute for split in splits})]
-    notes = [contest.rule, note, f"No admissible split: {wording.listing(idle)}." if idle else ""]
+    notes = [_before_text(rows) if schema.classes else "", contest.rule, note]
+    if idle:
+        notes.append(f"No split is allowed for {wording.listing(idle)}.")
     highlight = [row for row, split in enumerate(splits) if split.attribute == chosen]
     return Table("Competing splits", columns, " ".join(filter(None, notes)), highlight)
 
@@ -36,16 +40,24 @@ def branches_text(split: NodeTest, schema: Schema) -> str:
     return " | ".join(texts + ([f"{split.branches - len(texts):,} more"] if split.branches > len(texts) else []))
 
 
+def _before_text(rows: Dataset) -> str:
+    counts = rows.class_counts()
+    return (
+        f"Before the split, the entropy H(S) is {stats.entropy(counts):.3f} and the Gini is {stats.gini(counts):.3f}."
+    )
+
+
 def _class_columns(splits: Sequence[NodeTest], rows: Dataset) -> list[Column]:
-    """The textbook's measures side by side, whichever of them the learner goes by."""
+    """The textbook's measures side by side, whichever of them the learner goes by. The entropy comes first."""
     meanings = {
-        "Gain": "The entropy that the split removes, in bits.",
+        "Gain": "H(S) minus the entropy after the split, in bits. Missing values reduce it.",
         "SplitInfo": "The entropy of the branch sizes.",
-        "Ratio": "Gain over SplitInfo.",
-        "Entropy": "What is left in the branches, weighted by their sizes.",
-        "Gini": "What is left in the branches, weighted by their sizes.",
+        "Ratio": "The gain ratio: Gain divided by SplitInfo.",
+        "Entropy after": "The mean entropy of the branches, weighted by their sizes.",
+        "Gini after": "The mean Gini impurity of the branches, weighted by their sizes.",
         "Gini gain": "The Gini impurity that the split removes.",
-        "χ²": "Of branches against classes.",
+        "χ²": "The chi-square statistic of the table of branches by classes.",
     }
     lines = textbook_measures(splits, rows).round(12) + 0.0
-    return [Column(title, line, "number", text) for (title, text), line in zip(meanings.items(), lines, strict=True)]
+    columns = [Column(title, line, "number", text) for (title, text), line in zip(meanings.items(), lines, strict=True)]
+    return sorted(columns, key=lambda column: column.title != "Entropy after")

@@ -156,8 +156,17 @@ class TreePicture(Exhibit):
         remarks = []
         if self.fate(node) == "raised" and self.fate(self.tree.parent[node]) == "pruned":
             remarks.append("raised")
-        if self.answers(node) and not self.is_leaf(node):
-            remarks.append(f"pruned to {self.final.answer_text(int(self.finals[node]))}")
+        if self.unpruned is None or not self.answers(node):
+            return remarks
+        final = int(self.finals[node])
+        if not self.is_leaf(node):
+            remarks.append(f"pruned to {self.final.answer_text(final)}")
+        elif self.verdicts[node] != self.model.verdicts[node]:
+            remarks.append(f"now predicts {self.final.answer_text(final)}")
+        if self.fate(node) == "raised" and not np.isclose(
+            weight := self.final.tree.weight[final], self.tree.weight[node]
+        ):
+            remarks.append(f"now {rows_text(weight)}")
         return remarks
 
     # All the nodes.
@@ -182,8 +191,10 @@ class TreePicture(Exhibit):
 
     @cached_property
     def verdicts(self) -> Array:
-        """By node, the class's code or the mean."""
-        return self.model.verdicts
+        """By node, the class's code or the mean. A raised node has gained rows, so its class is the final tree's."""
+        if self.unpruned is None or not self.classes:
+            return self.model.verdicts
+        return np.where(self.finals >= 0, self.final.verdicts[self.finals], self.model.verdicts)
 
     @cached_property
     def mean_range(self) -> tuple[float, float]:

@@ -10,15 +10,19 @@ from algorithms.learners.trees.structure.model import AnyTree
 from workbench.views.base.viewer import Viewer
 
 
+def learner_of(model: AnyTree) -> TreeLearner | None:
+    try:
+        learner = registry.parse(model.origin.learner, Learner)
+    except KauriError:  # an ensemble's member without a notation, or a later version's learner
+        return None
+    return learner if isinstance(learner, TreeLearner) else None
+
+
 def retrace(model: AnyTree, viewer: Viewer) -> Growth | None:
     """None without the very rows that the model learnt from, or if its learner cannot show its working."""
 
     def grow_again() -> Growth | None:
-        try:
-            learner = registry.parse(model.origin.learner, Learner)
-        except KauriError:  # an ensemble's member without a notation, or a later version's learner
-            return None
-        if not isinstance(learner, TreeLearner) or len(rows := viewer.training()) != model.origin.rows:
+        if (learner := learner_of(model)) is None or len(rows := viewer.training()) != model.origin.rows:
             return None
         growth = learner.growth(rows, viewer.run.part(seed=model.origin.seed, quiet=True))
         return growth if _same_tree(growth.model, model) else None

@@ -4,11 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Array, Column, Dataset, Exhibit, Floats, Model, Run, Table, cross_table, stats
+from algorithms.core import Array, Column, Dataset, Exhibit, Floats, Model, Run, Table, cross_table, stats, wording
 from algorithms.learners.trees.structure.model import AnyTree, TreeModel
+from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
+from workbench.views.curves.entrants import INK
+from workbench.views.results.confusion import Confusion
 from workbench.views.trees.samples import own_samples
 
+WHISKER_WIDTH = 0.06
 MOST_FOLDS = 20  # of leave-one-out or the bootstrap, whose trees might have to be grown again
 
 
@@ -31,19 +35,35 @@ def risk_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
         folds = (opener(viewer.run.part(0)) for opener in viewer.folds)
         parts = [_Scored.of(other, rows.held_out(), viewer.run) for other, rows in folds]
         samples["held-out"] = _Scored(*map(np.concatenate, zip(*parts, strict=True)))
-        note += " Each held-out row is scored by the tree that was grown without it."
+        note += " Each held-out row is predicted by the tree that was grown without it."
     elif len(samples) == 1:
-        note += " Training rows flatter a tree: test it on other rows to see both side by side."
+        note += " It is too low on the training rows. Test the tree on other rows to compare the two."
     weights = np.array([scored.weights.sum() for scored in samples.values()])
     risks, spreads = np.array([stats.mean_and_deviation(_losses(model, s), s.weights) for s in samples.values()]).T
+    errors = spreads / np.sqrt(np.where(weights > 0, weights, 1))
     columns = [
         Column("Sample", list(samples)),
         Column("Rows", weights, "weight"),
         Column("Risk", risks, "number"),
-        Column("Standard error", spreads / np.sqrt(np.where(weights > 0, weights, 1)), "number"),
+        Column("Standard error", errors, "number"),
     ]
-    table = Table("Risk", columns, note)
-    return [table, _confusion(model.schema.classes, samples)] if model.schema.classes else [table]
+    y = Axis(measure.capitalize(), style="percent" if model.schema.classes and not is_priced else "number")
+    chart = _chart(list(samples), risks, errors, y, Table("Risk", columns, note))
+    if not model.schema.classes:
+        return [chart]
+    return [chart, *(_confusion(model.schema.classes, name, samples[name]) for name in reversed(samples))]
+
+
+def _chart(names: list[str], risks: Floats, errors: Floats, y: Axis, table: Table) -> Chart:
+    """A bar for each sample, with a whisker of one standard error."""
+    text = wording.percent if y.style == "percent" else wording.amount
+    series = [Series("", np.arange(len(names)), risks, "bars", 4, sizes=0.5)]
+    for place, (risk, error) in enumerate(zip(risks.tolist(), errors.tolist(), strict=True)):
+        across = place + WHISKER_WIDTH * np.array([-1, 1, 0, 0, -1, 1])
+        ends = np.repeat([max(risk - error, 0), risk + error], 3)
+        series.append(Series("" if place else "± 1 standard error", across, ends, colour=INK, thin=True))
+    labels = [f"{name}: {text(risk)}" for name, risk in zip(names, risks.tolist(), strict=True)]
+    return Chart(table.title, Axis("Rows", labels), y, series, note=table.note, figures=table.table)
 
 
 def _losses(model: AnyTree, scored: _Scored) -> Floats:
@@ -55,9 +75,6 @@ def _losses(model: AnyTree, scored: _Scored) -> Floats:
     return np.asarray(losses * (1 if model.class_scale is None else model.class_scale[actual]), np.float64)
 
 
-def _confusion(classes: tuple[str, ...], samples: dict[str, _Scored]) -> Table:
-    columns = [Column("Actual", classes)]
-    for sample, scored in samples.items():
-        cells = cross_table(*scored, (len(classes), len(classes)))
-        columns += [Column(f"{sample}: {name}", cells[:, code], "weight") for code, name in enumerate(classes)]
-    return Table("Confusion", columns, "Rows are actual classes; columns are the predicted ones, in each sample.")
+def _confusion(classes: tuple[str, ...], sample: str, scored: _Scored) -> Confusion:
+    counts = cross_table(*scored, (len(classes), len(classes)))
+    return Confusion(classes, counts, title=f"Confusion matrix of the {sample} rows")

@@ -20,7 +20,7 @@ from workbench.views.data.histogram import histogram
 from workbench.views.trees.contest import contest_table
 from workbench.views.trees.equations import equation_table
 from workbench.views.trees.pruning import ruling_table
-from workbench.views.trees.retrace import retrace
+from workbench.views.trees.retrace import learner_of, retrace
 from workbench.views.trees.search import search_exhibit
 from workbench.views.trees.splits import split_table, surrogate_table, trend_chart
 
@@ -45,7 +45,22 @@ def working(model: AnyTree, node: int, viewer: Viewer) -> list[Exhibit]:
 def why_no_split(model: AnyTree, viewer: Viewer) -> str:
     """For a tree that is one leaf; empty without the training rows."""
     growth = retrace(model, viewer)
-    return _history(growth, 0, Viewer(viewer.run))[0] if growth else ""
+    if growth is None:
+        return ""
+    if len(growth.grown.tree) == 1:
+        return _history(growth, 0, Viewer(viewer.run))[0]
+    grown, curve, learner = f"It grew to {growth.grown.tree.leaves:,} leaves", model.curve, learner_of(model)
+    setting = learner.without_pruning() if learner else ""
+    if curve is not None and len(curve.leaves) == 1:
+        return f"{grown}, but no split lowers the error by enough. To keep more splits, lower the option complexity."
+    if not setting:
+        return f"{grown}, but the splits did not lower the training error, so they were removed."
+    reason = "pruning estimated that the splits do not help on new rows"
+    if curve is not None and curve.judge:
+        reason = (
+            f"no larger tree had a {'clearly ' if curve.se else ''}lower {curve.judge.lower()} error, so it was pruned"
+        )
+    return f"{grown}, but {reason}. To keep the splits, set {setting}."
 
 
 def pruned_working(model: AnyTree, node: int, viewer: Viewer) -> list[Exhibit]:

@@ -34,6 +34,11 @@ class TreeLearner(Learner):
     def _fit(self, data: Dataset, run: Run) -> AnyTree:
         return self.growth(data, run).model
 
+    def without_pruning(self) -> str:
+        """The setting that turns its pruning off, as it is typed; empty if there is none."""
+        off = {"pruning": 'pruning="none"', "pruned": "pruned=false"}
+        return next((text for name, text in off.items() if getattr(self, name, "none") not in ("none", False)), "")
+
     def trainer(self, data: Dataset, run: Run) -> Trainer:
         shared, notation = SharedSort(data, run), self.notation(full=True)
 

@@ -47,8 +47,9 @@ def prune(growth: Growth, draft: Draft, data: Presorted, confidence: float, rais
     holder = np.where(is_test, parent[np.where(is_test, draft.first_child, 0)], -1)
     model = replace(growth.model, tree=freeze(draft, data, growth.model.schema))
     rule = (
-        f"Errors are upper limits at confidence={wording.exact(confidence)}; "
-        "the smaller tree wins unless it is worse by more than 0.1."
+        f"The errors are upper limits at confidence={wording.exact(confidence)}; a higher confidence prunes less. "
+        "The smaller tree wins unless it is worse by more than 0.1. "
+        "The limits use J48's formula, so a textbook's figures can differ a little."
     )
     weight, nodes = across(np.add, draft.counts), len(is_test)
     weighing = partial(Weighing, measure="Estimated errors", rule=rule, grown=growth.grown, weight=weight)
