@@ -14,7 +14,7 @@ def test_the_plane_turns_selects_and_exports(user):
     user.choose("FisherDiscriminant")
     for name in ("Start", "Model", "Plane"):
         user.click(name)
-    widget = user.exhibit("The boundaries among sepalwidth, petallength, petalwidth")
+    widget = user.exhibit("The boundaries among sepallength, petallength, petalwidth")
     canvas, opening = widget.canvas, widget.picture().point_pixels
     front = (widget.exhibit.points @ widget.camera.to_viewer).argmax()
 
@@ -28,7 +28,7 @@ def test_the_plane_turns_selects_and_exports(user):
     assert widget.picture().point_pixels[front, 0] < opening[front, 0]
 
     at = QPointF(*np.round(widget.picture().point_pixels[118]))
-    assert widget.tip_at(at) == "Iris-virginica\nrow 119\nsepalwidth: 2.6\npetallength: 6.9\npetalwidth: 2.3"
+    assert widget.tip_at(at) == "Iris-virginica\nrow 119\nsepallength: 7.7\npetallength: 6.9\npetalwidth: 2.3"
     user.click(canvas, at=at.toPoint())
     assert user.context.selection.row_numbers.tolist() == [119]
 
@@ -36,4 +36,4 @@ def test_the_plane_turns_selects_and_exports(user):
         user.press("Ctrl+E")
     user.wait()
     texts = {text.strip() for text in ElementTree.parse(user.folder / "plane.svg").getroot().itertext()}
-    assert {"sepalwidth", "petallength", "petalwidth", "Iris-setosa", "2.0", "4"} <= texts
+    assert {"sepallength", "petallength", "petalwidth", "Iris-setosa", "2", "6"} <= texts

@@ -23,7 +23,6 @@ def test_the_heights_at_an_antenna_of_3_are_as_10_to_2():
     chart, figures = view(model, None, Value="3")
     assert column(figures, "Product") * worked("antennae").weights.sum() == pytest.approx([10, 2])
     assert chart.title == "Knowing only antenna_length = 3: grasshopper, 83.3%"
-    assert column(figures, "Prior") * column(figures, "Density") == pytest.approx(column(figures, "Product"))
 
 
 @shapes
@@ -33,6 +32,7 @@ def test_the_query_sits_on_the_curves_and_gives_that_attributes_prediction(shape
     chart, figures = view(model, data, Attribute="petallength", Value=4.9)
     alone = NaiveBayes(numeric=shape).fit(data.without([0, 1, 3]), quiet())
     assert column(figures, "Posterior") == pytest.approx(alone.predict(table(petallength=[4.9]), quiet()).scores[0])
+    assert column(figures, "Prior") * column(figures, "Density") == pytest.approx(column(figures, "Product"))
     bars, lines, points = ([s for s in chart.series if s.mark == mark] for mark in ("bars", "line", "points"))
     for label, (bar, line, point) in enumerate(zip(bars, lines, points, strict=True)):
         assert np.interp(point.x, line.x, line.y) == pytest.approx(point.y, abs=2e-3)
