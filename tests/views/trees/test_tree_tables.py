@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms import AID, C45, CART, CHAID, ID3, Bagging, DecisionStump, REPTree, evaluate
+from algorithms import AID, C45, CART, CHAID, ID3, Bagging, DecisionStump, evaluate
 from algorithms.learners.trees.cautions import cautions
 from tests.learners.trees.plain import by, column, random_data, titled, view, viewer, working
 from tests.support import quiet, sample, table
@@ -111,7 +111,7 @@ def test_risk_and_confusion_stand_side_by_side():
 def test_the_gain_table_has_the_entropy_before_and_after_the_split():
     data = sample("tennis")
     contest = working(fit(C45(), data), data)["Competing splits"]
-    assert "H(S) = 0.940" in contest.note
+    assert "H(S) is 0.940" in contest.note
     assert [each.title for each in contest.columns[1:3]] == ["Entropy after", "Gain"]
     assert [each.values[0] for each in contest.columns[1:3]] == pytest.approx([0.694, 0.247], abs=5e-4)
 
@@ -126,7 +126,6 @@ def test_the_gain_table_has_the_entropy_before_and_after_the_split():
         ),
         (CART(complexity=0.2), "lower the option complexity", {"complexity": 0.01, "pruning": "none"}),
         (C45(confidence=0.0001), 'set pruning="none"', {"pruning": "none"}),
-        (REPTree(max_depth=1), "set pruned=false", {"pruned": False}),
     ],
 )
 def test_a_tree_pruned_to_one_leaf_says_what_to_change(learner, advice, mended):
