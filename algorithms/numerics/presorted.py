@@ -17,6 +17,7 @@ NULLS = 1 << 62  # in place of a rank, so that they sort last
 LEAST_GAP = 1e-5  # C4.5 takes closer values for one, which `_crowding` follows where that is harmless
 MOST_JOINED = 0.4  # of a column's gaps
 LONGEST_CHAIN = 0.05  # of its distinct values
+INPUTS_AT_ONCE = 256
 
 
 class Presorted(NamedTuple):
@@ -57,30 +58,33 @@ def presort(
     labels = data.target.copy() if data.schema.classes else np.zeros(rows, np.int32)
     numeric = np.array([i in ordinal or not (data.schema[i].is_nominal or i in bins) for i in inputs], np.bool_)
     sorted_line = np.where(numeric, np.cumsum(numeric) - 1, -1)
-    codes = np.empty((len(inputs), rows), dtype=np.int32)
+    codes = np.empty((min(len(inputs), INPUTS_AT_ONCE), rows), dtype=np.int32)
     order = np.empty((int(numeric.sum()) + 1, rows), dtype=np.int64)
     order[-1] = labels.astype(np.int64) << case_bits | np.arange(rows)
 
     def rank(place: int, _: Run) -> Floats:
-        index = inputs[place]
+        index, own_codes = inputs[place], codes[place % INPUTS_AT_ONCE]
         if numeric[place]:
             ranked, entries = ranking(data, index), order[sorted_line[place]]
             known = len(ranked.ranks)
             entries[:] = order[-1].take(ranked.order)
             entries[:known] |= ranked.ranks.astype(np.int64) << rank_shift
             entries[known:] |= NULLS
-            codes[place] = ranked.by_row()
+            own_codes[:] = ranked.by_row()
             return ranked.distinct
         if index in bins:
-            codes[place] = bin_codes(data.columns[index], bins[index])
+            own_codes[:] = bin_codes(data.columns[index], bins[index])
             return np.append(bins[index], np.inf)
-        codes[place] = data.columns[index]
+        own_codes[:] = data.columns[index]
         return np.arange(len(data.schema[index].values), dtype=np.float64)
 
-    distinct = run.for_rows(rows).map(rank, range(len(inputs)))
+    distinct: list[Floats] = []
     by_row = np.empty((rows, len(inputs)), np.int32)
-    for block in run.part(0).blocks(rows, 2048):  # which stays in the cache while it is turned
-        by_row[block] = codes[:, block].T
+    for group in run.blocks(len(inputs), INPUTS_AT_ONCE):  # so that a wide table's codes are not held twice
+        places = range(len(inputs))[group]
+        distinct += run.part(len(places) / len(inputs)).for_rows(rows).map(rank, places)
+        for block in run.part(0).blocks(rows, 2048):  # which stays in the cache while it is turned
+            by_row[block, group] = codes[: len(places), block].T
     table = Presorted(
         by_row,
         labels,

@@ -24,7 +24,7 @@ from algorithms.learners.bayes.densities import ByClass, Density, Histogram, Lab
 from algorithms.learners.bayes.kernel_density import KernelDensity
 from algorithms.learners.bayes.normal import Gaussian
 
-BLOCK_ROWS, BLOCK_CELLS = 32_768, 1_000_000
+BLOCK_ROWS, BLOCK_CELLS = 32_768, 2_000_000
 
 
 @dataclass(frozen=True, kw_only=True)

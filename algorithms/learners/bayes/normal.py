@@ -16,6 +16,7 @@ CONSTANT_STEP = 0.01
 MOST_STEPS = 1e150  # so that squares stay finite
 FAR = 1000  # in ranges: a column that lies this far from 0 has its steps counted from a round number near it
 WIDE = 1000  # from this deviation up, a step's mass is a plain normal density to ten digits
+MANY_CLASSES = 8  # with so many narrow densities, sorting the steps costs less than calculating one twice
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,10 @@ class Gaussian(SteppedDensity, tag="gaussian"):
         require(np.isfinite(self.means) & np.isfinite(self.deviations) & (self.deviations > 0), "a density")
 
     def log_masses(self, steps: Floats) -> Floats:
-        return tabulated(self._log_masses, steps)
+        if np.count_nonzero(self.deviations < WIDE) < MANY_CLASSES:
+            return tabulated(self._log_masses, steps)
+        distinct, places = np.unique(steps, return_inverse=True)
+        return self._log_masses(distinct).take(places, axis=1)
 
     def parameters(self) -> dict[str, Floats]:
         return {"mean": self.values_at(self.means), "std. dev.": self.in_units(self.deviations)} | super().parameters()
@@ -100,6 +104,8 @@ class Gaussian(SteppedDensity, tag="gaussian"):
     def _log_masses(self, steps: Floats) -> Floats:
         logs, wide = steps - self.means[:, None], self.deviations >= WIDE
         narrow = np.log(np.maximum(normal_mass(logs[~wide], self.deviations[~wide, None]), LEAST_MASS))
+        if not wide.any():
+            return np.maximum(narrow, math.log(LEAST_MASS), out=narrow)
         # Rounding adds 1/12 to the variance (Sheppard's correction).
         variances = np.square(self.deviations[:, None]) + 1 / 12
         logs *= logs

@@ -10,7 +10,13 @@ from algorithms.core import Bools, Column, Dataset, Floats, Ints, Option, Run, w
 from algorithms.learners.trees.growers.contest import Contest
 from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_grower import freeze, grow
-from algorithms.learners.trees.growers.multiway_tables import Choosing, InputScores, MultiwaySettings, ScoringSpace
+from algorithms.learners.trees.growers.multiway_tables import (
+    Choosing,
+    InputScores,
+    MultiwaySettings,
+    ScoringSpace,
+    sparse_lines,
+)
 from algorithms.learners.trees.growers.stops import Stops
 from algorithms.learners.trees.pruning import bottom_up as prune
 from algorithms.learners.trees.pruning import pessimistic
@@ -65,14 +71,15 @@ class Multiway:
     def growth(self, data: Dataset, run: Run) -> Growth:
         aside = set_aside(data, run, self.parts) if self.pruning == "reduced_error" else np.zeros(len(data), np.bool_)
         rows, schema = data.take(~aside), data.schema
+        table, *roots = presort(rows, run.part(0.1), self.ordinal, self.bins)
         settings = MultiwaySettings(
             int(self.choosing),
             self.min_leaf,
             float(self.stops.min_split),
             self.stops.depth_limit,
             averaged_inputs(rows),
+            sparse_lines(table, roots[0]),
         )
-        table, *roots = presort(rows, run.part(0.1), self.ordinal, self.bins)
         draft, merits = grow(table, roots, settings, run.part(0.7))
         title = f"{self.name} {'unpruned' if self.pruning == 'none' else 'pruned'} tree"
         full = TreeModel(schema, freeze(draft, table, schema), title, self.laplace, footer=self.footer)

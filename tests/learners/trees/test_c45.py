@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from algorithms import C45, ID3, KauriError
+from algorithms.core import Attribute, Dataset
 from algorithms.evaluation.shuffling import shuffled
 from algorithms.learners.trees.growers import multiway_grower as grow
 from algorithms.learners.trees.pruning import pessimistic
@@ -174,3 +175,19 @@ def test_id3_bins_numbers_and_prints_the_cuts():
     assert lines(model)[0] == "petalwidth <= 0.8: Iris-setosa (50.0)"
     assert "0.8 < petalwidth <= 1.75" in lines(model)
     assert model.predict(sample("iris"), quiet()).wrong().sum() == 5
+
+
+@pytest.mark.parametrize("heaviest", [1, 3])
+def test_counts_of_words_give_the_same_tree_by_the_quick_way_and_the_usual_way(heaviest):
+    random = np.random.default_rng(heaviest)
+    counts = random.poisson(np.geomspace(2, 0.02, 300)[:, None], (300, 500)).astype(float)
+    words = [(Attribute(f"w{number}"), column) for number, column in enumerate(counts)]
+    target = Attribute("y", "nominal", ("a", "b", "c")), np.digitize(random.normal(size=300) @ counts, [-5, 5])
+    constant = Attribute("same", "nominal", ("x",)), np.zeros(500, np.int32)  # a nominal input rules out the quick way
+    weights = random.integers(1, heaviest + 1, 500).astype(float)
+    quick, usual = (
+        C45(pruning="none").fit(Dataset.of([*words, *more, target]).with_weights(weights), quiet())
+        for more in ([], [constant])
+    )
+    assert quick.describe() == usual.describe() and len(quick.tree) > 50
+    assert quick.tree.attribute.max() > 256  # past the inputs that are ranked first

@@ -46,7 +46,10 @@ class PartialTrees:
         self._data, self._run, self._confidence = data, run, confidence
         self._z = -NormalDist().inv_cdf(confidence or 0.5)
         self._sorted = SortedRows(data, run.part(0))
-        self._settings = MultiwaySettings(int(Choosing.C45), float(min_leaf), 0.0, UNLIMITED, averaged_inputs(data))
+        sparse = np.zeros(len(self._sorted.cases.order), np.bool_)  # it divides the rows in its own way
+        self._settings = MultiwaySettings(
+            int(Choosing.C45), float(min_leaf), 0.0, UNLIMITED, averaged_inputs(data), sparse
+        )
         self._scores, self._space = InputScores.blank(self._sorted.table), ScoringSpace.blank(self._sorted.table)
         self._branch_of = np.zeros(len(data), np.int32)
         self.remaining = len(data)  # the first so many of the sorted rows

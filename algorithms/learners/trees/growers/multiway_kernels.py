@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Codes, Floats, Ints
+from algorithms.core.arrays import Bools, Codes, Floats, Ints
 from algorithms.core.jit import kernel, lean_kernel
 from algorithms.learners.trees.growers.multiway_tables import (
     BATCH,
@@ -43,6 +43,7 @@ class KnownEntries(NamedTuple):
     crowding: int
     least: float  # weight on each side
     margin: float  # by which a later cut must be better
+    is_sparse: bool  # the entries of rank 0 may be placeholders
 
 
 @lean_kernel
@@ -79,19 +80,19 @@ def _scan_whole(known: KnownEntries, unit: bool, term_of: Floats, scan: WholeSca
 
     Returns the last entry left of the best cut or -1, its gain, the weight on its left, and the number of cuts.
     """
-    entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin = known
+    entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin, is_sparse = known
     left, right = scan
     zero, one = np.uint64(0), np.uint64(1)
 
     # If most entries share the lowest value, as in counts of words, they start on the left and are never read.
-    first = 0
+    first, lowest = 0, entries[0] >> rank_shift
     for label in range(len(counts)):
         right[label] = np.uint64(counts[label])
-    if entries[len(entries) // 2] >> rank_shift == entries[0] >> rank_shift:
+    if is_sparse or entries[len(entries) // 2] >> rank_shift == lowest:
         for label in range(len(counts)):
             right[label] = zero
         first = len(entries)
-        while first == len(entries) or entries[first] >> rank_shift != entries[0] >> rank_shift:
+        while entries[first - 1] >> rank_shift != lowest:
             first -= 1
             right[_label(entries[first], case_bits, rank_shift)] += np.uint64(weights[_case(entries[first], case_bits)])
 
@@ -105,6 +106,10 @@ def _scan_whole(known: KnownEntries, unit: bool, term_of: Floats, scan: WholeSca
 
     fewest = np.uint64(np.ceil(least - TOLERANCE))
     to_beat, best_at, best_below, candidates = margin, -1, zero, 0
+    if first and min(below, above) >= fewest and _is_gap(distinct, crowding, lowest, entries[first] >> rank_shift):
+        candidates, gain = 1, terms - (term_of[below] + term_of[above])
+        if gain > to_beat:
+            to_beat, best_at, best_below = gain + margin, first - 1, below
     for at in range(first, len(entries) - 1):
         entry, next_entry = entries[np.uint64(at)], entries[np.uint64(at + 1)]
         own = _label(entry, case_bits, rank_shift)
@@ -125,7 +130,7 @@ def _scan_whole(known: KnownEntries, unit: bool, term_of: Floats, scan: WholeSca
 @lean_kernel
 def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, float, float, int]:
     """As `_scan_whole`. The logarithms of a batch of entries are taken in a loop of their own, on vector units."""
-    entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin = known
+    entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin, _ = known
     left, class_terms, own_left, own_known, below, own_terms, side_terms = scan
     total = moved = 0.0
     for label in range(len(counts)):
@@ -160,8 +165,8 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
 
 @lean_kernel
 def _score_numeric(
-    data: Presorted, place: int, cases: Cases, counts: Floats, weighting: int, min_leaf: float, scores: InputScores,
-    space: ScoringSpace,
+    data: Presorted, place: int, cases: Cases, counts: Floats, weighting: int, settings: MultiwaySettings,
+    scores: InputScores, space: ScoringSpace,
 ) -> None:  # fmt: skip
     case_bits, rank_shift, whole_terms, known_counts = data.case_bits, data.rank_shift, data.xlog2x, space.known
     entries = cases.order[data.sorted_line[place]][cases.start : cases.end]
@@ -178,15 +183,16 @@ def _score_numeric(
 
     # C4.5 wants a tenth of the weight per class on each side, but at least `min_leaf` and at most 25.
     least = 0.1 * known_weight / data.classes
-    least = min_leaf if least <= min_leaf + TOLERANCE else min(least, 25.0)
+    least = settings.min_leaf if least <= settings.min_leaf + TOLERANCE else min(least, 25.0)
     scores.valid[place] = False
     # It counts rows here, whatever they weigh.
     if size < 2 * least - TOLERANCE or entries[0] >> rank_shift == entries[size - 1] >> rank_shift:
         return
 
     distinct, crowding, margin = data.distinct[data.starts[place] :], data.crowding[place], TOLERANCE * total
+    is_sparse = settings.sparse[data.sorted_line[place]]
     known = KnownEntries(
-        entries[:size], cases.weights, known_counts, case_bits, rank_shift, distinct, crowding, least, margin
+        entries[:size], cases.weights, known_counts, case_bits, rank_shift, distinct, crowding, least, margin, is_sparse
     )
     if weighting == FRACTIONAL:
         at, gain, below, candidates = _scan_fractional(known, space.fractional)
@@ -205,27 +211,34 @@ def _score_numeric(
 
 
 @lean_kernel
+def _count_labels(data: Presorted, cases: Cases, space: ScoringSpace) -> None:
+    """Fill the tables of all nominal inputs in one pass, which finds each case's row just once."""
+    table, nominal, null_line = space.table, space.nominal, space.null_line
+    for entry in cases.order[-1][cases.start : cases.end]:
+        case, label = _case(entry, data.case_bits), _label(entry, data.case_bits, data.rank_shift)
+        row, weight = np.uint32(cases.rows[case]), cases.weights[case]
+        for place in nominal:
+            table[np.uint64(null_line[place] + 1 + data.codes[row, place]), label] += weight
+
+
+@lean_kernel
 def _score_nominal(
     data: Presorted, place: int, cases: Cases, total: float, weighting: int, settings: MultiwaySettings,
     scores: InputScores, space: ScoringSpace,
 ) -> None:  # fmt: skip
-    case_bits, rank_shift, whole_terms, classes = data.case_bits, data.rank_shift, data.xlog2x, data.classes
-    known_counts, table = space.known, space.table
+    case_bits, whole_terms, classes = data.case_bits, data.xlog2x, data.classes
+    known_counts, table, null_line = space.known, space.table, space.null_line[place]
     entries = cases.order[-1][cases.start : cases.end]
-    for entry in entries:
-        case = _case(entry, case_bits)
-        code = data.codes[np.uint32(cases.rows[case]), np.uint64(place)]
-        table[np.uint32(code + 1), _label(entry, case_bits, rank_shift)] += cases.weights[case]
     for label in range(classes):
         known_counts[label] = 0.0
-        table[0, label] = 0.0  # the nulls
+        table[null_line, label] = 0.0
 
     # Where the input has more labels than the node has cases, go by the cases. A line is cleared as it is read.
     known_weight = branch_terms = cell_terms = gini_gain = 0.0
     large_branches, labels = 0, data.starts[place + 1] - data.starts[place]
     for at in range(min(labels, len(entries))):
         branch = at if labels <= len(entries) else data.codes[cases.rows[_case(entries[at], case_bits)], place]
-        line = np.uint64(branch + 1)
+        line = np.uint64(null_line + 1 + branch)
         branch_weight = squares = 0.0
         for label in range(classes):
             cell = table[line, label]
@@ -273,7 +286,7 @@ def _choose(scores: InputScores, settings: MultiwaySettings) -> int:
 
 
 @lean_kernel
-def score_node(
+def _score_node(
     data: Presorted, cases: Cases, settings: MultiwaySettings, counts: Floats, scores: InputScores, space: ScoringSpace
 ) -> int:
     """Add up the node's classes, score every input unless the node must be a leaf, and return the best or LEAF."""
@@ -292,12 +305,22 @@ def score_node(
     weighting = FRACTIONAL
     if all_whole and total < len(data.xlog2x):
         weighting = UNIT if all_one else WHOLE
+    if len(space.nominal):
+        _count_labels(data, cases, space)
     for place in range(len(data.sorted_line)):
         if data.sorted_line[place] < 0:
             _score_nominal(data, place, cases, total, weighting, settings, scores, space)
         else:
-            _score_numeric(data, place, cases, counts, weighting, settings.min_leaf, scores, space)
+            _score_numeric(data, place, cases, counts, weighting, settings, scores, space)
     return _choose(scores, settings)
+
+
+@lean_kernel
+def score_node(
+    data: Presorted, cases: Cases, settings: MultiwaySettings, counts: Floats, scores: InputScores, space: ScoringSpace
+) -> int:
+    """For Python. If `grow_piece` called this, the first run would compile all the scoring twice."""
+    return _score_node(data, cases, settings, counts, scores, space)
 
 
 @lean_kernel
@@ -314,14 +337,39 @@ def _threshold(distinct: Floats, low: int, high: int) -> int:
 
 
 @lean_kernel
-def _cut_in_place(data: Presorted, cases: Cases, place: int, cut: int, branch: Codes, right_entries: Ints) -> int:
+def _cut_sparse_line(entries: Ints, middle: int, case_bits: int, rank_shift: int, branch: Codes, held: Ints) -> None:
+    """Move only the entries above rank 0, each to the end of its side. They leave placeholders behind."""
+    count, at = 0, len(entries) - 1
+    while at >= 0 and entries[at] >> rank_shift:
+        held[count], entries[at] = entries[at], 0
+        count, at = count + 1, at - 1
+    left_end, right_end = middle, len(entries)
+    for entry in held[:count]:
+        if branch[_case(entry, case_bits)]:
+            right_end -= 1
+            entries[right_end] = entry
+        else:
+            left_end -= 1
+            entries[left_end] = entry
+
+
+@lean_kernel
+def _cut_in_place(
+    data: Presorted, cases: Cases, place: int, cut: int, sparse: Bools, branch: Codes, right_entries: Ints
+) -> int:
     """For a cut without nulls: put the left side first in every line, still in order, and return where it ends."""
     case_bits, rank_shift = data.case_bits, data.rank_shift
-    for entry in cases.order[data.sorted_line[place]][cases.start : cases.end]:
-        branch[_case(entry, case_bits)] = entry >> rank_shift > cut
-    left = 0
+    for entry in cases.order[-1][cases.start : cases.end]:
+        branch[_case(entry, case_bits)] = 0
+    tested, middle = cases.order[data.sorted_line[place]], cases.end
+    while tested[middle - 1] >> rank_shift > cut:
+        middle -= 1
+        branch[_case(tested[middle], case_bits)] = 1
     for line in range(len(cases.order)):
         entries = cases.order[line][cases.start : cases.end]
+        if sparse[line]:
+            _cut_sparse_line(entries, middle - cases.start, case_bits, rank_shift, branch, right_entries)
+            continue
         left = right = 0
         for entry in entries:
             goes_right = branch[_case(entry, case_bits)]
@@ -331,7 +379,7 @@ def _cut_in_place(data: Presorted, cases: Cases, place: int, cut: int, branch: C
             right += goes_right
         for at in range(right):
             entries[np.uint64(left + at)] = right_entries[at]
-    return cases.start + left
+    return middle
 
 
 @lean_kernel
@@ -348,7 +396,7 @@ def _plan_copy(data: Presorted, cases: Cases, place: int, cut: int, branches: in
             space.branch[case], space.position[case] = -1, nulls
             nulls += 1
         else:
-            branch = code if cut == NO_CUT else code > cut
+            branch = code if cut == NO_CUT else int(code > cut)
             space.branch[case], space.position[case] = branch, known[branch]
             known[branch] += 1
             share[branch] += cases.weights[case]
@@ -412,7 +460,7 @@ def grow_piece(
         node, cases = waiting.pop()
         rows, weights, order, start, end, depth = cases
         budget -= (end - start + data.classes) * (len(data.sorted_line) + 1)
-        place = score_node(data, cases, settings, nodes.counts[node], scores, scoring)
+        place = _score_node(data, cases, settings, nodes.counts[node], scores, scoring)
         if place == LEAF:
             continue
 
@@ -428,7 +476,7 @@ def grow_piece(
 
         cut = nodes.cut[node]
         if cut != NO_CUT and order[data.sorted_line[place], end - 1] < NULLS:
-            middle = _cut_in_place(data, cases, place, cut, dividing.branch, dividing.right_entries)
+            middle = _cut_in_place(data, cases, place, cut, settings.sparse, dividing.branch, dividing.right_entries)
             waiting.append((size, Cases(rows, weights, order, start, middle, depth + 1)))
             waiting.append((size + 1, Cases(rows, weights, order, middle, end, depth + 1)))
         else:

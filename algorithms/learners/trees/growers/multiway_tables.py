@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from algorithms.core import Bools, Codes, Floats, Ints
 from algorithms.learners.trees.structure.tree import LEAF
-from algorithms.numerics.presorted import Presorted
+from algorithms.numerics.presorted import NULLS, Cases, Presorted
 
 BATCH = 256  # entries whose logarithms are taken together
 NO_CUT = -1  # a test with a branch for each label
@@ -28,6 +28,19 @@ class MultiwaySettings(NamedTuple):
     min_split: float
     max_depth: int
     averaged: Bools  # by input: whether its gain counts towards the average that a split must reach
+    sparse: Bools  # by line of `Cases.order`; see `sparse_lines`
+
+
+def sparse_lines(data: Presorted, root: Cases) -> Bools:
+    """The lines in which most entries have rank 0, as in counts of words. A cut need not move those entries.
+
+    They then no longer name their cases, so no line is sparse if a node may be copied or have fractional weights.
+    """
+    has_copies = (data.sorted_line < 0).any() or (root.order[:, -1] >= NULLS).any()
+    has_fractions = (root.weights % 1).any() or root.weights.sum() >= len(data.xlog2x)
+    if has_copies or has_fractions:
+        return np.zeros(len(root.order), np.bool_)
+    return np.append(root.order[:-1, root.end * 3 // 4] >> data.rank_shift == 0, False)
 
 
 class InputScores(NamedTuple):
@@ -71,15 +84,21 @@ class ScoringSpace(NamedTuple):
     """One thread's scratch space for scoring inputs."""
 
     known: Floats  # by class: the weight of the cases that have a value
-    table: Floats  # a line for the nulls and one for each label, by classes; zero between uses
+    table: Floats  # for each nominal input, a line for the nulls and one for each label, by classes; zero between uses
+    nominal: NDArray[np.uint64]  # those inputs
+    null_line: Ints  # by input: where its lines start
     whole: WholeScan
     fractional: FractionalScan
 
     @staticmethod
     def blank(data: Presorted) -> "ScoringSpace":
+        is_nominal = data.sorted_line < 0
+        lines = np.where(is_nominal, data.starts[1:] - data.starts[:-1] + 1, 0)
         return ScoringSpace(
             np.empty(data.classes),
-            np.zeros((_most_branches(data) + 1, data.classes)),
+            np.zeros((lines.sum(), data.classes)),
+            is_nominal.nonzero()[0].astype(np.uint64),
+            lines.cumsum() - lines,
             WholeScan(*np.empty((2, data.classes), np.uint64)),
             FractionalScan(*np.empty((2, data.classes)), *np.zeros((5, BATCH))),
         )
@@ -129,4 +148,4 @@ class MultiwayNodes(NamedTuple):
 
 
 def _most_branches(data: Presorted) -> int:
-    return int(np.diff(data.starts)[data.sorted_line < 0].max(initial=2))
+    return int((data.starts[1:] - data.starts[:-1])[data.sorted_line < 0].max(initial=2))
