@@ -1,6 +1,7 @@
 """How much each attribute says about the target, judged alone."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from algorithms.core import Array, Dataset, Floats, Run, cross_table, shares, st
 from algorithms.filters.chance import chance_gain
 from algorithms.filters.correlation import CodedColumn, correlation
 from algorithms.numerics.binning import Binning, bin_codes
+from algorithms.numerics.uncut import surely_uncut
 
 MEASURES = {
     "net_gain": (
@@ -39,7 +41,14 @@ MOST_COUNTED = 1e9  # larger weights are no counts of rows
 
 def main_worth(data: Dataset, indices: Sequence[int], run: Run) -> Floats:
     """By the measure that does not favour attributes of many labels."""
-    return worth(data, indices, run)["net_gain" if data.schema.task == "class" else "net_explained"]
+    rows = data.take(data.usable())
+    if data.schema.task != "class":
+        return _binned_worth(rows, indices, run)["net_explained"]
+    # Of very many numbers, most get no cut, and so gain nothing.
+    uncut = surely_uncut(rows, indices, run.part(0.5))
+    scores = np.zeros(len(indices))
+    scores[~uncut] = _binned_worth(rows, list(compress(indices, ~uncut)), run.part(0.5))["net_gain"]
+    return scores
 
 
 def worth(data: Dataset, indices: Sequence[int], run: Run) -> dict[str, Floats]:
@@ -49,7 +58,11 @@ def worth(data: Dataset, indices: Sequence[int], run: Run) -> dict[str, Floats]:
     rows times their share.
     """
     rows = data.take(data.usable())
-    names = CLASS_MEASURES if data.schema.task == "class" else NUMBER_MEASURES
+    return _binned_worth(rows, indices, run) | {"correlation": _correlations(rows, indices, run)}
+
+
+def _binned_worth(rows: Dataset, indices: Sequence[int], run: Run) -> dict[str, Floats]:
+    names = CLASS_MEASURES if rows.schema.task == "class" else NUMBER_MEASURES
     # A whole weight stands for so many rows; any other belongs to one row of evidence.
     are_counts = rows.weights.sum() < MOST_COUNTED and (rows.weights % 1 == 0).all()
     evidence = rows.weights if are_counts else np.ones(len(rows))
@@ -60,12 +73,11 @@ def worth(data: Dataset, indices: Sequence[int], run: Run) -> dict[str, Floats]:
             codes = bin_codes(codes, Binning.automatic(rows, part, [index]).cuts[0])
         if not (codes >= 0).any():
             return [0.0] * len(names)
-        judge = _class_scores if data.schema.task == "class" else _number_scores
+        judge = _class_scores if rows.schema.task == "class" else _number_scores
         return judge(rows, codes, evidence)
 
     table = np.array(run.map(scores, indices)).reshape(len(indices), len(names))
-    by_measure = {name: np.maximum(table[:, place], 0) for place, name in enumerate(names)}
-    return by_measure | {"correlation": _correlations(rows, indices, run)}
+    return {name: np.maximum(table[:, place], 0) for place, name in enumerate(names)}
 
 
 def _correlations(data: Dataset, indices: Sequence[int], run: Run) -> Floats:
