@@ -21,6 +21,7 @@ from algorithms.core import (
     wording,
 )
 from algorithms.core.blocks import Fold
+from algorithms.core.memory import require_room, with_room_to_train
 from algorithms.core.ranges import ranges_of
 from algorithms.core.stored import stored_bytes
 from algorithms.evaluation.measures import Measures, headline, measure
@@ -62,6 +63,7 @@ def evaluate_by(
     started = time.perf_counter()
     folds = protocol.folds(data, run.part(0)) if protocol.resamples else ()
     folding_seconds, started = time.perf_counter() - started, time.perf_counter()
+    _require_room_for_scores(data, folds)
     share = 1 / (len(folds) + 1) if folds else 0.8
     run.announce("training on all rows")
     model = learner.fit(data, run.part(share)).with_ranges(data, run)
@@ -85,6 +87,14 @@ def evaluate_by(
         seconds=seconds,
         warnings=tuple(warnings),
     )
+
+
+def _require_room_for_scores(data: Dataset, folds: Sequence[Fold]) -> None:
+    """Each score is held twice: with its fold, and with those of all folds."""
+    tested, classes = sum(len(fold.test) for fold in folds), len(data.schema.classes)
+    if classes:
+        work = f"Keeping the probabilities of {classes:,} classes for {tested:,} tested rows"
+        require_room(work, data, 2 * 8 * tested * classes, "Use fewer rows or classes, or test on a smaller part.")
 
 
 def _evaluate_filtered_first(protocol: Protocol, learner: Filtering, data: Dataset, run: Run) -> Evaluation:
@@ -164,7 +174,8 @@ def _evaluate_folds(
         return fitted if keep else None, predictions, fitted.origin.prior
 
     # The final model has given the warnings that a fold would repeat.
-    models, parts, priors = zip(*run.map(one_fold, range(len(folds)), noun="fold", quiet=True), strict=True)
+    scored = with_room_to_train(data, run).map(one_fold, range(len(folds)), noun="fold", quiet=True)
+    models, parts, priors = zip(*scored, strict=True)
     predictions = Predictions.pooled(parts)
     if not predictions.weights.any():
         raise KauriError(f"The {protocol.text()} leaves no row with a target to test on.")

@@ -87,7 +87,7 @@ def _reason(error: Exception) -> str:
     if isinstance(error, KauriError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "There is not enough memory for this. Use fewer rows or columns, or fewer jobs."
+        return "There is not enough memory for this. Use fewer rows or attributes."
     logging.getLogger("kauri").error("A fold of an experiment failed", exc_info=error)
     return f"This failed through a fault in Kauri ({type(error).__name__}: {error})."
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Codes, Dataset, Floats, Ints, KauriError, Run, stats
+from algorithms.core.memory import require_room
 from algorithms.numerics.binning import bin_codes
 from algorithms.numerics.ranks import ranking
 
@@ -58,6 +59,9 @@ def presort(
     labels = data.target.copy() if data.schema.classes else np.zeros(rows, np.int32)
     numeric = np.array([i in ordinal or not (data.schema[i].is_nominal or i in bins) for i in inputs], np.bool_)
     sorted_line = np.where(numeric, np.cumsum(numeric) - 1, -1)
+    sorted_bytes = rows * (8 * int(numeric.sum()) + 4 * len(inputs))
+    advice = "Use fewer rows or attributes."
+    require_room(f"Sorting {rows:,} rows of {len(inputs):,} inputs", data, sorted_bytes, advice)
     codes = np.empty((min(len(inputs), INPUTS_AT_ONCE), rows), dtype=np.int32)
     order = np.empty((int(numeric.sum()) + 1, rows), dtype=np.int64)
     order[-1] = labels.astype(np.int64) << case_bits | np.arange(rows)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from algorithms.core import KauriError
+from algorithms.core import KauriError, Run
 from algorithms.core.errors import nearest
 from algorithms.core.version import VERSION
 from workbench.cli.arguments import Parser
@@ -36,6 +36,7 @@ COMMANDS = [
     "install-launcher",
 ]
 BAD_INPUT, INTERRUPTED = 2, 130
+_NO_MEMORY = "There is not enough memory for this. Use fewer rows or attributes."
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
@@ -55,7 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KauriError as error:
         return _refuse(error.phrased(as_flag))
     except MemoryError:
-        return _refuse("There is not enough memory for this. Use fewer rows or columns, or --jobs 1.")
+        return _refuse(_NO_MEMORY)
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)
         return INTERRUPTED
@@ -98,13 +99,22 @@ def _dispatch(arguments: list[str]) -> int:
         subparser.set_defaults(execute=command.execute)
     if arguments and (arguments[0] in subparsers.choices or arguments[0].startswith("-")):
         options: argparse.Namespace = parser.parse_args(arguments)
-        options.execute(options)
+        _execute(options)
         return 0
     if len(arguments) > 1 or (arguments and arguments[0].isalpha() and not os.path.exists(arguments[0])):  # noqa: PTH110
         raise KauriError(f'There is no command "{arguments[0]}".{nearest(arguments[0], subparsers.choices)}')
     from workbench.gui.app import open_window
 
     return open_window(arguments[0] if arguments else None)
+
+
+def _execute(options: argparse.Namespace) -> None:
+    try:
+        options.execute(options)
+    except MemoryError:
+        if "jobs" in options and Run(jobs=options.jobs).jobs > 1:
+            raise KauriError(f"{_NO_MEMORY} It may also help to use one core, with --jobs 1.") from None
+        raise
 
 
 def _refuse(message: str) -> int:
