@@ -12,6 +12,7 @@ from types import FrameType, TracebackType
 from typing import TYPE_CHECKING
 
 from algorithms.core import KauriError, Run
+from workbench.gui.libraries import missing_libraries
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -20,14 +21,7 @@ if TYPE_CHECKING:
     from workbench.state.report import ReportOptions
     from workbench.state.results import Result
 
-DEBIAN_PACKAGES = (
-    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
-    "libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
-)
-INSTALL = (
-    f"On Debian or Ubuntu, install what Qt needs with:\n\n    sudo apt install {DEBIAN_PACKAGES}\n\n"
-    "On Fedora: sudo dnf install mesa-libEGL libxkbcommon-x11 xcb-util-cursor xcb-util-keysyms xcb-util-wm"
-)
+FEDORA_PACKAGES = "mesa-libEGL mesa-libGL fontconfig libxkbcommon-x11 xcb-util-cursor xcb-util-keysyms xcb-util-wm"
 LEAST_MEMORY = 4 * 2**30  # libraries reserve much that they never touch
 WITHOUT_SCREEN = "Without a window, the commands of kauri --help do the same work."
 WITHOUT_REPORT = "A report needs Qt for its pictures; without --report, the command runs without it."
@@ -110,7 +104,7 @@ def _start_qt(flags: list[str], advice: str) -> "QApplication":
         from PySide6.QtCore import qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise KauriError(f"Qt cannot start: {error}.\n{INSTALL}\n{advice}") from None
+        raise KauriError(f"Qt cannot start: {error}.\n{_what_to_install()}{advice}") from None
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     qInstallMessageHandler(_StartUpMessages(advice).take)
@@ -119,6 +113,16 @@ def _start_qt(flags: list[str], advice: str) -> "QApplication":
     application.setApplicationName("Kauri")
     application.setDesktopFileName("kauri")
     return application
+
+
+def _what_to_install() -> str:
+    packages = sorted(set(missing_libraries().values())) if sys.platform == "linux" else []
+    if not packages:
+        return ""
+    return (
+        "Some system libraries are missing. On Debian or Ubuntu, install them with:\n\n"
+        f"    sudo apt install {' '.join(packages)}\n\nOn Fedora: sudo dnf install {FEDORA_PACKAGES}\n"
+    )
 
 
 def limit_memory() -> None:
@@ -147,6 +151,6 @@ class _StartUpMessages:
         if getattr(kind, "name", "") != "QtFatalMsg":
             return
         refused = next((line for line in self._earlier if "could not connect to display" in line), "")
-        cause = f"{refused.strip()}." if refused else f"a system library is missing.\n{INSTALL}"
-        print(f"kauri: Qt cannot start: {cause}\n{self._advice}", file=sys.stderr, flush=True)
+        cause = (refused or self._earlier[0]).strip().rstrip(".")
+        print(f"kauri: Qt cannot start: {cause}.\n{_what_to_install()}{self._advice}", file=sys.stderr, flush=True)
         os._exit(2)
