@@ -25,6 +25,10 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
+def installed(program: str) -> Path:
+    return PROGRAMS / (f"{program}.exe" if os.name == "nt" else program)
+
+
 def set_up(extra: str) -> None:
     """Install again only when pyproject.toml has changed."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
@@ -36,7 +40,7 @@ def set_up(extra: str) -> None:
         make_environment()
     # The newest release of a library may have no wheel for this system, and building one needs compilers.
     install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary", "--editable"]
-    if subprocess.call([PROGRAMS / "python", *install, f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
+    if subprocess.call([installed("python"), *install, f".[{extra}]" if extra else "."], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The set-up failed. The message from pip is above.")
     for folder in ("algorithms", "io", "workbench"):  # or else the first start would do it
         compileall.compile_dir(ROOT / folder, quiet=2)
@@ -49,7 +53,7 @@ def make_environment() -> None:
     try:
         venv.create(ENVIRONMENT, with_pip=not fetches_pip, symlinks=os.name != "nt")
         if fetches_pip:
-            debian_packages.add_pip(PROGRAMS / "python")
+            debian_packages.add_pip(installed("python"))
     except OSError as error:
         sys.exit(f"The set-up cannot write {ENVIRONMENT}: {error.strerror}.")
     except (debian_packages.FetchError, subprocess.CalledProcessError) as error:
@@ -80,8 +84,10 @@ def main(arguments: list[str]) -> int:
     set_up(extra)
     if needs_qt(arguments) and debian_packages.can_fetch():
         prepare_qt()
+    if is_tool:
+        os.environ.setdefault("PYTHONUTF8", "1")  # tests read files as UTF-8, which is not the default on Windows
     signal.signal(signal.SIGINT, lambda *_: None)  # the program gets Ctrl-C too, and needs time to keep its work
-    return subprocess.call([PROGRAMS / program, *rest], cwd=ROOT if is_tool else None)
+    return subprocess.call([installed(program), *rest], cwd=ROOT if is_tool else None)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,10 @@ def replacing(file: PathLike) -> Iterator[BinaryIO]:
                 os.fsync(stream.fileno())
             if path.exists():
                 shutil.copymode(path, draft)
-            draft.replace(path)
+            try:
+                draft.replace(path)
+            except PermissionError:  # Windows does not replace a file that Excel has open
+                raise FileError("it cannot be replaced. If it is open in another program, close it there.") from None
         finally:
             draft.unlink(missing_ok=True)
 

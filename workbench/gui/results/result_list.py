@@ -1,5 +1,6 @@
 """The list of results, finished and to come."""
 
+import sys
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QPoint, QRect, QSize, Qt, QTimer
@@ -74,7 +75,10 @@ class ResultList(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key()
-        act = {Qt.Key.Key_Delete.value: actions.delete, Qt.Key.Key_F2.value: actions.rename}.get(pressed)
+        acts = {Qt.Key.Key_Delete.value: actions.delete, Qt.Key.Key_F2.value: actions.rename}
+        if sys.platform == "darwin":  # its key "delete" is Backspace
+            acts[Qt.Key.Key_Backspace.value] = actions.delete
+        act = acts.get(pressed)
         if act and self._context.result:
             act(self._context, self, self._context.result)
         return act is not None
