@@ -14,13 +14,24 @@ def _one_support(options: Options) -> Options:
     return {name: value for name, value in options.items() if name != unused}
 
 
+def _only_by_confidence(metric: str) -> Options:
+    """With another metric, -C is a bound on that metric, so removing -T alone would change the meaning of -C."""
+    if metric != "0":
+        raise OptionError(
+            "Kauri's Apriori finds rules by their confidence. Remove -T and -C from the scheme, and then sort the "
+            "rules by Lift, Leverage or Conviction."
+        )
+    return {}
+
+
 ASSOCIATIONS = {
     "Apriori": Counterpart(
         "Apriori",
         {"-N": "best", "-C": "min_confidence", "-M": "lowest_support", "-U": "min_support"},
         {"-Z": {"unticked": '"ignore"'}, "-I": {}, "-V": {}},
-        {"-T": "0", "-D": "0.05", "-S": "-1", "-c": "-1"},
+        {"-D": "0.05", "-S": "-1", "-c": "-1"},
         start={"unticked": '"item"', "lowest_support": "0.1"},
+        texts={"-T": _only_by_confidence},
         finish=_one_support,
     ),
 }

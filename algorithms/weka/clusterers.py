@@ -1,10 +1,18 @@
 """The counterparts of Weka's clusterers."""
 
-from algorithms.weka.counterpart import Counterpart, ignored, one_of, unless_negative
+from algorithms.weka.counterpart import Counterpart, Options, ignored, one_of, unless_negative, without
+from algorithms.weka.filters import attribute_range
 
 # Kauri tries many starts of its own, and keeps the best.
 _ABOUT_THE_START = ("-S", "-init", "-max-candidates", "-periodic-pruning", "-min-density", "-t1", "-t2")
 _LINKAGES = {"SINGLE": "single", "COMPLETE": "complete", "AVERAGE": "average", "WARD": "ward"}
+
+
+def _without_ignored(options: Options) -> Options:
+    if "ignored" not in options:
+        return options
+    return without(options, "ignored") | {"attributes": f'["#not {options["ignored"]}"]'}
+
 
 CLUSTERERS = {
     "SimpleKMeans": Counterpart(
@@ -28,7 +36,20 @@ CLUSTERERS = {
         start={"k": "2", "linkage": '"single"'},
     ),
     "DBSCAN": Counterpart(
-        "DBSCAN", {"-E": "radius", "-M": "min_rows"}, nested={"-A": ""}, start={"radius": "0.9", "min_rows": "6"}
+        "DBSCAN",
+        {"-E": "radius", "-M": "min_rows"},
+        nested={"-A": ""},
+        start={"radius": "0.9", "min_rows": "6"},
+        texts={
+            "-I": lambda index: {} if index.endswith(".SequentialDatabase") else None,
+            "-D": lambda distance: {} if distance.endswith((".EuclideanDataObject", ".EuclidianDataObject")) else None,
+        },
     ),
-    "AddCluster": Counterpart("AddCluster", nested={"-W": "method"}, implied={"-W": "SimpleKMeans"}),
+    "AddCluster": Counterpart(
+        "AddCluster",
+        nested={"-W": "method"},
+        implied={"-W": "SimpleKMeans"},
+        texts={"-I": attribute_range("ignored")},
+        finish=_without_ignored,
+    ),
 }

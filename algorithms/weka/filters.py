@@ -14,7 +14,7 @@ _INVERTING = {"-V": {"inverted": "True"}}
 _USUAL_DELIMITERS = set(" \r\n\t.,;:'\"()?!")
 
 
-def _range(option: str) -> Callable[[str], Options | None]:
+def attribute_range(option: str) -> Callable[[str], Options | None]:
     """The option holds the range as Weka writes it, until `finish` has seen the other flags."""
 
     def read(text: str) -> Options | None:
@@ -24,7 +24,7 @@ def _range(option: str) -> Callable[[str], Options | None]:
     return read
 
 
-_ATTRIBUTES = {"-R": _range("range")}
+_ATTRIBUTES = {"-R": attribute_range("range")}
 
 
 def _on_range(options: Options) -> Options:
@@ -46,12 +46,12 @@ def _dropping(options: Options) -> Options:
     attribute = {"attribute": f'"#{options["attribute"]}"'}
     if "missing" in options:
         if not is_inverted or labels != _ALL or parse_number(threshold) != 0:
-            raise OptionError('Take -M out, and drop the rows with a missing value by DropRows(test="missing").')
+            raise OptionError('Remove -M. To drop the rows with a missing value, use DropRows(test="missing").')
         return attribute | {"test": '"missing"'}
     if labels == _ALL:
         return attribute | {"test": '">="' if is_inverted else '"<"', "value": f'"{threshold}"'}
     if parse_number(threshold) != 0:
-        raise OptionError("RemoveWithValues takes -L for a nominal attribute, or -S for a numeric one. Take one out.")
+        raise OptionError("RemoveWithValues takes -L for a nominal attribute, or -S for a numeric one, but not both.")
     return attribute | {"test": '"!="' if is_inverted else '"="', "value": f'"#{labels}"'}
 
 
@@ -91,7 +91,7 @@ FILTERS = {
         {"-S": "threshold"},
         _INVERTING | {"-M": {"missing": "True"}},
         start={"attribute": "last", "labels": _ALL, "threshold": "0"},
-        texts={"-C": _range("attribute"), "-L": _range("labels")},
+        texts={"-C": attribute_range("attribute"), "-L": attribute_range("labels")},
         finish=_dropping,
     ),
     "Randomize": Counterpart("Shuffle", {"-S": "seed"}),
@@ -136,7 +136,12 @@ FILTERS = {
         "", texts={"-delimiters": lambda marks: {} if set(marks) == _USUAL_DELIMITERS else None}
     ),
     "AddNoise": Counterpart(
-        "AddNoise", {"-P": "percent"}, only=SEED, start={"range": "last"}, texts={"-C": _range("range")}, finish=_noise
+        "AddNoise",
+        {"-P": "percent"},
+        only=SEED,
+        start={"range": "last"},
+        texts={"-C": attribute_range("range")},
+        finish=_noise,
     ),
     "AddClassification": Counterpart(
         "AddPrediction",

@@ -27,7 +27,7 @@ PLACES = {
     "Visualize All": "Weka's Visualize All is the button All histograms, in the Preprocess tab.",
     "BoundaryVisualizer": "Weka's BoundaryVisualizer is the page Boundary, in the Visualize tab.",
     "Experimenter": "Weka's Experimenter is the Experiment tab.",
-    "KnowledgeFlow": "Kauri has no KnowledgeFlow. The steps in Preprocess and Copy as Python do its job.",
+    "KnowledgeFlow": "Kauri has no KnowledgeFlow. Use the steps in Preprocess, and Edit > Copy as Python.",
 }
 # What a name starts as in the chooser, where its scheme without flags is of no use. Empty for Kauri's usual start.
 STARTS = {

@@ -90,9 +90,13 @@ def _read_as(counterpart: Counterpart, words: list[str], depth: int) -> tuple[Co
             options |= found or {}
     if refused:
         is_seeded = counterpart.only.get("-S") == "1" and name != "Normalize"
-        seed = " The seed is a test option." if is_seeded and any(each.startswith("-S ") for each in refused) else ""
+        seed = (
+            " Set the seed in the test options."
+            if is_seeded and any(each.startswith("-S ") for each in refused)
+            else ""
+        )
         listed = wording.listing(refused, 10)
-        raise OptionError(f"Kauri has no counterpart of {name}'s {listed}.{seed} Take that out to go on without it.")
+        raise OptionError(f"Kauri has no counterpart of {name}'s {listed}.{seed} Remove that from the scheme.")
     for flag, scheme in counterpart.implied.items():
         if counterpart.nested[flag] not in options:
             try:
@@ -115,7 +119,7 @@ def _grid(tuner: str, base: Counterpart, searches: list[tuple[str, str]]) -> str
         settings = [_options_of(base, flag, value) if flag in base.values else None for value in values]
         names = {name for setting in settings for name in setting or ()}
         if None in settings or len(names) != 1:
-            raise OptionError(f"Kauri's {base.name} has no counterpart of the {flag} that {tuner} is to try.")
+            raise OptionError(f"Kauri's {base.name} has no counterpart of the option {flag} that {tuner} should try.")
         (name,) = names
         grid[name] = [(setting or {}).get(name, "None") for setting in settings]
     return "{" + ", ".join(f'"{name}": [{", ".join(values)}]' for name, values in grid.items()) + "}"

@@ -132,7 +132,7 @@ def test_wekas_scheme_gives_wekas_levels_and_best_rule_on_vote():
     facts = registry.parse(scheme, Apriori).fit(sample("vote")).facts()
     assert (facts["min_support"], facts["levels"], facts["rules"][0]["count"]) == (0.45, [20, 17, 6, 1], 219)
     assert registry.parse("Apriori -U 0.3 -M 0.3 -Z", Apriori) == Apriori(min_support=0.3, unticked="ignore")
-    with pytest.raises(KauriError, match="-T 1"):
+    with pytest.raises(KauriError, match="Remove -T and -C"):
         registry.parse("Apriori -T 1", Apriori)
 
 

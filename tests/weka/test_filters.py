@@ -123,3 +123,8 @@ def test_a_scheme_becomes_its_counterpart(scheme, notation):
 def test_what_cannot_be_followed_is_named(scheme, says):
     with pytest.raises(KauriError, match=says):
         filtered(scheme)
+
+
+def test_add_cluster_leaves_out_the_ignored_attributes():
+    step = registry.parse('AddCluster -W "weka.clusterers.SimpleKMeans -N 3" -I 1-2,last', Change)
+    assert list(step.with_names(sample("iris").schema).attributes) == ["petallength", "petalwidth"]

@@ -4,6 +4,7 @@ import pytest
 
 from algorithms import KauriError, registry
 from algorithms.core.options import Configurable
+from algorithms.weka import translate
 
 J48 = "weka.classifiers.trees.J48"
 EUCLID = r'"weka.core.neighboursearch.LinearNNSearch -A \"weka.core.EuclideanDistance -R first-last\""'
@@ -124,3 +125,11 @@ def test_a_scheme_becomes_its_counterpart(scheme, notation):
 def test_what_cannot_be_followed_is_named(scheme, says):
     with pytest.raises(KauriError, match=says):
         registry.parse(scheme, Configurable)
+
+
+def test_the_older_flags_of_dbscan_are_read():
+    package = "weka.clusterers.forOPTICSAndDBScan"
+    scheme = f"DBSCAN -E 0.2 -I {package}.Databases.SequentialDatabase -D {package}.DataObjects."
+    assert translate(f"{scheme}EuclideanDataObject") == "DBSCAN(radius=0.2, min_rows=6)"
+    with pytest.raises(KauriError, match="ManhattanDataObject"):
+        translate(f"{scheme}ManhattanDataObject")

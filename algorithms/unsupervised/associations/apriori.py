@@ -20,7 +20,7 @@ HIGHEST_BOUND = 10_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Apriori(Unsupervised[AprioriModel]):
-    """Rules that say which items occur together, with any items on either side."""
+    """Find rules about items that occur together. Both sides of a rule can have several items."""
 
     family = "Associations"
     command = "associate"
@@ -29,14 +29,14 @@ class Apriori(Unsupervised[AprioriModel]):
     min_support: Annotated[
         float | None,
         Option(
-            "The least share of the baskets that hold all of a rule's items; None lowers it until there are rules.",
+            "The minimum share of baskets with all the items of a rule. With None, Kauri lowers it to find rules.",
             above=0,
             high=1,
         ),
     ] = None
     min_confidence: Annotated[
         float,
-        Option("Of the baskets with a rule's left side, the least share that have its right side.", low=0, high=1),
+        Option("The minimum share of the baskets with a rule's If items that also have its Then items.", low=0, high=1),
     ] = 0.9
     basket: Annotated[
         str | None, Option("For order lines: the attribute that names a row's basket.", names_attributes=True)
@@ -45,21 +45,41 @@ class Apriori(Unsupervised[AprioriModel]):
         str | None, Option("For order lines: the attribute that names a row's item.", names_attributes=True)
     ] = None
     unticked: Annotated[
-        Unticked, Option('Whether "no" and 0 are ignored or are items; auto ignores them in a table of ticks.')
+        Unticked,
+        Option('Whether "no" and 0 count as items. With auto, they do not count in a table of yes/no attributes.'),
     ] = "auto"
-    bins: Annotated[int, Option("A number becomes this many items, of about equal frequency.", low=2, high=1000)] = 3
-    max_length: Annotated[int | None, Option("The most items in a rule, on both sides together.", low=2)] = None
+    bins: Annotated[
+        int, Option("A numeric attribute is cut into this many bins of about equal frequency.", low=2, high=1000)
+    ] = 3
+    max_length: Annotated[int | None, Option("The maximum number of items in a rule, counting both sides.", low=2)] = (
+        None
+    )
     best: Annotated[
-        int, Option("How many rules the text lists, and min_support=None looks for.", low=1, advanced=True)
+        int,
+        Option(
+            "How many rules the text lists. With min_support=None, Kauri looks for this many.", low=1, advanced=True
+        ),
     ] = 10
     lowest_support: Annotated[
-        float, Option("Where min_support=None stops lowering the support.", above=0, high=1, advanced=True)
+        float, Option("With min_support=None, the support is not lowered below this.", above=0, high=1, advanced=True)
     ] = 0.001
     max_sets: Annotated[
-        int, Option("Larger sets are left out if there would be more.", low=1, high=HIGHEST_BOUND, advanced=True)
+        int,
+        Option(
+            "The maximum number of frequent sets. Above it, the largest sets are left out.",
+            low=1,
+            high=HIGHEST_BOUND,
+            advanced=True,
+        ),
     ] = 500_000
     max_rules: Annotated[
-        int, Option("Longer rules are left out if there would be more.", low=1, high=HIGHEST_BOUND, advanced=True)
+        int,
+        Option(
+            "The maximum number of rules. Above it, the longest rules are left out.",
+            low=1,
+            high=HIGHEST_BOUND,
+            advanced=True,
+        ),
     ] = 200_000
 
     def _fit(self, data: Prepared, run: Run) -> AprioriModel:
@@ -73,7 +93,7 @@ class Apriori(Unsupervised[AprioriModel]):
             baskets, remarks = self._order_baskets(rows, run.part(0.1)), []
         support, items, found = self._search(baskets, run.part(0.9))
         if self.min_support is None and len(found.rules.both):
-            remarks.append("The support was lowered step by step to find them.")
+            remarks.append("Kauri lowered the support step by step to find these rules.")
         remarks += self._shortcomings(found, support, run)
         counts, lengths, (left, right, both) = found.sets.counts, found.sets.lengths, found.rules
         order = run.wait_for(lambda: np.lexsort([left, lengths[both], -counts[both], -counts[both] / counts[left]]))
@@ -106,7 +126,7 @@ class Apriori(Unsupervised[AprioriModel]):
         if sum(each.weight for each in baskets.items) <= len(baskets.weights):
             raise KauriError(
                 f"No items occur together, because each {wording.quoted(self.basket)} has only one "
-                f"{wording.quoted(self.item)}. The basket must be what several rows share, such as the order."
+                f"{wording.quoted(self.item)}. Several rows must share a basket, such as an order number."
             )
         return baskets
 
@@ -123,7 +143,7 @@ class Apriori(Unsupervised[AprioriModel]):
             run.warn(hint)
         remarks = []
         if ticks:
-            remarks.append(f"In {wording.count(len(ticks), 'attribute')} of ticks, only a tick is an item.")
+            remarks.append(f'In {wording.count(len(ticks), "yes/no attribute")}, only "yes" counts as an item.')
         if numbers := [rows.schema[index].name for index in rows.schema.numeric_inputs if index not in ticks]:
             remarks.append(f"Numbers are cut into at most {self.bins} bins: {wording.listing(numbers, 3)}.")
         return baskets, remarks
@@ -166,8 +186,8 @@ class Apriori(Unsupervised[AprioriModel]):
             run.warn(f"No rule was found. The highest confidence is {wording.percent(highest)}.", lower_confidence)
         elif self.min_support is None and support * found.sets.counts[0] < FEW_BASKETS <= found.sets.counts[0] / 10:
             run.warn(
-                f"The support had to be so low that a rule may rest on fewer than {FEW_BASKETS} baskets, "
-                "and be chance. Try a lower min_confidence."
+                f"The support is so low that a rule may cover fewer than {FEW_BASKETS} baskets. "
+                "Such a rule may be a coincidence. Try a lower min_confidence."
             )
         return []
 

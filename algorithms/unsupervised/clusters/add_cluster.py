@@ -24,7 +24,7 @@ class AddCluster(Filter):
 
     method: Annotated[Clusterer, Option("The clusterer.")]
     seed: Annotated[
-        int, Option("For the clusterer's random draws, so that its clusters can be had again.", advanced=True)
+        int, Option("The clusterer's random seed. The same seed gives the same clusters.", advanced=True)
     ] = 1
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "ClusterColumn":

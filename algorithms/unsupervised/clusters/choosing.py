@@ -43,8 +43,8 @@ class Trials(Stored, tag="cluster-trials"):
     def reason(self) -> str:
         most = int(self.counts[-1])
         if self.bics is None:
-            why = f"from 2 to {most}, it has the highest silhouette"
+            why = f"it has the highest silhouette of all k from 2 to {most}"
         else:
-            why = f"from 1 to {most}, it has the lowest BIC, which weighs the likelihood against the model's size"
-        more = " More clusters were not tried, and may do better." if self.best == most >= MOST_TRIED else ""
-        return f"Kauri chose k = {self.best}: {why}.{more}"
+            why = f"it has the lowest BIC of all k from 1 to {most}"
+        more = " A larger k was not tried, and may be better." if self.best == most >= MOST_TRIED else ""
+        return f"Kauri chose k = {self.best}, because {why}.{more}"

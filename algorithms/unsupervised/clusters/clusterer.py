@@ -24,7 +24,7 @@ START_ROWS = 20_000  # the starts compete on so many rows, and only the best goe
 
 Sample = Annotated[
     int | None,
-    Option("Cluster a random sample of so many rows. The others join the nearest of them.", low=2, advanced=True),
+    Option("Cluster only this many random rows. Each other row joins the nearest of them.", low=2, advanced=True),
 ]
 
 
@@ -69,7 +69,7 @@ class Clusterer(Unsupervised[ClusterModel]):
         if not encoder.width:
             raise KauriError(
                 f"{self.name} has no attribute to work with. It needs a numeric or nominal attribute whose values "
-                "differ, and that is neither an identifier nor the one to compare with."
+                "differ. Identifiers and the attribute to compare with are not used."
             )
         points = Points.of(rows, encoder, run)
         division = self.divide(points, run.part(0.9))
@@ -88,10 +88,10 @@ class Clusterer(Unsupervised[ClusterModel]):
         if len(self.names) > partition.count:
             run.warn(f"There are {len(self.names)} names for {wording.count(partition.count, 'cluster')}.")
         if texts := [each.name for each in rows.schema.attributes if each.kind == "string" and not each.identifier]:
-            run.warn(f"Left out {wording.listing(texts)}: free text is not used for clusters.")
+            run.warn(f"Free text is not used for clustering, so Kauri left out {wording.listing(texts)}.")
 
         if leak := next(filter(None, (stage.leak for stage in data.stages)), ""):
-            run.warn(f"Because {leak}, the clusters agree with it better than they should.")
+            run.warn(f"Because {leak}, the clusters match the target too well.")
 
         def again(other: Points, part: Run) -> Partition:
             return self.again(partition, len(points) > JUDGED_ROWS, other, part)

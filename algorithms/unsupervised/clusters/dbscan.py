@@ -27,10 +27,12 @@ class DBSCAN(Clusterer):
     radius: Annotated[
         float | None,
         Option(
-            "How near a neighbour is, where each number runs from 0 to 1. With None, Kauri chooses it.", low=0, high=1e6
+            "The largest distance between neighbours. Numbers are scaled from 0 to 1. With None, Kauri chooses it.",
+            low=0,
+            high=1e6,
         ),
     ] = None
-    min_rows: Annotated[int, Option("The least number of rows within the radius of a core row.", low=1)] = 5
+    min_rows: Annotated[int, Option("A core row has at least this many rows within the radius.", low=1)] = 5
     sample: Sample = None
 
     def divide(self, points: Points, run: Run) -> Division:
@@ -49,8 +51,8 @@ class DBSCAN(Clusterer):
         if self.radius is not None:
             return Division(found)
         reason = (
-            f"Kauri chose the radius {wording.number(found.radius)}: it is {BEYOND_THE_BEND} times the distance "
-            f"at which the curve of the distances that reach {wording.count(self.min_rows, 'row')} bends upwards."
+            f"Kauri chose the radius {wording.number(found.radius)}. It is {BEYOND_THE_BEND} times the distance at "
+            "the bend of the curve on the page How many."
         )
         return Division(found, reason)
 
@@ -63,7 +65,9 @@ class DBSCAN(Clusterer):
     def counted_rows(self, points: Points, run: Run) -> Points:
         """A weight repeats a row, but a light row is still a neighbour."""
         counted = points.with_weights(np.maximum(points.weights, 1))
-        return sampled_within(counted, self.sample, MOST_ROWS, self.name, "it measures every pair", run)
+        return sampled_within(
+            counted, self.sample, MOST_ROWS, self.name, "it measures the distance of every pair of rows", run
+        )
 
     def reaches(self, rows: Points, run: Run) -> Floats:
         """For each row, the least radius at which it is a core row."""

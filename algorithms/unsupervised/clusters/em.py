@@ -119,8 +119,10 @@ class EM(CountedClusterer):
 
     reference = "Dempster, Laird and Rubin (1977), Maximum likelihood from incomplete data via the EM algorithm"
 
-    starts: Annotated[int, Option("The number of random starts. The most likely one is kept.", low=1, high=1000)] = 10
-    max_steps: Annotated[int, Option("The most steps of one start.", low=1, high=10_000, advanced=True)] = 100
+    starts: Annotated[int, Option("The number of random starts. The best one is kept.", low=1, high=1000)] = 10
+    max_steps: Annotated[
+        int, Option("The maximum number of steps for each start.", low=1, high=10_000, advanced=True)
+    ] = 100
 
     def into(self, k: int, points: Points, run: Run, *, is_trial: bool = False) -> Mixture:
         rows = points if is_trial else self.distinct_rows(points, k, START_ROWS, run)

@@ -63,8 +63,8 @@ class Hierarchical(CountedClusterer):
     linkage: Annotated[
         Linkage,
         Option(
-            "The distance of two clusters: by how much joining them raises the squared error; or the mean, the "
-            "smallest or the largest distance between their rows."
+            "How the distance between two clusters is measured. Ward uses the rise in squared error when they join. "
+            "The others use the mean, the smallest or the largest distance between their rows."
         ),
     ] = "ward"
     sample: Sample = None

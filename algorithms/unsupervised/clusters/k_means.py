@@ -28,9 +28,14 @@ class KMeans(CountedClusterer):
     reference = "MacQueen (1967), Some methods for classification and analysis of multivariate observations"
 
     starts: Annotated[
-        int | None, Option("The number of random starts. With None, 50 up to 2,000 rows, or else 10.", low=1, high=1000)
+        int | None,
+        Option(
+            "The number of random starts. With None, it is 50 for up to 2,000 rows, and 10 for more.", low=1, high=1000
+        ),
     ] = None
-    max_steps: Annotated[int, Option("The most steps of one start.", low=1, high=10_000, advanced=True)] = 300
+    max_steps: Annotated[
+        int, Option("The maximum number of steps for each start.", low=1, high=10_000, advanced=True)
+    ] = 300
 
     def into(self, k: int, points: Points, run: Run, *, is_trial: bool = False) -> Centres:
         return Centres(self.steps(k, points, run, is_trial=is_trial)[-1])

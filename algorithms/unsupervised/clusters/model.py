@@ -157,7 +157,7 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         largest = self.sizes[0] / self.sizes.sum()
         if self.count > 1 and largest >= NEARLY_ALL:
             return (
-                f"One cluster has {wording.percent(largest)} of the rows, so the others hold only a few unusual rows. "
+                f"One cluster has {wording.percent(largest)} of the rows, so the others have only a few unusual rows. "
                 + self.quality.verdict()
             )
         return self.quality.verdict()
@@ -166,7 +166,7 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         portions = shares(self.sizes)
         lines = [
             f"{name} ({wording.percent(portions[cluster], 0)}): "
-            + (in_words(self.profiles, cluster) if self.sizes[cluster] else "no row")
+            + (in_words(self.profiles, cluster) if self.sizes[cluster] else "no rows")
             + "."
             for cluster, name in enumerate(self.names[:MOST_DESCRIBED])
         ]
@@ -177,7 +177,7 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
     def profile_table(self) -> Table:
         profiles, portions = self.shown_profiles, shares(self.sizes)
         names = [each.attribute.name + (" (not used)" if each is self.compared_profile else "") for each in profiles]
-        meaning = "The share of the attribute's variance that lies between the clusters."
+        meaning = "How much the clusters differ in this attribute: the share of its variance that they explain."
         columns = [
             Column("Attribute", names),
             Column("Strength", [each.strength for each in profiles], "percent", meaning),
@@ -186,18 +186,18 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         for cluster, name in enumerate(self.names[:MOST_DESCRIBED]):
             title = f"{name} ({wording.percent(portions[cluster], 0)})"
             columns.append(Column(title, [each.cell(cluster) for each in profiles]))
-        return Table("Profiles", columns, "The mean of each number, and the commonest label with its share.")
+        return Table("Profiles", columns, "A cell shows the mean, or the most common label with its share.")
 
     def size_table(self) -> Table:
         overlaps = self.quality.stabilities.tolist()
         unjudged = len(self.names) - self.count
-        meaning = "How much of the cluster comes back when the rows are resampled: its mean Jaccard overlap."
+        meaning = "How well the cluster is found again in random samples of the rows (mean Jaccard index, 0 to 1)."
         columns = [
             Column("Cluster", self.names),
             Column("Rows", self.sizes, "weight"),
             Column("Share", shares(self.sizes), "percent"),
             Column("Stability", overlaps + [None] * unjudged, "probability", meaning),
-            Column("Verdict", [*map(stability_word, overlaps), *[""] * unjudged]),
+            Column("Rating", [*map(stability_word, overlaps), *[""] * unjudged]),
         ]
         return Table("Sizes and stability", columns)
 
@@ -205,11 +205,11 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         columns = [
             Column("Cluster", self.names),
             *(Column(name, match.counts[:, code], "weight") for code, name in enumerate(match.classes)),
-            Column("Stands for", [match.classes[code] if code >= 0 else "no class" for code in match.matches]),
+            Column("Matched class", [match.classes[code] if code >= 0 else "no class" for code in match.matches]),
         ]
         note = (
-            f"{wording.percent(match.error)} of the rows are not in the cluster that stands for their class. "
-            f"With all rows in one cluster, that would be {wording.percent(match.baseline_error)}."
+            f"{wording.percent(match.error)} of the rows are not in the cluster that is matched with their class. "
+            f"With all rows in one cluster, this error would be {wording.percent(match.baseline_error)}."
         )
         return Table("Classes to clusters", columns, note)
 
@@ -235,7 +235,7 @@ def cluster_names(given: Sequence[str], partition: Partition) -> tuple[str, ...]
     if partition.has_noise:
         names.append(NOISE)
     if repeated := sorted({name for name in names if names.count(name) > 1}):
-        raise KauriError(f"Each cluster needs a name of its own, but {wording.listing(repeated)} is used twice.")
+        raise KauriError(f"Each cluster needs a different name, but {wording.listing(repeated)} is used twice.")
     return tuple(names)
 
 

@@ -99,8 +99,8 @@ class Quality(Stored, tag="cluster-quality"):
     def verdict(self) -> str:
         if math.isnan(self.silhouette):
             return "The method found no separate clusters in this data."
-        chance = "gives no clusters" if math.isnan(self.random_silhouette) else f"reaches {self.random_silhouette:.2f}"
-        figures = f"The silhouette is {self.silhouette:.2f}, and random data {chance}."
+        of_random = "gives no clusters" if math.isnan(self.random_silhouette) else f"gives {self.random_silhouette:.2f}"
+        figures = f"The silhouette is {self.silhouette:.2f}, and random data {of_random}."
         if not self.has_clusters:
             apart = "The data shows no real clusters. These groups are only one way to divide the rows."
         elif self.silhouette >= WELL_APART:
@@ -108,21 +108,22 @@ class Quality(Stored, tag="cluster-quality"):
         elif self.silhouette >= APART:
             apart = "The clusters are better separated than in random data, but they lie close together."
         else:
-            apart = "The clusters overlap, or are not round: many rows are as near to another one as to their own."
+            apart = "The clusters overlap, or are not round: many rows are as near to another cluster as to their own."
         return f"{apart} {figures} {self._stability_text()}"
 
     def _stability_text(self) -> str:
         stable, count = int((self.stabilities >= STABLE).sum()), len(self.stabilities)
         if stable == count:
-            return "All of them come back when the rows are resampled."
+            return "All clusters are found again in random samples of the rows."
         if stable == 0:
-            return "None of them comes back reliably when the rows are resampled."
-        return f"Only {stable} of the {count} {'comes' if stable == 1 else 'come'} back when the rows are resampled."
+            return "No cluster is reliably found again in random samples of the rows."
+        verb = "is" if stable == 1 else "are"
+        return f"Only {stable} of the {count} clusters {verb} found again in random samples of the rows."
 
 
 def stability_word(overlap: float) -> str:
     if math.isnan(overlap):
-        return "too small to tell"
+        return "too small to judge"
     if overlap >= STABLE:
         return "stable"
     return "doubtful" if overlap >= DISSOLVED else "unstable"

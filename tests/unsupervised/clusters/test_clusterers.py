@@ -102,7 +102,7 @@ def test_three_clear_clusters_are_found_unasked_and_random_rows_are_said_to_have
 def test_a_step_that_has_read_the_class_is_said_to_flatter_the_comparison():
     run = quiet()
     KMeans(k=3, starts=1).fit(sample("iris"), run, filters=[Discretize(method="mdl")])
-    assert "agree with it better than they should" in run.warnings[0]
+    assert "match the target too well" in run.warnings[0]
 
 
 def test_bad_input_is_refused_in_plain_words(monkeypatch):

@@ -20,7 +20,7 @@ class AssociateTab(UnsupervisedTab):
     def __init__(self, context: Context) -> None:
         super().__init__(context, Apriori, Apriori(), PROMPT)
         self.basket, self.item = Combo("Basket", widest=150), Combo("Item", widest=150)
-        self.basket.setToolTip(tip("The attribute that says which rows belong together, such as the order."))
+        self.basket.setToolTip(tip("The attribute that shows which rows belong together, such as the order number."))
         self.item.setToolTip(tip("The attribute that names the item, such as the product."))
         self._names: list[str | None] = [None]
         self._item_box = boxed(row(label("Item", "muted"), self.item, gap=6))

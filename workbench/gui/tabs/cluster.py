@@ -76,7 +76,7 @@ class ClusterTab(UnsupervisedTab):
         assert result is not None
 
         def offer_saving() -> None:
-            text = f"The data now has a column with each row's cluster. {self.banner.text()}".strip()
+            text = f"The data now has a new attribute with each row's cluster. {self.banner.text()}".strip()
             self.banner.say(text, remedies={"Save the data": partial(opening.save_data, context, self)})
 
         context.change("Add the clusters as a column", partial(with_cluster_column, result), offer_saving)

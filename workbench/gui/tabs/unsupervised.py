@@ -30,7 +30,9 @@ class UnsupervisedTab(Tab):
         self.chooser, self.pane = Chooser(context, kind), RunPane(context)
         self.pane.testing.hide()
         self.pane.pages.set_prompt(prompt, with_names=False)
-        self.start_button = button("Start", self.start, icon="start", role="primary", help="Run it (Ctrl+Enter)")
+        self.start_button = button(
+            "Start", self.start, icon="start", role="primary", help="Run the method (Ctrl+Enter)"
+        )
         self.stop_button = stop_button(context)
         self.chooser.line.addWidget(self.start_button)
         self.chooser.line.addWidget(self.stop_button)

@@ -51,7 +51,7 @@ def _with_item(model: AprioriModel, sets: Ints, control: str, viewer: Viewer) ->
 def _plot_view(model: AprioriModel, viewer: Viewer) -> list[Exhibit]:
     chosen, metrics = _chosen_rules(model, viewer), model.metrics
     shown = _distinct_points(metrics, chosen)
-    note = f"{_tally(model, chosen)} Each point is a rule; of rules with equal measures, the shortest."
+    note = f"{_tally(model, chosen)} Each point is a rule. If rules have equal measures, the shortest is shown."
     if len(shown) > MOST_POINTS:
         shown = shown[np.linspace(0, len(shown) - 1, MOST_POINTS).astype(np.int64)]
         note += f" A sample of {MOST_POINTS:,} points is drawn."
@@ -96,10 +96,10 @@ def _sets_view(model: AprioriModel, viewer: Viewer) -> list[Exhibit]:
     units = f"{model.unit}s"
     columns = [
         Column("Items", model.texts(sets)),
-        Column(units.title(), model.counts[sets], "weight", f"The {units} that hold all the items."),
+        Column(units.title(), model.counts[sets], "weight", f"The {units} that contain all the items."),
         Column("Support", model.counts[sets] / model.total, "share", f"Their share of all {units}."),
     ]
-    note = f"A set is frequent if at least {wording.number(100 * model.min_support)}% of the {units} hold it."
+    note = f"A set is frequent if at least {wording.number(100 * model.min_support)}% of the {units} contain it."
     table = Table("Frequent sets", columns, note, pick=lambda row: partial(model.rows_with, int(sets[row])))
     levels = [Column("Size", sizes, "whole"), Column("Frequent sets", by_size, "whole")]
-    return [table, Table("Levels", levels, highlight=[size - 1] if sizes else [])]
+    return [table, Table("Sets of each size", levels, highlight=[size - 1] if sizes else [])]

@@ -42,9 +42,9 @@ def dendrogram_view(model: ClusterModel, tree: Hierarchy, viewer: Viewer) -> lis
     below, above = heights[first_above - 1], heights[first_above] if k > 1 else 1.1 * heights[-1]
     note = "Two branches join at the height of their distance."
     if branches < leaves:
-        note += f" The lowest joins are folded into {branches} branches."
+        note += f" Only the top {branches} branches are shown."
     if k != model.count:
-        note += f" To keep this cut, run it again with k={k}."
+        note += f" To keep this cut, start again with k={k}."
     across = Axis("Branches, with their numbers of rows", [wording.number(sizes[node], 3) for node in ends])
     guide = Guide(f"cut into {wording.count(k, 'cluster')}", y=float(below + above) / 2)
     table = _cut_table(model, cut, list(names))

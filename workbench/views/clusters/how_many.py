@@ -12,7 +12,7 @@ from workbench.views.base.viewer import Viewer
 from workbench.views.clusters.rows import ClusteredRows, as_in_training, method_of
 
 CLUSTERS = Axis("Number of clusters, k", style="whole")
-SILHOUETTE = "The silhouette is near 1 if rows are much nearer to their own cluster than to the next, and else near 0."
+SILHOUETTE = "The silhouette is near 1 if the clusters are far apart, and near 0 if they overlap."
 
 
 def how_many_view(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
@@ -25,7 +25,7 @@ def how_many_view(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
         return method.trials(ClusteredRows.of(model, viewer).points(model, viewer.run), as_in_training(model, viewer))
 
     trials = model.trials or viewer.remembered((model, "trials"), tried)
-    reason = model.reason or f"You asked for k = {model.count}. Left to itself, Kauri would choose {trials.best}."
+    reason = model.reason or f"You asked for k = {model.count}. Without k, Kauri would choose {trials.best}."
     fit_name = "Squared error per row" if trials.bics is None else "Log-likelihood per row"
     curves = {"Silhouette": trials.silhouettes, fit_name: trials.fits}
     if trials.bics is not None:
@@ -37,7 +37,7 @@ def how_many_view(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
 
     def chart(name: str, values: Floats, is_main: bool) -> Chart:
         known = ~np.isnan(values)
-        note = notes.get(name, "More clusters nearly always fit better. Look for the k after which they gain little.")
+        note = notes.get(name, "More clusters nearly always fit better. Look for the k where the curve becomes flat.")
         return Chart(
             name,
             CLUSTERS,
@@ -63,7 +63,7 @@ def _radius_chart(model: ClusterModel, method: DBSCAN, viewer: Viewer) -> Chart:
     return Chart(
         "Radius",
         Axis("Share of the rows", style="percent"),
-        Axis(f"Distance that reaches {wording.count(method.min_rows, 'row')}"),
+        Axis(f"Distance to the nearest {wording.count(method.min_rows, 'row')}"),
         [viewer.remembered((model, "reaches"), curve)],
         [Guide(f"radius {wording.number(radius)}", y=radius)],
         f"{model.reason} The rows below the line are core rows.".strip(),

@@ -28,7 +28,7 @@ def map_view(model: ClusterModel, viewer: Viewer) -> list[Exhibit]:
         f"Similar rows lie close together. The map shows {wording.percent(projection.kept.sum(), 0)} of the variance."
     )
     if projection.kept.sum() < 0.9:
-        note += " Clusters that overlap here may be apart in other directions."
+        note += " Clusters that overlap here may be separate in other directions."
     method, trails = method_of(model), list[Series]()
     centres = _middles(places, clusters, data.weights, model.count)
     is_by_class = data.schema.has_target and data.schema.target.is_learnable
@@ -82,4 +82,4 @@ def _axis(model: ClusterModel, projection: MapProjection, points: Points, direct
     attributes = [*model.encoder.numeric.tolist(), *(nominal.attribute for nominal in model.encoder.nominals)]
     names = [model.prepared_schema[attributes[place]].name for place in projection.leading(points, direction)]
     leading = " and ".join(wording.shorten(name, 22) for name in names)
-    return Axis(f"Direction {direction + 1}" + (f", led by {leading}" if names else ""))
+    return Axis(f"Direction {direction + 1}" + (f", mainly {leading}" if names else ""))

@@ -85,10 +85,12 @@ def _rule_table(model: TreeModel, rows: Dataset) -> Table:
         Column("Cluster", clusters, labels=rows.schema.classes),
         Column("Rows", tree.weight[leaves], "weight"),
         Column(
-            "Right", right / tree.weight[leaves], "percent", "The share of the rule's rows that are in the cluster."
+            "Accuracy", right / tree.weight[leaves], "percent", "The share of the rule's rows that are in the cluster."
         ),
-        Column("Covers", right / tree.counts[0, clusters], "percent", "The share of the cluster that meets the rule."),
+        Column(
+            "Coverage", right / tree.counts[0, clusters], "percent", "The share of the cluster that meets the rule."
+        ),
         Column("Rule", [rule_text(tree, model.schema, int(leaf)) or "any row" for leaf in leaves]),
     ]
-    note = f"These rules put {wording.percent(right.sum() / tree.weight[0])} of the rows into their own cluster."
+    note = f"These rules put {wording.percent(right.sum() / tree.weight[0])} of the rows into the correct cluster."
     return Table("Rules", columns, note, pick=lambda row: partial(model.holds, int(leaves[row])))

@@ -39,11 +39,14 @@ def trial_table(attribute: Attribute, table: ValueTable, trials: Sequence[CutTri
             Column("Best cut", [attribute.brief(cut) for cut in cuts.tolist()], sort_keys=cuts),
             Column("Gain", [trial.gain for trial in trials], "probability", "In bits."),
             Column(
-                "Bound", [trial.bound for trial in trials], "probability", "The gain at which a cut pays for itself."
+                "Bound",
+                [trial.bound for trial in trials],
+                "probability",
+                "The gain that a cut needs in order to be kept.",
             ),
-            Column("Verdict", ["cut" if trial.kept else "stop" for trial in trials]),
+            Column("Decision", ["cut" if trial.kept else "stop" for trial in trials]),
         ],
-        "A cut is kept, and both halves are tried in turn, if its gain passes the bound.",
+        "A cut is kept if its gain is above the bound. Then each of the two parts is tried in the same way.",
         highlight=[place for place, trial in enumerate(trials) if trial.kept],
     )
 
@@ -77,7 +80,8 @@ def merge_table(attribute: Attribute, table: ValueTable, merges: Merges) -> Tabl
             Column("Joins steps", Lazy(size, lambda step: ", ".join(str(at) for at in parents[step] if at))),
             Column("Intervals left", len(table.values) - np.arange(1, size + 1), "whole"),
         ],
-        f"The neighbours of lowest χ² merge, until the lowest passes {wording.number(merges.threshold)}.",
+        "The two neighbouring intervals with the lowest χ² are merged. "
+        f"This stops when the lowest χ² is above {wording.number(merges.threshold)}.",
     )
 
 

@@ -33,16 +33,16 @@ def _search_table(fitted: SubsetChoice) -> Table:
     steps, names = fitted.steps, fitted.schema.names
     columns = [
         Column("Step", np.arange(len(steps)), "whole"),
-        Column("Change", [_change_text(step, names) for step in steps], help="The best one that this step tried."),
+        Column("Change", [_change_text(step, names) for step in steps], help="The best change that this step tried."),
         Column(fitted.score_name, [fitted.score(step) for step in steps], "number"),
         Column("Attributes", [", ".join(names[index] for index in step.subset) or "none" for step in steps]),
     ]
-    sentences = [f"{wording.count(sum(step.tried for step in steps), 'set')} tried. The best is marked."]
+    sentences = [f"{wording.count(sum(step.tried for step in steps), 'set')} tried. The best one is highlighted."]
     if fitted.measure:
         sentences.append("Its score is optimistic, since it is the best of many.")
     if fitted.added:
         added = wording.listing((names[index] for index in fitted.added), 3)
-        sentences.append(f"Added afterwards, for saying something that the others do not: {added}.")
+        sentences.append(f"These were added after the search, because they give extra information: {added}.")
     return Table(
         "Subset search", columns, " ".join(sentences), highlight=[steps.index(best_step(steps))], follows_highlight=True
     )

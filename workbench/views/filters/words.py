@@ -31,18 +31,18 @@ def _word_table(fitted: Vocabulary, viewer: Viewer) -> list[Exhibit]:
         Column("Rows", rows[order], "weight", "How many rows have the word."),
     ]
     if by_class is None or gains is None:
-        return [Table("Words", columns, "The words in the most rows come first.")]
+        return [Table("Words", columns, "The words that occur in the most rows come first.")]
     leaning = np.argmax(shares(by_class) - shares(data.class_counts()), axis=1)
     columns += [
         Column("Gain", gains[order], "probability", "The information gain of knowing whether a row has the word."),
         Column(
-            "Speaks for",
+            "Suggests",
             leaning[order],
             help="The class whose share rises most among the rows with the word.",
             labels=data.schema.classes,
         ),
     ]
-    return [Table("Words", columns, "The words that say most about the class come first.")]
+    return [Table("Words", columns, "The words with the highest gain come first.")]
 
 
 def _rows_by_class(data: Dataset, occurs: list[Bools]) -> Floats | None:
