@@ -48,4 +48,5 @@ def test_a_link_cannot_leave_the_manual(link):
 
 def test_a_search_needs_all_words_and_prefers_headings():
     assert manual.search("what IF")[0].place == Place("explaining.md", "what-if")
+    assert manual.search("calibration") and not manual.search("alibration")
     assert manual.search("conformal") and not manual.search("conformal dendrogram")

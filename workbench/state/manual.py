@@ -90,28 +90,34 @@ def _without_markup(text: str) -> str:
     return " ".join(re.sub(r"[`*\\]|-{3,}", "", text).replace("|", " ").split())
 
 
+def _at_word_start(text: str) -> re.Pattern[str]:
+    """So "ratio" finds "ratios", but not "calibration"."""
+    return re.compile(rf"(?<![^\W_]){re.escape(text)}", re.IGNORECASE)
+
+
 def search(query: str) -> list[Section]:
     """The sections that have all the words. Those with the words in their heading come first."""
-    words = query.lower().split()
-    if not words:
+    phrase = " ".join(query.lower().split())
+    if not phrase:
         return []
+    whole, words = _at_word_start(phrase), [_at_word_start(word) for word in phrase.split()]
 
     def has_all(section: Section) -> bool:
-        return all(word in f"{section.heading} {section.text}".lower() for word in words)
+        return all(word.search(section.heading) or word.search(section.text) for word in words)
 
-    def merit(section: Section) -> tuple[bool, int, int, int]:
-        heading, text = section.heading.lower(), section.text.lower()
-        in_heading = sum(word in heading for word in words)
-        return heading.split() == words, in_heading, text.count(" ".join(words)), sum(map(text.count, words))
+    def merit(section: Section) -> tuple[bool, int, int]:
+        in_heading = sum(bool(word.search(section.heading)) for word in words)
+        return section.heading.lower() == phrase, in_heading, len(whole.findall(section.text))
 
     found = [section for page in pages() for section in sections_of(page) if has_all(section)]
     return sorted(found, key=merit, reverse=True)[:MOST_HITS]
 
 
 def excerpt(section: Section, query: str) -> str:
-    """Whole words of the section, from a little before the first word of the query."""
+    """Whole words of the section, from a little before the query, or else before its first word."""
     text = section.text
-    position = max(text.lower().find(query.lower().split()[0]), 0)
+    match = _at_word_start(query).search(text) or _at_word_start(query.split()[0]).search(text)
+    position = match.start() if match else 0
     start = text.rfind(" ", 0, max(position - EXCERPT // 3, 0)) + 1
     end = text.find(" ", start + EXCERPT)
     shown = text[start:] if end < 0 else f"{text[start:end]} …"

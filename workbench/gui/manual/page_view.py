@@ -18,6 +18,7 @@ class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.page = manual.CONTENTS.page  # links and pictures are relative to it
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # pictures are scaled to the rest
         self.document().setUndoRedoEnabled(False)
 
     def show_markdown(self, page: str, text: str) -> None:
@@ -59,7 +60,7 @@ class PageView(QTextBrowser):
             picture.fill(colours().ground)
             return picture
         ratio = self.devicePixelRatioF()
-        width = min(picture.width(), self.viewport().width() - 2 * MARGIN)
+        width = min(picture.width(), self.viewport().width() - 2 * MARGIN - 2)
         picture = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
         paper = QImage(picture.size(), QImage.Format.Format_RGB32)  # a drawing's dark lines need it in the dark theme
         paper.fill(PAPER.ground)

@@ -1,4 +1,4 @@
-"""Qt reads Markdown into a bare document. This gives it anchors, spacing and the theme's colours."""
+"""Qt reads Markdown into a bare document. This gives it spacing and the theme's colours."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFrameFormat,
     QTextLength,
     QTextTable,
 )
@@ -83,6 +84,7 @@ def _style_table(table: QTextTable) -> None:
     form = table.format()
     form.setBorder(1)
     form.setBorderBrush(QColor(colours().line))
+    form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
     form.setBorderCollapse(True)
     form.setCellSpacing(0)
     form.setCellPadding(5)
