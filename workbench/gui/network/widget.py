@@ -15,12 +15,12 @@ from workbench.gui.theme import PAPER, paper_font
 from workbench.gui.widgets.basic import button, column, label, restyle, row, split, tip
 from workbench.views.bayes.graph import Arc, Graph
 
-HINT = "Click a node for its table. Drag from one attribute to another to draw an arc; an arc's × removes it."
+HINT = "Click a node for its table. Drag from one attribute to another to draw an arc. Click × to remove one."
 KEYS = (
     "Up and Down choose a node. Space starts an arc, and Space on another node ends it.\n"
     "Right chooses among the node's arcs, and Delete removes one. Home shows the whole graph."
 )
-STALE = "This is the trained table. Use these arcs and start again for one with the new parents."
+STALE = "This table still has the old parents. To update it, press Use these arcs, and then Start."
 
 
 class NetworkWidget(ExhibitWidget):
@@ -31,7 +31,9 @@ class NetworkWidget(ExhibitWidget):
         self.graph, self.canvas, self.table = exhibit, NetworkCanvas(exhibit), ExhibitSlot()
         self.message = label(wrap=True)
         self.message.setToolTip(tip(KEYS))
-        self.reset = button("Reset", lambda: self._show_arcs(exhibit.arcs), help="Back to the trained arcs")
+        self.reset = button(
+            "Reset", lambda: self._show_arcs(exhibit.arcs), help="Go back to the arcs of the trained model"
+        )
         self.use = button("Use these arcs", self._offer, help="Put a BayesNet with these arcs in the chooser")
         self._opening = self.latest()
         panes = split((self.canvas, 3), (self.table, 2))

@@ -29,7 +29,7 @@ def entries(scene: Scene) -> list[LegendEntry]:
         low, high = map(picture.target_text, picture.mean_range)
         return [
             *fates,
-            LegendEntry("Tests: rows · mean"),
+            LegendEntry("A node shows its rows and its mean"),
             LegendEntry(f"Mean {target}: {low}"),
             LegendEntry(high, "ramp"),
         ]
@@ -38,7 +38,7 @@ def entries(scene: Scene) -> list[LegendEntry]:
     codes = [code for code in range(len(counts)) if counts[code] > 0]
     codes = codes if len(codes) <= 4 else sorted(codes, key=lambda code: -counts[code])
     classes = [LegendEntry(wording.shorten(picture.classes[code], 40), code) for code in codes]
-    return [*fates, LegendEntry("Leaves: rows · share right"), *classes]
+    return [*fates, LegendEntry("A leaf shows its rows and its accuracy"), *classes]
 
 
 def lines(scene: Scene, width: float, most: int = MOST_CLASSES) -> list[list[LegendEntry]]:

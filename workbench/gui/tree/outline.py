@@ -54,7 +54,7 @@ class OutlineModel(QAbstractItemModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role == Role.TextAlignmentRole and section == ROWS:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        titles = "Branch", "Answer", "Rows", "Classes" if self.picture.classes else "Mean"
+        titles = "Branch", "Prediction", "Rows", "Classes" if self.picture.classes else "Mean"
         return titles[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

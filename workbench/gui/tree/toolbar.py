@@ -47,7 +47,9 @@ class FindBox(QLineEdit):
     def __init__(self) -> None:
         super().__init__(placeholderText="Find", clearButtonEnabled=True)
         self.setAccessibleName("Find in the tree")
-        self.setToolTip(tip("An attribute, a value or an answer. Enter goes to the next, Shift+Enter back."))
+        self.setToolTip(
+            tip("Find an attribute, a value or a class. Enter goes to the next match, Shift+Enter goes back.")
+        )
         self.setMaximumWidth(200)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

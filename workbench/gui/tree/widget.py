@@ -77,8 +77,8 @@ class TreeWidget(ExhibitWidget):
         switch("Merge empty leaves", True, canvas.merge_empty)
         switch("Minimap", True, canvas.minimap.want)
         menu.addSeparator()
-        self._with_working = switch("Working of the selected node", True, lambda _: self._show_working())
-        switch("Working below the tree", False, self._move_working)
+        self._with_working = switch("Calculation for the selected node", True, lambda _: self._show_working())
+        switch("Calculation below the tree", False, self._move_working)
 
     # What the window asks of every exhibit.
 

@@ -1,4 +1,4 @@
-"""The pane that shows the working behind the selected node."""
+"""The pane that shows the calculation behind the selected node."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -20,17 +20,17 @@ from workbench.views.trees.picture import TreePicture
 
 class WorkingPane(QWidget):
     def __init__(self, scope: Scope, close: Callable[[], object]) -> None:
-        super().__init__(accessibleName="Working")
-        self.rule, self.choice = Elided(role="heading"), Combo("Part of the working", widest=155)
+        super().__init__(accessibleName="Calculation")
+        self.rule, self.choice = Elided(role="heading"), Combo("Part of the calculation", widest=155)
         self.controls, self.slot, self.chart = ControlBar(), ExhibitSlot(titled=False), ExhibitSlot(titled=False)
         self.parts = split((self.slot, 4), (self.chart, 3), vertical=True)
-        self.close_button = icon_button("close", "Close the working", close)
+        self.close_button = icon_button("close", "Close the calculation", close)
         self._asked: tuple[TreePicture, int, Scope] | None = None
         self._exhibits: Sequence[Exhibit] = ()
         self._settings: dict[str, Any] = {}
         self._wanted = ""  # the kind of part that the user last chose, which is kept from node to node
         self._building = Latest(
-            self, scope.context.jobs, lambda error: self._say(message_of(error)), lambda: self._say("Working…")
+            self, scope.context.jobs, lambda error: self._say(message_of(error)), lambda: self._say("Calculating…")
         )
         self.choice.activated.connect(self._choose)
         self.controls.changed.connect(self._set)

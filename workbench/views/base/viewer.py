@@ -27,6 +27,7 @@ ViewKey = Literal[
     "one_member",
     "leaderboard",
     "words",
+    "working",
 ]
 FoldOpener = Callable[[Run], tuple[Model, "Viewer"]]  # a fold's inner model, with that fold's rows
 

@@ -88,7 +88,7 @@ def _posterior(schema: Schema, condition: str, priors: Floats, factor: Column) -
         Column("Product", products, "number", "The height in the chart."),
         Column("Posterior", posterior, "percent", "The probability of the class, given this value."),
     ]
-    title = f"Knowing only {condition}: {schema.classes[best]}, {wording.percent(posterior[best])}"
+    title = f"Given only {condition}: {schema.classes[best]}, {wording.percent(posterior[best])}"
     note = (
         f"Product = prior × {factor.title.lower()}. Posterior = product / sum of the products. "
         "To match a calculation from the plain counts, train with prior_count=0."

@@ -13,7 +13,7 @@ def product_table(explanation: Explanation, factors: Sequence[Sequence[str]] = (
     cells = [*(factors or [plain_factors(term.amounts) for term in terms]), plain_factors(total)]
     cells.append([f"{share:.4f}" for share in softmax(total)])
     labels = [f"× {term.label}" if place else term.label for place, term in enumerate(terms)]
-    columns = [Column("Factor", [*labels, "Product", "Share of the products"])]
+    columns = [Column("Factor", [*labels, "Product", "Posterior probability"])]
     columns += [Column(name, [row[place] for row in cells]) for place, name in enumerate(explanation.outputs)]
     return Table("The product", columns, ADDED, highlight=[len(cells) - 1])
 

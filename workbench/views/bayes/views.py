@@ -35,7 +35,7 @@ def _naive_views(model: NaiveBayesModel) -> list[View]:
     )
     counted = [density for density in densities if isinstance(density, Occurrences)]
     others = [density for density in densities if not isinstance(density, Occurrences)]
-    views = [View("Telling words", partial(telling_words, model, counted), key="words")] if counted else []
+    views = [View("Typical words", partial(telling_words, model, counted), key="words")] if counted else []
     if others:
         views.append(View("Densities", partial(density_view, schema, model.priors, others)))
     return [*views, *(replace(view, minor=bool(counted)) for view in _graph_views(graph))]
@@ -80,7 +80,9 @@ def _graph_views(graph: Graph) -> list[View]:
 
 def _class_table(model: NaiveBayesModel | NetworkModel) -> Table:
     columns = [_class_column(model.schema), Column("Probability", model.priors, "probability")]
-    return Table(f"P({model.schema.target.name})", columns, f"Before any value is known. {ADDED}")
+    return Table(
+        f"P({model.schema.target.name})", columns, f"The prior probabilities, before any value is known. {ADDED}"
+    )
 
 
 def _density_table(density: Density, schema: Schema) -> Table:

@@ -1,4 +1,4 @@
-"""The words that speak most for a class, in a model of counts."""
+"""The words that are most typical of a class, in a model of counts."""
 
 from collections.abc import Sequence
 
@@ -33,7 +33,7 @@ def telling_words(model: NaiveBayesModel, counted: Sequence[Occurrences], viewer
         words = [schema[counted[place].attribute].name for place in order]
     columns = [
         Column("Word", words),
-        Column("Ratio", ratios[order], "number", "Its probability in this class, over that in the other classes."),
+        Column("Ratio", ratios[order], "number", "Its probability in this class, divided by that in the others."),
         Column("In this class", counts[order, label], "weight", "How often it occurs in the training rows."),
         Column("In the others", counts[order][:, others].sum(axis=1), "weight"),
     ]
@@ -41,12 +41,12 @@ def telling_words(model: NaiveBayesModel, counted: Sequence[Occurrences], viewer
         f"The ratio says how many times more likely a word is in the class {name} than in the others. "
         "Words that are common and have a high ratio come first."
     )
-    table = Table(f"The words that speak for {name}", columns, note)
+    table = Table(f"The words that are typical of {name}", columns, note)
     drawn = np.flatnonzero(np.isfinite(ratios[order]))[:MOST_DRAWN][::-1]
     if not len(drawn):
         return [table]
     points = Series("", ratios[order][drawn], np.arange(len(drawn)), "points", label)
     return [
         table,
-        Chart("The first words", Axis("Ratio"), Axis("", [words[at] for at in drawn]), [points], [Guide(x=1)]),
+        Chart("The most typical words", Axis("Ratio"), Axis("", [words[at] for at in drawn]), [points], [Guide(x=1)]),
     ]

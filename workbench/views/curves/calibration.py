@@ -62,7 +62,7 @@ class Bins:
             Column("From", self.low, "probability"),
             Column("To", self.high, "probability"),
             Column("Rows", self.rows, "weight"),
-            Column("Predicted", self.predicted, "probability", "The bin's mean score."),
+            Column("Predicted", self.predicted, "probability", "The mean predicted probability in this bin."),
             Column("Observed", self.observed, "probability", "The share of its rows that are positive."),
         ]
 
@@ -82,7 +82,7 @@ def calibration_view(results: Results, viewer: Viewer) -> list[Exhibit]:
         Axis(f"Predicted probability of {entrants[0].label}", limits=CHANCE),
         Axis("Observed share", limits=CHANCE),
         [*(_curve(e, binned[e.steps]) for e in entrants), reference("perfect", CHANCE, CHANCE)],
-        note="Below the diagonal, the model promises too much. A larger mark holds more rows.",
+        note="Below the diagonal, the predicted probability is too high. A larger mark has more rows.",
         numbers=lambda: stacked([e.name for e in entrants], [binned[e.steps].columns() for e in entrants]),
     )
     columns = figure_columns(

@@ -64,7 +64,7 @@ class Entrant:
         return "\n".join(
             [
                 wording.shorten(self.name),
-                f"score ≥ {wording.number(steps.scores[step], 6)}" if step else f"no row is called {self.label}",
+                f"score ≥ {wording.number(steps.scores[step], 6)}" if step else f"no row is predicted as {self.label}",
                 ", ".join(f"{name} {counted(count)}" for name, count in counts.items()),
                 ", ".join(f"{name} {wording.percent(rate[step])}" for name, rate in rates.items()),
             ]
@@ -90,7 +90,7 @@ def entrants_of(results: Results, viewer: Viewer, *, needs_others: bool = False)
         raise KauriError(f"No scored row is of the class {wording.quoted(classes[positive])}. Choose another class.")
     if needs_others and np.count_nonzero(sizes) < 2:
         name = wording.quoted(classes[positive])
-        raise KauriError(f"Every scored row is of the class {name}, so there is nothing to tell it from.")
+        raise KauriError(f"Every scored row is of the class {name}, and this curve needs two classes.")
     columns = _score_columns(first) if len(results) == 1 else {}
     if columns and (chosen := viewer.choice("Score", ["the model's", *columns])):
         name, scores = list(columns.items())[chosen - 1]
@@ -171,7 +171,7 @@ def figure_columns(
 def flatness(entrants: Sequence[Entrant]) -> str:
     """Why a curve is a straight line or a point."""
     lines = [f"{wording.shorten(e.name, 40)} gives every row the same score." for e in entrants if e.steps.is_constant]
-    lines += [f"{wording.shorten(e.name, 40)} only says yes or no." for e in entrants if e.steps.is_crisp]
+    lines += [f"{wording.shorten(e.name, 40)} gives only the scores 0 and 1." for e in entrants if e.steps.is_crisp]
     return " ".join(lines[:3])
 
 

@@ -31,14 +31,14 @@ def gains_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     series = [e.series(x, e.steps.tp_rate, tips=_tips(e, x)) for e, x in zip(entrants, depths, strict=True)]
     perfect = reference("perfect", (0, first.steps.positives / first.steps.total, 1), (0, 1, 1))
     found = Axis(f"Share of {first.label} found", style="percent", limits=SHARE)
-    return _exhibits("Gains", found, [*series, reference("chance", SHARE, SHARE, stroke=2), perfect], entrants)
+    return _exhibits("Gains", found, [*series, reference("random order", SHARE, SHARE, stroke=2), perfect], entrants)
 
 
 def lift_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     entrants = entrants_of(results, viewer)
     series = [e.series(PERCENTS, _gain(e.steps, PERCENTS) / PERCENTS, tips=_tips(e, PERCENTS)) for e in entrants]
     lift = Axis(f"Cumulative lift ({entrants[0].label})", limits=(0, 1.05 * max(each.y.max() for each in series)))
-    return _exhibits("Lift", lift, [*series, reference("chance", SHARE, (1, 1), stroke=2)], entrants)
+    return _exhibits("Lift", lift, [*series, reference("random order", SHARE, (1, 1), stroke=2)], entrants)
 
 
 def decile_table(entrant: Entrant, entrants: Sequence[Entrant]) -> Table:
@@ -50,15 +50,16 @@ def decile_table(entrant: Entrant, entrants: Sequence[Entrant]) -> Table:
     high = steps.scores[np.searchsorted(steps.called, called[:-1] + slack)]
     columns = [
         Column("Decile", np.arange(1, 11), "whole", "A tenth of the rows, best scores first."),
-        Column("Found", found, "weight", f"Its rows that are {entrant.label}. A tie across deciles is shared out."),
+        Column("Found", found, "weight", f"Its rows of {entrant.label}. Tied rows are divided among deciles."),
         Column("Response", found / np.diff(called), "percent", f"The share of its rows that are {entrant.label}."),
         Column("Gain", gain[1:], "percent", f"The share of all {entrant.label} rows that are found so far."),
-        Column("Cum. lift", gain[1:] / depths[1:], "probability", "The response so far, against that of all rows."),
-        Column("Lift", np.diff(gain) * 10, "probability", "Its response, against that of all rows."),
+        Column("Cum. lift", gain[1:] / depths[1:], "probability", "The response so far, divided by that of all rows."),
+        Column("Lift", np.diff(gain) * 10, "probability", "Its response, divided by that of all rows."),
         Column("Score ≥", low, "probability", "Its lowest score."),
     ]
     note = (
-        f"{counted(steps.total / 10)} rows each; of all rows, {wording.percent(steps.positives / steps.total)} respond."
+        f"Each decile has {counted(steps.total / 10)} rows. "
+        f"Of all rows, {wording.percent(steps.positives / steps.total)} are {entrant.label}."
     )
     return Table(
         titled("Deciles", entrant, entrants), columns, note, pick=lambda at: entrant.scoring(low[at], high[at])

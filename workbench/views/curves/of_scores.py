@@ -32,7 +32,7 @@ def score_views(data: Dataset) -> list[View]:
         place = viewer.choice("Score", names)
         if place not in tested:
             tested[place] = _as_predictions(data, indices[place], viewer.run)
-        remark = f"A high {wording.shorten(names[place], 40)} is taken to mean the chosen class."
+        remark = f"High values of {wording.quoted(names[place])} predict the chosen class."
         if unused := len(data) - len(tested[place].predictions):
             remark += f" Left out for a missing score or class: {wording.count(unused, 'row')}."
         return list(View("", partial(curve, {names[place]: tested[place]})).noted(remark).build(viewer))

@@ -26,7 +26,7 @@ def precision_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     entrants = entrants_of(results, viewer, needs_others=True)
     first, threshold = entrants[0], ask_threshold(entrants[0], viewer)
     share = first.steps.positives / first.steps.total
-    chance = reference(f"chance ({share:.3f})", RATE, (share, share), stroke=2)
+    chance = reference(f"random order ({share:.3f})", RATE, (share, share), stroke=2)
     marked = threshold_rings(entrants, threshold, [(e.steps.tp_rate, e.steps.precision) for e in entrants])
     chart = Curves(
         "Precision-recall",

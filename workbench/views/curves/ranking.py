@@ -54,7 +54,7 @@ def _rows(entrant: Entrant, threshold: float, ranks: Ints) -> Table:
             Column("Classes by probability", Lazy(len(order), by_probability), sort_keys=predictions.decisions[order]),
         ]
     called = int(np.count_nonzero(scores >= threshold))
-    note = f"From a score of {wording.number(threshold)} up: {wording.count(called, 'row')} called {entrant.label}."
+    note = f"The threshold {wording.number(threshold)} predicts {entrant.label} for {wording.count(called, 'row')}."
     last = [called - 1] if called else []
     return Table("Ranking", columns, note, last, row_numbers=predictions.row_numbers[order])
 

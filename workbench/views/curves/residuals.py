@@ -9,7 +9,7 @@ from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.curves.entrants import Results, reference
 
-QUANTILES = {"Least": 0, "Lower quartile": 0.25, "Median": 0.5, "Upper quartile": 0.75, "Most": 1}
+QUANTILES = {"Minimum": 0, "Lower quartile": 0.25, "Median": 0.5, "Upper quartile": 0.75, "Maximum": 1}
 TOLERANCE_SHARES = np.arange(1, 501) / 500
 
 
@@ -29,7 +29,7 @@ def residuals_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     series = _points(results, lambda p: (p.actual if against == "Actual" else p.decisions, _residuals(p)))
     level = reference("", [min(s.x.min() for s in series), max(s.x.max() for s in series)], [0, 0])
     y = Axis("Actual minus predicted" + _unit(results))
-    note = "A bend or a funnel shows something that the model has missed."
+    note = "If the points form a curve or a funnel, the model has missed a pattern."
     return [Chart("Residuals", _target_axis(against, results), y, [*series, level], note=note), _figures(results)]
 
 
@@ -47,8 +47,11 @@ def tolerance_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     first = next(iter(results.values())).predictions
     from_mean = (first.actual - np.dot(first.actual, first.weights / first.weights.sum())) / _scale(first)
     constant = reference("always the mean", sizes(first, from_mean).tolist(), shares.tolist())
-    x, y = Axis("Size of the error" + _unit(results)), Axis("Rows within it", style="percent", limits=(0, 1))
-    return [Chart("Tolerance", x, y, [*lines, constant], note="The higher curve is the better."), _figures(results)]
+    x, y = (
+        Axis("Size of the error" + _unit(results)),
+        Axis("Rows with at most this error", style="percent", limits=(0, 1)),
+    )
+    return [Chart("Tolerance", x, y, [*lines, constant], note="A higher curve is better."), _figures(results)]
 
 
 def _points(results: Results, place_of: Callable[[Predictions], tuple[Floats, Floats]]) -> list[Series]:

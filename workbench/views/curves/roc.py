@@ -32,7 +32,7 @@ MOST_MARKED_STEPS = 30
 def roc_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     entrants = entrants_of(results, viewer, needs_others=True)
     first, threshold = entrants[0], ask_threshold(entrants[0], viewer)
-    series = [*map(_curve, entrants), reference("chance", RATE, RATE, stroke=2)]
+    series = [*map(_curve, entrants), reference("random order", RATE, RATE, stroke=2)]
     ratio = 1.0
     hulls: list[Exhibit] = []
     if viewer.switch("Hull"):
@@ -89,7 +89,7 @@ def _equal_cost(entrant: Entrant, step: int, ratio: float) -> Series:
     steps = entrant.steps
     x, y, slope = steps.fp_rate[step], steps.tp_rate[step], steps.negatives / (steps.positives * ratio)
     ends = [max(x - y / slope, 0.0), min(x + (1 - y) / slope, 1.0)]
-    name = f"least {'error' if ratio == 1 else 'cost'} (slope {wording.number(slope, 3)})"
+    name = f"lowest {'error' if ratio == 1 else 'cost'} (slope {wording.number(slope, 3)})"
     return reference(name, ends, [y + slope * (end - x) for end in ends], stroke=1, colour=INK)
 
 
@@ -113,13 +113,14 @@ def _cheapest(entrants: Sequence[Entrant], ratio: float) -> tuple[Entrant, int]:
 
 def _best_text(entrants: Sequence[Entrant], ratio: float) -> str:
     best, step = _cheapest(entrants, ratio)
-    where = f"calling no row {best.label}"
+    where = f"if no row is predicted as {best.label}"
     if step:
-        whose = f" by {wording.shorten(best.name, 40)}" if len(entrants) > 1 else ""
-        where = f"at score ≥ {wording.exact(short_threshold(best.steps.scores, step))}{whose}"
+        whose = f" for {wording.shorten(best.name, 40)}" if len(entrants) > 1 else ""
+        where = f"at the threshold {wording.exact(short_threshold(best.steps.scores, step))}{whose}"
     if ratio == 1:
-        return f"Least error {where}: accuracy {wording.percent(best.steps.accuracy[step])}."
+        return f"The accuracy is highest ({wording.percent(best.steps.accuracy[step])}) {where}."
     cost = wording.number(_cost(best, step, ratio))
     return (
-        f"If a missed {best.label} costs {wording.exact(ratio)} and a false alarm 1, the least cost is {cost}, {where}."
+        f"A missed {best.label} costs {wording.exact(ratio)} and a false alarm costs 1. "
+        f"The total cost is lowest ({cost}) {where}."
     )

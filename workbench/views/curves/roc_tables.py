@@ -17,12 +17,15 @@ RANGE_CELLS = 1000  # of the false positive rate, in which curves are compared
 def step_columns(steps: Steps) -> list[Column]:
     return [
         Column(
-            "Score ≥", np.append(np.nan, steps.scores[1:]), "number", "Rows from this score up are called positive."
+            "Score ≥",
+            np.append(np.nan, steps.scores[1:]),
+            "number",
+            "Rows with at least this score are predicted as positive.",
         ),
         Column("TP", steps.tp, "weight", "True positives"),
         Column("FP", steps.fp, "weight", "False positives"),
         Column("TP rate", steps.tp_rate, "probability", "Recall: the share of the positives that are found."),
-        Column("FP rate", steps.fp_rate, "probability", "The share of the other rows that are called positive."),
+        Column("FP rate", steps.fp_rate, "probability", "The share of the other rows that are predicted as positive."),
         Column("Precision", steps.precision, "probability"),
         Column("Accuracy", steps.accuracy, "probability"),
     ]
@@ -76,7 +79,7 @@ def areas(entrants: Sequence[Entrant]) -> Table:
             "Hull": ("probability", lambda steps: steps.hull_area),
         },
     )
-    note = "AUC is the chance that a positive outranks a negative."
+    note = "AUC is the probability that a positive row has a higher score than a negative row."
     return Table("Areas", columns, note)
 
 
@@ -90,10 +93,10 @@ def hull_bins(entrant: Entrant, entrants: Sequence[Entrant]) -> Table:
         Column("To", high, "number"),
         Column("Rows", rows, "weight"),
         Column(f"Share {entrant.label}", found / rows, "probability", "The bin's calibrated probability."),
-        Column("FP rate", steps.fp_rate[corners[1:]], "probability", "At the corner that ends the bin."),
-        Column("TP rate", steps.tp_rate[corners[1:]], "probability", "At the corner that ends the bin."),
+        Column("FP rate", steps.fp_rate[corners[1:]], "probability", "The rate at the end of this bin."),
+        Column("TP rate", steps.tp_rate[corners[1:]], "probability", "The rate at the end of this bin."),
     ]
-    note = "Scoring each row by its bin would give the hull as the curve."
+    note = "If each row had its bin's probability as its score, the curve would be the hull."
     return Table(
         titled("Hull bins", entrant, entrants), columns, note, pick=lambda at: entrant.scoring(low[at], high[at])
     )
@@ -107,7 +110,7 @@ def ranges(entrants: Sequence[Entrant]) -> Table:
     leading = highest & (highest.sum(axis=0) == 1) & (len(entrants) > 1)
     found = [
         (entrant.name, verdict, *span)
-        for verdict, holds in (("leads", leading), ("falls under", heights < middles - 1e-12))
+        for verdict, holds in (("is highest", leading), ("is below the diagonal", heights < middles - 1e-12))
         for span, entrant in sorted(
             (
                 (span, entrant)
@@ -124,8 +127,9 @@ def ranges(entrants: Sequence[Entrant]) -> Table:
         Column("FP rate from", starts, "probability"),
         Column("To", ends, "probability"),
     ]
-    where = "the curve falls" if len(entrants) == 1 else "each curve is above the others, or falls"
-    return Table("Ranges", columns, f"Where {where} under the diagonal{'' if found else ': nowhere'}.")
+    where = "the curve is" if len(entrants) == 1 else "one curve is the highest, or"
+    start = "These are the ranges" if found else "There is no range"
+    return Table("Ranges", columns, f"{start} where {where} below the diagonal.")
 
 
 def _spans(cells: Array) -> Floats:

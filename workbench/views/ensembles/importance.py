@@ -26,7 +26,7 @@ def importance_view(model: RoundsModel, viewer: Viewer) -> list[Exhibit]:
     falls = viewer.remembered((model, "falls"), lambda: impurity_falls(model))
     order = sorted(falls, key=lambda index: -falls[index])
     names = [model.schema[index].name for index in order]
-    meaning = "Its share of what all the trees' tests lower the impurity by."
+    meaning = "Its share of the impurity that the tests of all the trees remove."
     scores = Column("Fall in impurity", np.array([falls[index] for index in order]), "share", meaning)
     table = Table("Importance", [Column("Attribute", names), scores], importance.TRAINING_CAUTION)
     return [table, _ranking(names[:MOST_DRAWN], scores)]
@@ -37,4 +37,6 @@ def _ranking(names: list[str], scores: Column) -> Chart:
     values, heights = np.asarray(scores.values)[: len(names)], np.arange(len(names))[::-1]
     stalks = Series("", np.outer(values, [0, 1, np.nan]).ravel(), heights.repeat(3), colour=4)
     x = Axis(f"{scores.title} in training", style="percent")
-    return Chart("The most important", x, Axis("", names[::-1]), [stalks, Series("", values, heights, "points", 0)])
+    return Chart(
+        "The most important attributes", x, Axis("", names[::-1]), [stalks, Series("", values, heights, "points", 0)]
+    )

@@ -83,7 +83,7 @@ def answers_of(model: EnsembleModel, viewer: Viewer) -> Answers:
         if viewer.has_held_out:
             return _ask(model, viewer.held_out(), viewer.run, "test rows")
         if isinstance(model, BaggingModel) and not np.isnan(model.member_errors).all():
-            return _ask(model, viewer.training(), viewer.run, "rows out of each member's bag", out_of_bag=True)
+            return _ask(model, viewer.training(), viewer.run, "out-of-bag rows", out_of_bag=True)
         if not (viewer.folds and isinstance(model, VoteModel | StackedModel)):
             return _ask(model, viewer.training(), viewer.run, "training rows (optimistic)")
         parts = viewer.run.map(in_fold, range(len(viewer.folds)), quiet=True)
@@ -118,19 +118,21 @@ def members_view(model: EnsembleModel, viewer: Viewer) -> list[Exhibit]:
     answers, schema = answers_of(model, viewer), model.schema
     name, style, errors = error_name(schema), error_style(schema), answers.distances(answers.actual)
     if not answers.out_of_bag:
-        columns.append(Column(error_title(schema), errors, style, f"On {answers.where}, where it answers."))
+        columns.append(Column(error_title(schema), errors, style, f"Measured on {answers.where}."))
         whole = answers.distance(answers.together, answers.actual)
     else:
         assert isinstance(model, BaggingModel)
         whole = float(model.bag_errors[-1])
-    meaning = "How often it differs from the ensemble." if schema.classes else "Its RMS distance from the ensemble."
+    meaning = "How often its prediction differs from the ensemble's."
+    if not schema.classes:
+        meaning = "The root mean squared difference between its predictions and the ensemble's."
     columns.append(Column("Disagreement", answers.distances(answers.together), style, meaning))
     weak = _weak(model, answers, errors)
     if weak.any():
-        flag = "wrong on half or more" if isinstance(model, BoostedModel) else "no better than chance"
+        flag = "error of 50% or more" if isinstance(model, BoostedModel) else "no better than guessing"
         columns.append(Column("Warning", [flag if is_weak else "" for is_weak in weak]))
     note = f"Measured on {answers.where}, where the ensemble's {name} is {error_text(whole, schema.task)}."
-    note += " Double-click to open."
+    note += " Double-click a member to open it."
     places = np.arange(len(errors))
     x = Axis("Member", model.names) if len(errors) <= MOST_NAMED else Axis("Member", style="whole")
     bars = Series("", places + (x.labels is None), errors, "bars", 0, tips=_tips(model, errors))
@@ -158,9 +160,9 @@ def shared_errors_view(model: EnsembleModel, viewer: Viewer) -> list[Exhibit]:
     names, size = model.names[: len(matrix)], len(matrix)
     pairs = matrix[np.triu_indices(size, 1)]
     mean = f"{np.nanmean(pairs):.2f}" if np.isfinite(pairs).any() else "undefined"
-    meaning = "Where at least one of two members errs: how often both make the same error."
+    meaning = "Each cell shows how often two members make the same error, when at least one is wrong."
     if not model.schema.classes:
-        meaning = "The correlation, about 0, of two members' errors."
+        meaning = "Each cell shows the correlation of two members' errors, without subtracting their means."
     note = f"{meaning} Combining helps most where this is low.\nOn {answers.where}, the mean over pairs is {mean}."
     if size < len(model.members):
         note += f" These are the first {size} members."

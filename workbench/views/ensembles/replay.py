@@ -38,12 +38,14 @@ def replay(model: RoundsModel, number: int, viewer: Viewer) -> Chart | None:
         sides.append(Side.of(data, left.pop(viewer.choice(name, [model.schema[i].name for i in left], default))))
     sizes = model.member_weights(number - 1, data, viewer.run, rows) / data.weights.mean()
     sizes *= min(1, (UNCROWDED_POINTS / len(rows)) ** 0.7)
-    keys = ["Area is weight", "pale is out of bag" if not sizes.all() else ""]
+    key = "A larger point has more weight."
+    if not sizes.all():
+        key += " Pale points were not in this member's sample."
     remarks = [
-        f" {len(rows):,} of {len(data):,} rows." if len(rows) < len(data) else "",
-        " Other attributes are at typical values." if {*model.uses()} - {side.index for side in sides} else "",
+        f" {len(rows):,} of the {len(data):,} rows are drawn." if len(rows) < len(data) else "",
+        " The other attributes have typical values." if {*model.uses()} - {side.index for side in sides} else "",
     ]
-    scene = _Scene(model, number, points, sizes, ", ".join(filter(None, keys)), "".join(remarks))
+    scene = _Scene(model, number, points, sizes, key, "".join(remarks))
     return scene.regions(sides[0], sides[1], viewer) if model.schema.classes else scene.lines(sides[0], viewer)
 
 
@@ -101,7 +103,7 @@ class _Scene:
         ringed = 0 < np.count_nonzero(wrong) <= MOST_RINGS
         if ringed:
             series.append(Series("", at[0][wrong], at[1][wrong], "rings", sizes=np.maximum(self.sizes[wrong], 0.3)))
-        note = f"{self.key}{', rings are errors' if ringed else ''}.{self.remarks}"
+        note = f"{self.key}{' Rings mark errors.' if ringed else ''}{self.remarks}"
         title = f"Member {self.number:,} alone" if alone else f"The vote after {wording.count(self.number, 'round')}"
         return Chart(title, x.axis, y.axis, series, note=note, regions=regions)
 
@@ -122,7 +124,7 @@ class _Scene:
             x.axis,
             y,
             series,
-            note=f"{self.key}.{self.remarks}",
+            note=f"{self.key}{self.remarks}",
         )
 
     def _marks(self, name: str, colour: int | None, rows: Array, x: Floats, y: Floats) -> list[Series]:

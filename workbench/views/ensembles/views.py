@@ -42,7 +42,7 @@ def _beside_stacked(model: StackedModel, explanation: Explanation, case: Dataset
     for place, name in enumerate(model.outputs):
         values = [part[place] for part in scores]
         columns.append(Column(name, values, "probability" if model.schema.classes else "number"))
-    return [Table("The members' answers", columns), *beside_part(model.meta, model.meta_rows(case, run), run)]
+    return [Table("The members' predictions", columns), *beside_part(model.meta, model.meta_rows(case, run), run)]
 
 
 @beside_explanation.register
@@ -61,10 +61,12 @@ def _rounds(model: RoundsModel, viewer: Viewer) -> list[Exhibit]:
         for name, errors in figures.items()
         if len(errors)
     ]
-    note = f"{', '.join(shown).capitalize()}." if shown else ""
+    note = f"Error: {', '.join(shown)}." if shown else ""
     if isinstance(model, BoostedModel):
         error, vote = model.errors[number - 1], model.votes[number - 1]
-        own = f"This member: ε = {error:.3f}" + (f", vote {vote:.3f}" if error < TOO_WEAK else "")
+        own = f"This member has the weighted error ε = {error:.3f}"
+        if error < TOO_WEAK:
+            own += f" and the vote weight {vote:.3f}"
         note = f"{note} {own}.".strip()
     if isinstance(model, BaggingModel):
         note = f"{note} {model.bag_remark}".strip()

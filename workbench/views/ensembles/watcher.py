@@ -40,7 +40,7 @@ class Watcher(NewsWatcher):
         if joined is None or tally is None:
             return None
         curves = RoundCurves(joined.data.schema, name_of(joined.member), np.array(tally.errors), trials)
-        note = f"Held out so far: {len(trials):,} of {self._folds:,} folds." if trials else "Training on all rows."
+        note = f"{len(trials):,} of {self._folds:,} folds are tested so far." if trials else "Training on all rows."
         return curves.chart(planned=joined.rounds, note=note)
 
     def hand_over(self, evaluation: Evaluation) -> None:

@@ -40,9 +40,11 @@ class TermRows:
         errors = np.append(errors[0], (errors[1:] * units)[self._shown])
         ratios = self.coefficients[:, output] / np.where(errors > 0, errors, np.nan)
         return [
-            Column("Std. error", errors, "number", "Undefined for collinear terms."),
-            Column(statistic, ratios, "number", "The coefficient over its standard error."),
-            Column("p", 2 * tail(-np.abs(ratios)), "probability", "Two-sided, against no effect."),
+            Column("Std. error", errors, "number", "It is undefined if the term can be calculated from other terms."),
+            Column(statistic, ratios, "number", "The coefficient divided by its standard error."),
+            Column(
+                "p", 2 * tail(-np.abs(ratios)), "probability", "The two-sided p-value for the hypothesis of no effect."
+            ),
         ]
 
     def table(self, title: str, columns: Sequence[Column], note: str) -> Table:
@@ -67,7 +69,12 @@ def equation_table(model: RegressionModel) -> Table:
     standardised = rows.per_deviation(0) / (model.target_deviation or 1)
     columns = [
         Column("Coefficient", rows.coefficients[:, 0], "number"),
-        Column("Standardised", standardised, "number", "In deviations of the target per deviation of the term."),
+        Column(
+            "Standardised",
+            standardised,
+            "number",
+            "The coefficient if the term and the target both had the standard deviation 1.",
+        ),
         *rows.test_columns(0, model.standard_errors, "t", lambda t: stdtr(model.degrees_of_freedom, t)),
     ]
     note = model.fit_text()
@@ -89,15 +96,17 @@ def log_odds_table(model: LogisticModel, viewer: Viewer) -> Table:
         odds = np.append(np.nan, np.exp(rows.coefficients[1:, output]))
     columns = [
         Column("Coefficient", rows.coefficients[:, output], "number"),
-        Column("Odds ratio", odds, "number", "What one unit more multiplies the odds by."),
-        Column("Per deviation", rows.per_deviation(output), "number", "For one standard deviation of the term."),
+        Column("Odds ratio", odds, "number", "One more unit of the term multiplies the odds by this."),
+        Column(
+            "Per deviation", rows.per_deviation(output), "number", "The effect of one standard deviation of the term."
+        ),
     ]
-    note = f"A positive coefficient speaks for {chosen} rather than {rival}."
+    note = f"A positive coefficient makes {chosen} more likely, compared with {rival}."
     if model.chosen_ridge is None:
         columns += rows.test_columns(output, model.standard_errors[:, output], "z", ndtr)
     else:
         note += f" {model.ridge_text()}"
     errors = model.standard_errors[1:, output]
     if np.where(form.labels == NUMBER, errors * form.deviations > UNSETTLED, errors > UNSETTLED_LABEL).any():
-        note += " Some errors are huge: where classes do not overlap, the data cannot fix a coefficient's size."
+        note += " Some standard errors are huge. If classes do not overlap, the size of a coefficient is uncertain."
     return rows.table(f"Log odds of {chosen} against {rival}", columns, note)

@@ -41,7 +41,9 @@ def _equations(model: FisherModel, viewer: Viewer) -> list[Exhibit]:
     rows = TermRows(model.form, model.schema)
     columns = [Column(name, rows.coefficients[:, output], "number") for output, name in enumerate(model.seen_names)]
     scores = rows.table(
-        "Scores by class", columns, "The highest score wins. A part that all classes share is left out."
+        "Scores by class",
+        columns,
+        "The class with the highest score is predicted. A part that is the same for all classes is left out.",
     )
     parts = [model.rule_text(_WIDTH), fill(_agreement(model, viewer), _WIDTH), model.boundary_text(_WIDTH)]
     text = "\n\n".join(filter(None, parts))
@@ -52,7 +54,7 @@ def _agreement(model: FisherModel, viewer: Viewer) -> str:
     """With more than two classes, a chain of comparisons between neighbours can miss the highest score."""
     if len(model.seen) <= 2:
         return ""
-    text = "These rules compare only neighbours on the first discriminant axis; the model takes the highest score."
+    text = "These rules compare only neighbouring classes. The model itself takes the highest score."
     if not viewer.has_training:
         return text
     scores = model.form.scores(viewer.training(), viewer.run)

@@ -12,7 +12,7 @@ def fit_view(model: Model) -> View:
         data = viewer.training()
         predicted, name = model.score(data, viewer.run)[:, 0], model.schema.target.name
         ends = np.array([data.target.min(), data.target.max()])
-        note = "These are the training rows, so new rows will fit less well."
+        note = "These are the training rows, so the model will fit new rows less well."
         points = Series("", data.target, predicted, "points", 0, row_numbers=data.row_numbers)
         diagonal = Series("perfect fit", ends, ends, dashed=True)
         residuals = Series("", predicted, data.target - predicted, "points", 0, row_numbers=data.row_numbers)

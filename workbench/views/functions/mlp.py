@@ -36,7 +36,7 @@ def unit_outputs(model: MlpModel, explanation: Explanation, case: Dataset, run: 
         Column("Value", np.concatenate(signals), "number"),
     ]
     note = "A hidden unit gives the tanh of its weighted sum, between −1 and 1. An output gives the sum itself."
-    return [Table("The row's way through the network", columns, note)]
+    return [Table("The value of each unit for this row", columns, note)]
 
 
 def _layer_names(model: MlpModel) -> list[str]:
@@ -47,7 +47,7 @@ def _layer_names(model: MlpModel) -> list[str]:
 def _losses(model: MlpModel) -> Chart:
     note = f"An epoch is one pass over the training rows. {model.stop_text()}"
     if len(model.curve.held_out):
-        note += " That loss chose the epoch, so it is a little optimistic."
+        note += " The held-out loss was used to choose the epoch, so it is a little optimistic."
     return loss_chart([model.curve], bool(model.schema.classes), "Epoch", note)
 
 
@@ -100,9 +100,9 @@ def _diagram(model: MlpModel, viewer: Viewer) -> list[Exhibit]:
     last = len(model.layers)
     guides = [Guide(wording.shorten(name, 24), last, y) for name, y in zip(names[-1], heights[-1], strict=True)]
 
-    note = f"{model.shape_text()} A stronger line is a larger weight."
+    note = f"{model.shape_text()} A stronger line shows a larger weight."
     if names != every_name:
-        note += f" Of a layer, only the {MOST_UNITS_DRAWN} units with the largest weights are drawn."
+        note += f" In each layer, only the {MOST_UNITS_DRAWN} units with the largest weights are drawn."
     return [
         Chart(
             "The network",

@@ -10,7 +10,7 @@ def selection_table(steps: AkaikeSteps, schema: Schema) -> Table:
     dropped, criteria = set(steps.dropped), np.array(steps.criteria)
     tries = [f"Without {schema[index].name}" for index in steps.tried]
     verdicts = ["dropped" if index in dropped else "kept" for index in steps.tried]
-    meaning = "The squared error over the full equation's error variance, plus 2 for each term. Lower is better."
+    meaning = "The squared error divided by the full equation's error variance, plus 2 a term. Lower is better."
     columns = [
         Column("Step", ["All attributes", *tries]),
         Column("Akaike's criterion", criteria, "number", meaning),

@@ -55,7 +55,7 @@ def _margins(model: SvmModel, viewer: Viewer) -> list[Exhibit]:
         series.append(Series(model.schema.classes[code], middles, counts, "bars", code, sizes=width))
     guides = [Guide("margin", -1), Guide("boundary", 0), Guide("margin", 1)]
     note = (
-        "The machine tries to keep each class beyond its own margin. The rows that are not beyond it are the support "
+        "The model tries to keep each class beyond its own margin. The rows that are not beyond it are the support "
         "vectors. To see the margins in two attributes, use Boundary in Visualize."
     )
     x = Axis(f"Output for {model.output_names[pair]}")

@@ -14,10 +14,10 @@ def terms_table(model: EquationModel) -> Table:
         Column("Coefficient", [term.coefficient for term in terms], "number"),
         Column("Term", [model.term_text(term) for term in terms]),
         Column("Effect", [term.effect for term in terms], "number", EFFECT),
-        Column("A missing number counts as", [model.fills_text(term.factors) for term in terms]),
+        Column("A missing value counts as", [model.fills_text(term.factors) for term in terms]),
     ]
     if len(classes) > 2:
         columns.insert(0, Column("Class", [term.output for term in terms], labels=classes))
     total = "each class's score" if len(classes) > 2 else f"the {model.score_name(len(model.outputs) - 1)}"
-    rule = f"The terms, times their coefficients, add up to {total}."
+    rule = f"Multiply each term by its coefficient. The sum is {total}."
     return Table("Equation", columns, " ".join([rule, *model.reading()]))

@@ -32,8 +32,8 @@ def neighbour_table(memory: Memory, case: Dataset, near: Neighbours, more: Seque
     rows, schema = memory.rows.take(near.rows), memory.rows.schema
     columns = [
         Column("Row", rows.row_numbers, "whole"),
-        Column("Distance", near.distances, "number", "With each number scaled by its training range."),
-        Column("Share", shares(near.votes), "percent", "Of all the neighbours' votes."),
+        Column("Distance", near.distances, "number", "Each number is first scaled by its range in training."),
+        Column("Share", shares(near.votes), "percent", "This neighbour's share of all the votes."),
         *(more or [Column.of(schema.target, rows.target)]),
         *(Column.of(schema[index], rows.columns[index]) for index in schema.inputs),
     ]
@@ -52,7 +52,7 @@ def neighbours_view(model: Model, memory: Memory, viewer: Viewer, more: MoreColu
     near = memory.near(case, viewer.run, None if tested else place)
     table = neighbour_table(memory, case, near, more(case, near) if more else ())
     name = f"{'Test row' if tested else 'Row'} {case.row_numbers[0]}"
-    note = "" if tested else "Here a row is not its own neighbour. "
+    note = "" if tested else "The row itself is not counted as a neighbour. "
     schema = model.schema
     axes = schema.numeric_inputs + schema.nominal_inputs
     if len(axes) < 2:
@@ -64,7 +64,7 @@ def neighbours_view(model: Model, memory: Memory, viewer: Viewer, more: MoreColu
     if len(axes) > 2:
         note += f"Distances use all {len(axes):,} attributes, not just two. "
     if not placed:
-        note += "The row lacks a value on these axes, so it is not drawn."
+        note += "The row has a missing value on these axes, so it is not drawn."
     chart = Chart(
         f"{name} ({schema.target.text(case.target[0])}) and its {neighbourhood_text(memory, near)}",
         _axis(schema[x]),

@@ -39,20 +39,20 @@ def _beside_composite(model: CompositeModel, explanation: Explanation, case: Dat
     near = model.memory.near(case, run)
     neighbours = neighbour_table(model.memory, case, near, _corrections(model, case, near))
     answer, *more = explanation_exhibits(model.base, model.base.explain(case, 0, run), run)
-    return [neighbours, replace(answer.table(), title="The model's answer"), *more]
+    return [neighbours, replace(answer.table(), title="The base model's prediction"), *more]
 
 
 def _corrections(model: CompositeModel, case: Dataset, near: Neighbours) -> list[Column]:
     answer = float(model.base.score(case, Run(on_warning=None))[0, 0])
     true, fitted = model.memory.rows.target[near.rows], model.fitted[near.rows]
     columns = [
-        Column("T(y)", true, "number", "The neighbour's true value."),
-        Column("M(x)", np.full(len(true), answer), "number", "The model's answer for the row itself."),
+        Column("T(y)", true, "number", "The neighbour's actual value."),
+        Column("M(x)", np.full(len(true), answer), "number", "The base model's prediction for the row."),
     ]
     if not model.adjust:
         return [*columns, Column("Estimate", true / 2 + answer / 2, "number", "(T(y) + M(x)) / 2")]
     return [
         *columns,
-        Column("M(y)", fitted, "number", "The model's answer for the neighbour."),
+        Column("M(y)", fitted, "number", "The base model's prediction for the neighbour."),
         Column("Estimate", true - fitted + answer, "number", "T(y) + M(x) − M(y)"),
     ]

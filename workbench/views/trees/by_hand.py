@@ -19,7 +19,7 @@ def offer_table(offers: Sequence[SplitOffer], schema: Schema) -> Table:
     if schema.classes:
         merit = Column("Gain", gains, "probability", "The entropy that the split removes, in bits. More is better.")
     else:
-        merit = Column("Variance removed", gains, "share", "Of the target's variance in this node. More is better.")
+        merit = Column("Variance removed", gains, "share", "The share of the node's variance. More is better.")
     splits = Column("Split", [str(offer.question) for offer in offers])
     return Table("Competing splits", [splits, merit, Column("Branches", [offer.branches for offer in offers], "whole")])
 
@@ -54,7 +54,7 @@ def progress_text(built: BuiltTree) -> str:
     leaves, size = tree.attribute == LEAF, wording.count(tree.leaves, "leaf", "leaves")
     if isinstance(model, TreeModel):
         right = tree.counts[leaves, model.majorities[leaves]].sum() / tree.weight[0]
-        return f"With {size}, {wording.percent(right)} of the training rows are in a leaf of their own class."
+        return f"With {size}, the accuracy on the training rows is {wording.percent(right)}."
     deviance = model.impurity()
     removed = max(1 - deviance[leaves].sum() / deviance[0], 0) if deviance[0] else 0.0
     return f"With {size}, the tree removes {wording.percent(removed)} of the variance of the training rows."

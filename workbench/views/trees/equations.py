@@ -21,11 +21,13 @@ def equations_view(model: ModelTree, viewer: Viewer) -> list[Exhibit]:
         Column("LM" if model.linear else "Leaf", np.arange(1, len(leaves) + 1), "whole"),
         Column("Rows", model.tree.weight[leaves], "weight"),
         Column("Mean", model.means[leaves, 0], "number"),
-        Column("RMSE", model.errors[leaves], "number", "Of the unsmoothed equation, on the leaf's training rows."),
-        Column("Estimated error", model.estimates[leaves], "number", "On new rows, as pruning estimates it."),
+        Column("RMSE", model.errors[leaves], "number", "The error on the leaf's training rows, before smoothing."),
+        Column("Estimated error", model.estimates[leaves], "number", "The error that pruning expects on new rows."),
         Column(f"{model.schema.target.name} =", equations),
     ]
-    note = "Each is fitted to its leaf's rows alone." if raw else "Each is blended with those above its leaf."
+    note = "Each equation is fitted only to the rows of its leaf."
+    if not raw:
+        note = "Each equation is smoothed with the equations of the nodes above its leaf."
     return [Table("The leaves' equations", columns, note, pick=lambda row: partial(model.holds, int(leaves[row])))]
 
 
@@ -37,11 +39,11 @@ def equation_table(model: ModelTree, node: int) -> Table:
     if not raw and model.smoothing and node:
         slopes = dict(zip(own.used.tolist(), own.slopes, strict=True))
         before = [own.intercept, *(slopes.get(term, 0.0) for term in shown.used.tolist())]
-        columns.insert(2, Column("Unsmoothed", before, "number", "Fitted to this leaf's rows alone."))
+        columns.insert(2, Column("Unsmoothed", before, "number", "The coefficient before smoothing."))
     error, estimate = wording.number(model.errors[node]), wording.number(model.estimates[node])
-    note = f"By itself it has an RMSE of {error} on its {wording.count(model.tree.weight[node], 'row')}, "
+    note = f"Without smoothing, its RMSE is {error} on its {wording.count(model.tree.weight[node], 'row')}, "
     title = "The node's own equation" if raw else model.answer_text(node)
-    return Table(title, columns, f"{note}and an estimated {estimate} on new ones.")
+    return Table(title, columns, f"{note}and about {estimate} is expected on new rows.")
 
 
 def term_columns(equation: Written) -> list[Column]:
@@ -61,10 +63,13 @@ def smoothing_table(model: ModelTree, case: Dataset, leaf: int) -> Table:
     columns = [
         Column("Node", [branch_text(model.tree, model.schema, node) if node else "All rows" for node in path[::-1]]),
         Column("Rows", model.tree.weight[path[::-1]], "weight"),
-        Column("Own answer", own[::-1], "number", "What the node says by itself."),
-        Column("Smoothed", so_far, "number", "What is passed up to the next node."),
-        Column("Share", shares[::-1], "share", "How much the node's own answer counts in the prediction."),
+        Column("Own prediction", own[::-1], "number", "The node's prediction before smoothing."),
+        Column("Smoothed", so_far, "number", "The prediction that is passed up to the next node."),
+        Column("Share", shares[::-1], "share", "The weight of the node's own prediction in the final one."),
     ]
     k = wording.exact(model.smoothing)
-    note = f"From the leaf up, p becomes (n × p + {k} × own answer) / (n + {k}), for the n rows of the node below."
+    note = (
+        f"From the leaf up, the prediction p becomes (n × p + {k} × own prediction) / (n + {k}). "
+        "Here n is the number of rows in the node below."
+    )
     return Table("Smoothing", columns, note, highlight=[len(path) - 1])

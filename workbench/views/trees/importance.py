@@ -41,12 +41,12 @@ def importance_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
     share = by_attribute(model, falls)[order] / total
     columns = [
         Column("Attribute", order, labels=schema.names),
-        Column("Importance", share, "share", "Its share of what all tests lower the impurity by, in training."),
+        Column("Importance", share, "share", "Its share of the impurity that the tree's tests remove."),
         Column("Tests", tests[order], "whole"),
-        Column("First depth", first_depth[order], "whole", "Of its highest test; the root's is 0."),
+        Column("First depth", first_depth[order], "whole", "The depth of its highest test. The root has depth 0."),
     ]
     if len(tree.surrogates.node):
-        meaning = "What it could stand in for: the importance of those tests, times its lead over the larger branch."
+        meaning = "The importance of the tests that it can replace, weighted by how well it replaces them."
         columns.append(Column("As surrogate", _surrogate_credit(model, falls)[order] / total, "percent", meaning))
     unused = [schema[index].name for index in order if not tests[index]]
     used = f"The tree tests {len(order) - len(unused):,} of {wording.count(len(order), 'attribute')}."
@@ -59,7 +59,10 @@ def importance_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
         return [table]
     bars = Series("", np.arange(len(top)), by_attribute(model, falls)[top] / total, "bars", 0)
     names = Axis("Attribute", [schema[index].name for index in top])
-    return [table, Chart("The most important", names, Axis("Importance in training", style="percent"), [bars])]
+    return [
+        table,
+        Chart("The most important attributes", names, Axis("Importance in training", style="percent"), [bars]),
+    ]
 
 
 def _surrogate_credit(model: AnyTree, falls: Floats) -> Floats:

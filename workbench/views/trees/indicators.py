@@ -35,8 +35,10 @@ def indicator_views(in_use: Sequence[Terms], schema: Schema) -> list[View]:
             weights = np.bincount(filled, data.weights, len(ranks))
             means = np.bincount(filled, data.weights / weights[filled] * data.target, len(ranks))
             columns += [Column("Rows", weights[codes], "weight"), Column("Mean", means[codes], "number")]
-        columns.append(Column("Indicator", Lazy(len(codes), indicator), help="It is 1 from this label up."))
-        note = f"Labels rise by mean {schema.target.name}."
+        columns.append(
+            Column("Indicator", Lazy(len(codes), indicator), help="It is 1 for this label and all later ones.")
+        )
+        note = f"The labels are sorted by their mean {schema.target.name}."
         note += f" A missing value counts as {encoding.fill_text(schema, index)}."
         if len(used):
             note += " The indicators in use are marked."

@@ -18,7 +18,7 @@ MOST_LABELS = 7
 def interactions_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
     ranked, schema = ranked_inputs(model), model.schema
     if len(ranked) < 2:
-        return [Note("Interactions", "An interaction needs two predictors.")]
+        return [Note("Interactions", "An interaction needs two inputs.")]
     rows, names = viewer.training(), [schema[index].name for index in ranked]
     first, second = ranked[viewer.choice("First", names)], ranked[viewer.choice("Second", names, 1)]
     response = Response.chosen(model, model.tree.counts[0], viewer)
@@ -40,7 +40,7 @@ def interactions_view(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
         )
     is_date = schema.target.kind == "date" and not response.place
     y = Axis(measure, style="percent" if response.is_class else "date" if is_date else "number")
-    note = "Training rows. Where the lines are far from parallel, the effect of one depends on the other."
+    note = "These are training rows. If the lines are far from parallel, one input's effect depends on the other."
     cells = np.nonzero(sizes)
     columns = [
         Column(schema[first].name, cells[0], labels=across_names),

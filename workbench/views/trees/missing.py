@@ -16,7 +16,7 @@ def missing_remark(model: AnyTree, viewer: Viewer) -> str:
         return ""
     if viewer.has_training and not _incomplete(model, viewer.training()):
         return ""
-    return "The figures also count rows where a tested value is missing, whole or in part, as the tree sends them."
+    return "The figures include rows where a tested value is missing. Such a row may be divided among branches."
 
 
 def node_describer(model: AnyTree, rows: Dataset | None, run: Run) -> Callable[[int], str]:
@@ -35,7 +35,7 @@ def node_describer(model: AnyTree, rows: Dataset | None, run: Run) -> Callable[[
         text = rule_text(tree, schema, node) or "All rows"
         strict = [each.attribute for each in conditions_in(tree, schema, node) if not each.or_null]
         lacking = [schema[index].name for index in strict if index in arrived and arrived[index][node]]
-        return f"{text}, plus some rows that lack {wording.listing(lacking, 3)}" if lacking else text
+        return f"{text}, plus some rows with missing {wording.listing(lacking, 3)}" if lacking else text
 
     return describe
 

@@ -238,7 +238,7 @@ class TreePicture(Exhibit):
         columns = [
             Column("Node", nodes, "whole"),
             Column("Branch", Lazy(len(nodes), indented)),
-            Column("Answer", Lazy(len(nodes), answer)),
+            Column("Prediction", Lazy(len(nodes), answer)),
             Column("Rows", self.tree.weight[nodes], "weight"),
         ]
         if self.classes:

@@ -15,8 +15,8 @@ from algorithms.learners.trees.structure.tree import LEAF
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 from workbench.views.base.viewer import Viewer
 
-_CHOICES = ("Keep the subtree", "Make it a leaf", "Raise its heaviest branch")
-_OUTCOMES = ("The subtree was kept.", "The subtree became a leaf.", "The heaviest branch took its place.")
+_CHOICES = ("Keep the subtree", "Make it a leaf", "Raise its largest branch")
+_OUTCOMES = ("The subtree was kept.", "The subtree became a leaf.", "The largest branch took its place.")
 
 
 @singledispatch
@@ -87,10 +87,10 @@ def curve_view(curve: PruningCurve, _: Viewer) -> list[Exhibit]:
     guides = [Guide(f"Chosen: {wording.count(int(x[chosen]), 'leaf', 'leaves')}", x=x[chosen])]
     columns = [
         Column("Leaves", curve.leaves, "whole"),
-        Column("Complexity", curve.complexity, "number", "The least price of a leaf that leads to this subtree."),
+        Column("Complexity", curve.complexity, "number", "The lowest complexity that gives this subtree."),
         Column("Training", curve.training, "number"),
     ]
-    note = "Errors are relative to the root's."
+    note = "Each error is divided by the training error of a single leaf."
     if curve.judged.size:
         series.append(Series(curve.judge, x, curve.judged, "line_points", 1, tips=tips))
         for name, sign in (("± standard error", 1), ("", -1)):

@@ -14,7 +14,8 @@ from workbench.views.base.viewer import Viewer
 from workbench.views.trees.retrace import retrace
 
 TRAINING = "training"
-TRAINING_TEXT, HELD_OUT_TEXT = "Training figures, which are optimistic.", "Figures of held-out rows."
+TRAINING_TEXT = "The figures are from the training rows, so they are optimistic."
+HELD_OUT_TEXT = "The figures are from held-out rows."
 
 Same = TypeVar("Same", bound=Model)
 
@@ -39,7 +40,7 @@ def own_samples(model: AnyTree, viewer: Viewer) -> list[TreeSample]:
     base = (lambda: parts()[0]) if model.validated else viewer.training
     samples = [TreeSample(TRAINING, model, base, TRAINING_TEXT)]
     if model.validated and viewer.has_training:
-        text = "Figures of the validation rows, which chose the tree's size but not its splits."
+        text = "The figures are from the validation rows, which were used only to choose the tree's size."
         samples.append(TreeSample("validation", model, lambda: parts()[1], text))
     if viewer.has_held_out:
         samples.append(TreeSample("held-out", model, viewer.held_out, HELD_OUT_TEXT))
@@ -56,7 +57,7 @@ def chosen_sample(model: AnyTree, viewer: Viewer) -> TreeSample:
     if place < len(samples):
         return samples[place]
     other, rows, which = chosen_fold(model, viewer)
-    text = f"Figures of the held-out rows of {which}, in the tree grown without them."
+    text = f"The figures are from the held-out rows of {which}, in the tree that was grown without them."
     return TreeSample("held-out", other, rows.held_out, text)
 
 

@@ -53,7 +53,7 @@ def _gains_chart(contest: Contest, rows: Dataset, index: int) -> Chart | None:
             )
         ],
         guides,
-        "Among the rows with a value. A cut that leaves too few rows on one side cannot be chosen.",
+        "Rows with a missing value are left out. A cut that leaves too few rows on one side cannot be chosen.",
     )
 
 
@@ -72,7 +72,7 @@ def _reductions_chart(scan: Reductions, rows: Dataset, index: int) -> Chart | No
         Axis("SDR"),
         [Series("", cuts[shown], reductions[shown], "line" if len(shown) > 60 else "line_points")],
         [Guide("best" if labels else attribute.brief(best), x=best)],
-        f"Among the node's {wording.count(rows.weights.sum(), 'row')}, with missing values filled.",
+        f"Calculated on the node's {wording.count(rows.weights.sum(), 'row')}, after missing values were filled in.",
     )
 
 
@@ -95,12 +95,12 @@ def _merge_table(grouping: Grouping, schema: Schema) -> Table:
         Column("Step", np.arange(1, len(pairs) + 1), "whole"),
         Column("Group", [pair[0] for pair in pairs]),
         Column("Joined by", [pair[1] for pair in pairs]),
-        Column(statistic, grouping.steps[:, 2], "number", "Of the two groups against the target."),
+        Column(statistic, grouping.steps[:, 2], "number", "It tests whether the groups differ in the target."),
         Column("df", grouping.steps[:, 3], "whole", "Degrees of freedom."),
         p_column("p", grouping.steps[:, 4], "The pair with the highest p merges first.", logs=True),
-        Column("Why", Lazy(len(pairs), lambda step: "under min_leaf" if by_size[step] else "alike")),
+        Column("Why", Lazy(len(pairs), lambda step: "fewer rows than min_leaf" if by_size[step] else "similar")),
     ]
-    categories = wording.count(len(grouping.present), "category", "categories")
+    categories = wording.count(len(grouping.present), "starting group")
     note = f"{categories} in this node, {wording.count(grouping.groups, 'group')} after merging."
     return Table(f"Merges of {schema[grouping.predictor.index].name}", columns, note)
 

@@ -24,8 +24,9 @@ TINY = 10  # rows
 SHOWN = MAIN, ALL, CHART = "main figures", "all figures", "gains chart"
 FLAGS = ("", "deviant, high", "deviant, low", "tiny, high", "tiny, low")
 FLAGS_HELP = (
-    f"Deviant: extreme (odds {EXTREME_ODDS:g} times off, or a mean one deviation off) and significant at 5% over all "
-    f"segments. Tiny: extreme, but with under {TINY} rows, so perhaps chance or bad data."
+    f"A segment is extreme if its odds are {EXTREME_ODDS:g} times higher or lower than those of all rows, or if its "
+    "mean differs by one standard deviation. Deviant means extreme, and significant at 5% over all segments. "
+    f"Tiny means extreme, but with fewer than {TINY} rows, so it may be luck or bad data."
 )
 
 
@@ -58,7 +59,7 @@ def segments_view(whole_model: AnyTree, viewer: Viewer) -> list[Exhibit]:
         Column("Node", leaves, "whole"),
         Column("Segment", Lazy(len(leaves), lambda row: describe(int(leaves[row])))),
     ]
-    note = sample.text + (" Sorted by the response in training." if sample.name != TRAINING else "")
+    note = sample.text + (" The order is that of the training rows." if sample.name != TRAINING else "")
     if rows is None:
         note = f"{note} {missing_remark(model, viewer)}".strip()
     pick = (lambda row: partial(model.holds, int(leaves[row]))) if model is whole_model else None
@@ -86,7 +87,12 @@ def segment_exhibits(
     has_gains = whole.mean > 0 and not (mean < 0).any() and not is_date
     shown = SHOWN[viewer.choice("Show", SHOWN)] if has_gains else ALL
     own, detail = _response_columns(schema, response, *segments)
-    columns = [*names, Column("Rows", segments.weight, "weight"), Column("Size", size, "percent", "Of all rows."), own]
+    columns = [
+        *names,
+        Column("Rows", segments.weight, "weight"),
+        Column("Size", size, "percent", "The segment's share of all rows."),
+        own,
+    ]
     if shown == ALL:
         columns.append(detail)
     if has_gains:
@@ -96,9 +102,9 @@ def segment_exhibits(
         whose = f"all rows of {response.name}" if response.is_class else f"the total of {response.name}"
         if shown == CHART:
             return [_gains_chart(sizes, gains, whose, note)]
-        so_far = "Of this segment and those before it."
+        so_far = "Cumulative: for this segment and those before it together."
         columns += [
-            Column("Index", 100 * index, "whole", "The response against that of all rows, which is 100."),
+            Column("Index", 100 * index, "whole", "The response compared with that of all rows, which is 100."),
             Column("Gain", gain, "percent", f"The share of {whose}."),
             Column("Cum. size", sizes, "percent", so_far),
             Column("Cum. gain", gains, "percent", so_far),
@@ -125,7 +131,7 @@ def _response_columns(schema: Schema, response: Response, weight: Floats, mean: 
             Column.of(schema.target, mean, "Mean"),
             Column("Deviation, days", spread / wording.MILLISECONDS_PER_DAY, "number"),
         ]
-    return [Column("Mean", mean, "number", f"Of {response.name}."), Column("Deviation", spread, "number")]
+    return [Column("Mean", mean, "number", f"The mean of {response.name}."), Column("Deviation", spread, "number")]
 
 
 def _flags(response: Response, weight: Floats, mean: Floats, overall: float, deviation: float) -> Ints:
@@ -151,7 +157,7 @@ def _gains_chart(sizes: Floats, gains: Floats, whose: str, note: str) -> Chart:
     x, y, ends = np.append(0, sizes), np.append(0, gains), np.array([0.0, 1.0])
     series = [
         Series("Segments", x, y, "line_points" if len(x) <= 60 else "line", 0),
-        Series("At random", ends, ends, dashed=True),
+        Series("Random order", ends, ends, dashed=True),
     ]
     share_of_rows = Axis("Share of the rows", style="percent", limits=(0, 1))
     return Chart("Gains", share_of_rows, Axis(f"Share of {whose}", style="percent", limits=(0, 1)), series, note=note)

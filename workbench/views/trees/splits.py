@@ -42,7 +42,7 @@ def split_table(model: AnyTree, node: int) -> Table:
     tests = split_tests(model)
     note = (
         f"{tests.name} = {wording.number(tests.statistic[node])}, df = {tests.freedom[node]:.0f}, "
-        f"p {_equals(p_text(tests.p[node]))}, not adjusted for the search."
+        f"p {_equals(p_text(tests.p[node]))}. This p is too small, since the best split was chosen."
     )
     return Table("Branches", columns, note, pick=lambda row: partial(model.holds, int(children[row])))
 
@@ -83,10 +83,10 @@ def surrogate_table(model: AnyTree, node: int) -> Table | None:
         Column("Attribute", [schema[index].name for index in stand_ins.attribute[places]]),
         Column(f"For {first}", [side[0] for side in sides]),
         Column(f"For {second}", [side[1] for side in sides]),
-        Column("Agreement", stand_ins.agreement[places], "share", "The rows that it sends the same way."),
+        Column("Agreement", stand_ins.agreement[places], "share", "The share of rows that it sends the same way."),
     ]
     name = schema[model.tree.attribute[node]].name
-    note = f"A row without {name} follows the first of these that it has, or else the larger branch."
+    note = f"If {name} is missing, the first surrogate with a value decides. Without one, the larger branch is taken."
     return Table("Surrogates", columns, note)
 
 
@@ -102,7 +102,7 @@ def splits_view(model: AnyTree, _: Viewer) -> list[Exhibit]:
     usual = [
         Column(tests.name, tests.statistic[nodes], "number"),
         Column("df", tests.freedom[nodes], "whole", "Degrees of freedom."),
-        p_column("p", tests.p[nodes], "Not adjusted for the search."),
+        p_column("p", tests.p[nodes], "The p-value. It is too small, since the best split was chosen."),
     ]
     columns = [
         Column("Node", nodes, "whole"),

@@ -37,7 +37,7 @@ def _tree_views(model: AnyTree) -> list[View]:
         counted(View("Rules", partial(_rules, model), key="rules")),
         View("Segments", partial(segments_view, model), key="segments"),
         View("Importance", partial(importance_view, model), key="importance"),
-        View("Working", partial(working_view, model), minor=True),
+        View("Calculation", partial(working_view, model), minor=True, key="working"),
         counted(View("Splits", partial(splits_view, model), minor=True)),
         View("Interactions", partial(interactions_view, model), minor=True),
         View("Risk", partial(risk_view, model), minor=True),

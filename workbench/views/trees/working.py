@@ -114,7 +114,7 @@ def _history(growth: Growth, node: int, viewer: Viewer) -> tuple[str, list[Exhib
         return reason, rulings, []
     contest = growth.contest(rows, viewer.run)
     if tested == LEAF and not reason:
-        reason = "No split is good enough." if contest.splits else "No attribute has an admissible split."
+        reason = "No split is good enough." if contest.splits else "The learner's options allow no split here."
     if not contest.splits:
         return reason, rulings, []
     return reason, rulings, [contest_table(contest, rows, tested, note), *_search(contest, rows, viewer)]
@@ -126,9 +126,7 @@ def _rivals(model: AnyTree, node: int, rows: Dataset, viewer: Viewer) -> list[Ex
         return []
     impurity: Impurity = "entropy" if model.schema.classes else "variance"
     contest = Binary(impurity=impurity, stops=Stops()).contest(rows, viewer.run)
-    contest = replace(
-        contest, rule="Each attribute's best split in two, for comparison: this tree's own search may differ."
-    )
+    contest = replace(contest, rule="These are the best two-way splits. The tree's own search may have differed.")
     return [contest_table(contest, rows, int(model.tree.attribute[node]), ""), *_search(contest, rows, viewer)]
 
 
@@ -159,10 +157,11 @@ def _rows_in(model: AnyTree, node: int, data: Dataset) -> Dataset:
 def _summary(model: AnyTree, node: int, reason: str) -> Exhibit:
     tree, schema = model.tree, model.schema
     weight = tree.weight[node]
-    share = f", {wording.percent(weight / tree.weight[0])} of all" if node else ""
+    share = f", {wording.percent(weight / tree.weight[0])} of all rows" if node else ""
+    verb = "It predicts" if tree.attribute[node] == LEAF else "As a leaf it would predict"
     lines = [
         f"{rule_text(tree, schema, node) or 'The root'}: {wording.count(weight, 'row')}{share}.",
-        f"{'It answers' if tree.attribute[node] == LEAF else 'As a leaf it would answer'} {model.answer_text(node)}.",
+        f"{verb} {model.answer_text(node)}.",
         *(line.replace("\n", " ") + "." for line in model.node_lines(node)),
         reason,
     ]
@@ -187,6 +186,8 @@ def _row_table(rows: Dataset) -> Table:
     schema = rows.schema
     columns = [Column("Row", rows.row_numbers, "whole")]
     if (rows.weights != 1).any():
-        columns.append(Column("Weight", rows.weights, "number", "A row with a missing value arrives only in part."))
+        columns.append(
+            Column("Weight", rows.weights, "number", "A row with a missing value is divided among branches.")
+        )
     columns += [Column.of(schema[index], rows.columns[index]) for index in (schema.require_target(), *schema.inputs)]
     return Table("Rows", columns, row_numbers=rows.row_numbers)
