@@ -64,7 +64,7 @@ PICTURES = {
     "additive": partial(view, "auto", "Additive()", "One term"),
     "tuned": partial(view, "iris", 'Tuned(base=KNN(), grid={"k": [1, 5, 15, 45]})', "Settings tried"),
     "components": partial(view, "iris", "Filtered(filters=[PrincipalComponents()], base=KNN())", "Components"),
-    "text": partial(view, "news", 'Filtered(filters=[Words()], base=NaiveBayes(numeric="counts"))', "Telling words"),
+    "text": partial(view, "news", 'Filtered(filters=[Words()], base=NaiveBayes(numeric="counts"))', "Typical words"),
     "clusters": partial(view, "iris", "KMeans(k=3)", "Map", Unsupervised),
     "associations": partial(view, "baskets", "Apriori(min_support=0.1, min_confidence=0.5)", "Plot", Unsupervised),
 }

@@ -83,8 +83,8 @@ def test_the_telling_words_come_first_and_every_view_can_be_built():
     result = evaluate(LEARNER, reviews(), quiet(), cv=3)
     views = offered_views(result.model, result)
     shown = {view.name: view.build(evaluation_viewer(result, quiet(), {"Class": "yes"}))[0] for view in views}
-    assert views[0].name == "Telling words" and not result.findings
-    assert set(shown["Telling words"].columns[0].values[:2]) == {"great", "lovely"}
+    assert views[0].name == "Typical words" and not result.findings
+    assert set(shown["Typical words"].columns[0].values[:2]) == {"great", "lovely"}
     assert set(shown["Words"].columns[0].values[:4]) == {"great", "lovely", "awful", "dull"}
     assert shown["Drivers"].columns[0].values == ["review"] and "Dependence" not in shown
 

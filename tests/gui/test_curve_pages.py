@@ -115,7 +115,7 @@ def test_the_twenty_cases_by_clicks(user):
     run(user, DATA / "worked" / "roc-scores.arff", "ZeroR").click("Curves")
     control(user, QComboBox, "Score").setCurrentText("score")
     user.click("Hull")
-    assert user.sees("AUC 0.680, Gini 0.360. Least error at score ≥ 0.54: accuracy 70.0%")
+    assert user.sees("AUC 0.680, Gini 0.360. The accuracy is highest (70.0%) at the threshold 0.54")
     assert "convex hull (area 0.755)" in [series.name for series in user.exhibit("ROC").exhibit.series]
     assert "score ≥ 0.54\nTP 5, FP 1, FN 5, TN 9" in user.exhibit("ROC").tip_at(0.1, 0.5)
     control(user, QSlider, "Threshold").setFocus()

@@ -78,7 +78,7 @@ def test_drawn_and_removed_arcs_become_a_learner(qtbot, show):
     assert learner == BayesNet(structure="manual", arcs=[("temp", "humidity"), ("wind", "humidity")], prior_count=0.5)
     assert learner.fit(sample("tennis"), quiet()).arcs == list(learner.arcs)
     qtbot.mouseClick(canvas.viewport(), LEFT, pos=canvas.place_of(HUMIDITY))
-    qtbot.waitUntil(lambda: "trained table" in widget.table.widget.exhibit.note)
+    qtbot.waitUntil(lambda: "old parents" in widget.table.widget.exhibit.note)
     qtbot.mouseClick(widget.reset, LEFT)
     assert offered(qtbot, widget) == CHAIN
 

@@ -29,4 +29,4 @@ def test_a_value_can_be_typed_beside_its_slider(user):
     for typed, shown in (("5.1", "5.1"), ("lots", "5.1"), ("99", "5.1")):
         user.type(line, typed)
         user.press("Return")
-        assert line.text() == shown and user.sees(f"Knowing only sepallength = {shown}:")
+        assert line.text() == shown and user.sees(f"Given only sepallength = {shown}:")

@@ -14,8 +14,8 @@ def test_a_segment_selects_its_rows_and_every_table_of_chaid_opens(user):
     for view, title in (("Splits",) * 2, ("Interactions", "sex by class"), ("Risk",) * 2):
         user.menu(view, start=user.button("More views").menu())
         assert user.exhibit(title) and user.button(view).isChecked()
-    user.menu("Working", start=user.button("More views").menu())
-    assert user.tab.pane.pages.page.views.names.names == ("Tree", "Rules", "Segments", "Drivers", "Working")
+    user.menu("Calculation", start=user.button("More views").menu())
+    assert user.tab.pane.pages.page.views.names.names == ("Tree", "Rules", "Segments", "Drivers", "Calculation")
     assert user.column("Competing splits", "Attribute") == ["sex", "class", "age"]
 
 

@@ -22,7 +22,7 @@ def test_the_heights_at_an_antenna_of_3_are_as_10_to_2():
     model = NaiveBayes(prior_count=0).fit(worked("antennae"), quiet())
     chart, figures = view(model, None, Value="3")
     assert column(figures, "Product") * worked("antennae").weights.sum() == pytest.approx([10, 2])
-    assert chart.title == "Knowing only antenna_length = 3: grasshopper, 83.3%"
+    assert chart.title == "Given only antenna_length = 3: grasshopper, 83.3%"
 
 
 @shapes

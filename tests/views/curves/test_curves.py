@@ -53,7 +53,7 @@ def test_the_twenty_scored_cases(twenty):
     assert [column(roc["Areas"], name)[0] for name in ("AUC", "Gini", "Hull")] == pytest.approx([0.68, 0.36, 0.755])
     hull = next(series for series in roc["ROC"].series if series.name.startswith("convex hull"))
     assert list(zip(hull.x, hull.y, strict=True)) == [(0, 0), (0, 0.2), (0.1, 0.5), (0.5, 0.8), (0.9, 1), (1, 1)]
-    assert roc["ROC"].note == "AUC 0.680, Gini 0.360. Least error at score ≥ 0.54: accuracy 70.0%."
+    assert roc["ROC"].note == "AUC 0.680, Gini 0.360. The accuracy is highest (70.0%) at the threshold 0.54."
     assert roc["At the threshold"].counts.tolist() == [[5, 5], [1, 9]]
     assert roc["At the threshold"].rows_of(1, 0).tolist() == [3]
     assert column(roc["Hull bins"], "Scores from") == [0.8, 0.54, 0.38, 0.3, 0.1]
@@ -63,9 +63,9 @@ def test_the_twenty_scored_cases(twenty):
 
 def test_the_line_of_equal_cost_touches_the_hull(twenty):
     chart = shown(twenty, "ROC", Score="score", Hull=True, Cost_ratio="5")["ROC"]
-    line = next(series for series in chart.series if series.name == "least cost (slope 0.2)")
+    line = next(series for series in chart.series if series.name == "lowest cost (slope 0.2)")
     assert np.interp(0.9, line.x, line.y) == pytest.approx(1)
-    assert "the least cost is 9, at score ≥ 0.3" in chart.note
+    assert "cost is lowest (9) at the threshold 0.3" in chart.note
 
 
 def test_gains_and_lift_of_the_twenty(twenty):
@@ -119,10 +119,10 @@ def test_where_each_curve_leads_or_falls_under_the_diagonal():
     results = {"early": scored([0.9, 0.1, 0.5, 0.4], "ppnn"), "late": scored([0.6, 0.5, 0.9, 0.1], "ppnn")}
     roc = shown(results, "ROC", Class="p")
     assert list(zip(*(each.values for each in roc["Ranges"].columns), strict=True)) == [
-        ("early", "leads", 0, 0.5),
-        ("late", "leads", 0.5, 1),
-        ("late", "falls under", 0, 0.5),
-        ("early", "falls under", 0.5, 1),
+        ("early", "is highest", 0, 0.5),
+        ("late", "is highest", 0.5, 1),
+        ("late", "is below the diagonal", 0, 0.5),
+        ("early", "is below the diagonal", 0.5, 1),
     ]
     early, late = roc["ROC"].series[:2]
     assert early.colour != late.colour and early.stroke != late.stroke
@@ -185,7 +185,7 @@ def test_awkward_results_give_a_picture_or_a_sentence(name, learner, data, how):
             sentences.append(exhibits[0].note)
             for series in getattr(exhibits[0], "series", ()):
                 assert np.isfinite([series.x, series.y]).all() and all(series.tips or ())
-    wanted = {"one class": "nothing to tell it from", "constant": "the same score", "no weight": "No scored row is"}
+    wanted = {"one class": "needs two classes", "constant": "the same score", "no weight": "No scored row is"}
     assert wanted.get(name, "") in " ".join(sentences)
 
 

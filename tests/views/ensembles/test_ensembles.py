@@ -107,7 +107,7 @@ def test_members_get_their_own_cross_validated_scores_and_a_flag_for_chance():
     assert column(table, "Error") == pytest.approx([each.measures.error_rate for each in alone])
     differing = [np.mean(each.predictions.decisions != result.predictions.decisions) for each in alone]
     assert column(table, "Disagreement") == pytest.approx(differing)
-    assert column(table, "Warning") == ["", "", "no better than chance"]
+    assert column(table, "Warning") == ["", "", "no better than guessing"]
 
     one, other = (each.predictions for each in alone[:2])
     same = (one.wrong() & (one.decisions == other.decisions)).sum() / (one.wrong() | other.wrong()).sum()

@@ -46,7 +46,7 @@ def test_a_row_with_a_null_counts_in_part_in_several_segments():
     model = fit(C45(), data)
     again = view(model, "Segments", data, data, Rows="held-out")["Segments"]
     assert column(again, "Rows") == pytest.approx([15.27, 10.77, 30.96], abs=0.005)
-    assert all("plus some rows that lack" in text for text in column(again, "Segment"))
+    assert all("plus some rows with missing" in text for text in column(again, "Segment"))
     assert "value is missing" in view(model, "Rules", data)["Rules"].note
 
 
@@ -63,7 +63,7 @@ def test_a_split_evaluation_offers_its_own_held_out_rows():
     (segments,) = [each for each in views_of(result.model) if each.name == "Segments"]
     shown = titled(segments.build(evaluation_viewer(result, quiet(), {"Rows": "held-out"})))["Segments"]
     assert sum(column(shown, "Rows")) == len(result.predictions) == 748
-    assert "the tree grown without them" in shown.note
+    assert "the tree that was grown without them" in shown.note
 
 
 def test_tiny_extreme_segments_are_flagged():

@@ -186,7 +186,7 @@ def test_the_working_agrees_with_the_tree():
     data = sample("auto")
     model = M5().fit(data, quiet())
     for node in range(len(model.tree)):
-        tables = {part.title: part for part in exhibits(model, "Working", data, Node=node)}
+        tables = {part.title: part for part in exhibits(model, "Calculation", data, Node=node)}
         is_leaf = model.tree.attribute[node] == LEAF
         if not is_leaf:
             assert tables["Competing splits"].highlight == [0]

@@ -9,7 +9,7 @@ from tests.learners.trees.plain import by, column, random_data, viewer, working
 from tests.support import quiet, sample, table, worked
 from workbench.views.trees.retrace import retrace, unpruned_of
 
-KEEP, CUT, RAISE = "Keep the subtree", "Make it a leaf", "Raise its heaviest branch"
+KEEP, CUT, RAISE = "Keep the subtree", "Make it a leaf", "Raise its largest branch"
 
 
 def fit(learner, data):
