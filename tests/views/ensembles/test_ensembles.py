@@ -94,7 +94,7 @@ def test_the_replay_sizes_points_by_weight_over_the_combined_regions():
     curve, second = look(result, "Rounds", Round=2)
     sizes = np.concatenate([series.sizes for series in second.series if series.name in ("plus", "minus")])
     assert sorted(sizes) == pytest.approx([10 / 14] * 7 + [10 / 6] * 3)
-    assert "ε = 0.214, vote 1.299" in curve.note
+    assert "ε = 0.214 and the vote weight 1.299" in curve.note
     assert [mistakes(look(result, "Rounds", Round=number)[1]) for number in (1, 2, 3)] == [3, 3, 0]
     assert mistakes(look(result, "Rounds", **{"Member alone": True})[1]) == 3
 

@@ -54,7 +54,7 @@ def test_only_a_segment_that_takes_in_missing_values_says_so():
     data = table(a=[*"p" * 20, *"q" * 21], b=[*"uv" * 20, None], y=[*"n" * 20, *"ny" * 10, "y"])
     segments = view(fit(C45(), data), "Segments", data)["Segments"]
     for row, text in enumerate(column(segments, "Segment")):
-        assert ('lack "b"' in text) == ("b =" in text and bool(segments.pick(row)(data)[-1]))
+        assert ('with missing "b"' in text) == ("b =" in text and bool(segments.pick(row)(data)[-1]))
     assert {"lack" in text for text in column(segments, "Segment")} == {True, False}
 
 
