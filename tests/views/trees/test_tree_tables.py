@@ -55,7 +55,7 @@ def test_only_a_segment_that_takes_in_missing_values_says_so():
     segments = view(fit(C45(), data), "Segments", data)["Segments"]
     for row, text in enumerate(column(segments, "Segment")):
         assert ('with missing "b"' in text) == ("b =" in text and bool(segments.pick(row)(data)[-1]))
-    assert {"lack" in text for text in column(segments, "Segment")} == {True, False}
+    assert {"missing" in text for text in column(segments, "Segment")} == {True, False}
 
 
 def test_a_split_evaluation_offers_its_own_held_out_rows():
