@@ -17,6 +17,7 @@ from algorithms.core import (
     Schema,
     Task,
     require,
+    shares,
     wording,
 )
 from algorithms.core.matching import conform
@@ -62,8 +63,19 @@ class Stacking(Ensemble):
         said = out_of_fold(self.members, data, self.folds, run.part(0.8))
         run.announce("meta model")
         meta = self.meta or (Logistic() if data.schema.classes else LinearRegression())
-        answers = _answers([name_of(member) for member in members], said.scores, said.rows)
+        scores = [_without_empty_classes(each, data) for each in said.scores]
+        answers = _answers([name_of(member) for member in members], scores, said.rows)
         return StackedModel(data.schema.for_model, members, meta.fit(answers, run.part(0.1)))
+
+
+def _without_empty_classes(scores: Floats, data: Dataset) -> Floats:
+    """A class with no rows gets a tiny probability that depends on the number of training rows.
+
+    A meta model that scales its inputs would magnify it, and then fail with the members that learnt from all rows.
+    """
+    if not data.schema.classes or data.class_counts().all():
+        return scores
+    return shares(scores * (data.class_counts() > 0))
 
 
 def _answers(learners: Sequence[str], scores: Sequence[Floats], data: Dataset) -> Dataset:

@@ -128,3 +128,10 @@ def test_any_learner_can_be_a_member(base, tmp_path):
     save_model(model, tmp_path / "m.kauri")
     assert np.array_equal(load_model(tmp_path / "m.kauri").score(data, quiet()), model.score(data, quiet()))
     assert model.explain(data, 0, quiet()).scores() == pytest.approx(model.score(data, quiet())[0])
+
+
+def test_stacking_learns_nothing_from_a_class_without_rows():
+    data = sample("glass")  # one of its seven classes has no rows
+    model = Stacking(members=[KNN()]).fit(data, quiet())
+    # The one neighbour of a training row is the row itself, so only a broken meta model gets most of them wrong.
+    assert (model.answer(data, quiet())[1] == data.target).mean() > 0.8
