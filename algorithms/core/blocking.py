@@ -19,7 +19,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 def blocked(data: Dataset, group: str | None = None, time: str | None = None, duplicates: bool = False) -> Dataset:
     if sum(map(bool, (group, time, duplicates))) > 1:
-        raise KauriError("Test by group, by time or with duplicates together, but only in one of these ways.")
+        raise KauriError("Choose only one of these: test by group, test by time, or keep duplicates together.")
     if group:
         return _by_group(data, _column(data, group, "groups"))
     if time:

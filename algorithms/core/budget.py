@@ -35,11 +35,11 @@ class Budget(Stored, tag="budget"):
 
     def __post_init__(self) -> None:
         if not isinstance(self.rows, Integral) or not 1 <= self.rows <= LARGEST_AMOUNT:
-            raise KauriError(f"The number of best rows is a whole number from 1, not {self.rows!r}.")
+            raise KauriError(f"The number of best rows must be a whole number of at least 1, not {self.rows!r}.")
         if not isinstance(self.gain, Real) or not 0 < self.gain <= LARGEST_AMOUNT:
-            raise KauriError(f"The gain is a number above 0, not {self.gain!r}.")
+            raise KauriError(f"The gain must be a number above 0, not {self.gain!r}.")
         if not isinstance(self.cost, Real) or not 0 <= self.cost <= LARGEST_AMOUNT:
-            raise KauriError(f"The cost of a row is a number from 0, not {self.cost!r}.")
+            raise KauriError(f"The cost of a row must be a number of at least 0, not {self.cost!r}.")
         for name, plain in (("rows", int), ("gain", float), ("cost", float)):  # numpy's numbers cannot be stored
             object.__setattr__(self, name, plain(getattr(self, name)))
 
@@ -71,7 +71,7 @@ class Budget(Stored, tag="budget"):
         if not known.any():
             raise KauriError(f"The rows are ranked by their value in {name}, but no row has one.")
         mean, rows = float(values[known].mean()), wording.count(int((~known).sum()), "row")
-        run.warn(f"{name} is missing in {rows}. There, the value of a row is the mean, {wording.amount(mean)}.")
+        run.warn(f"{name} is missing in {rows}. These rows get the mean value, {wording.amount(mean)}.")
         return self.gain * np.where(known, values, mean)
 
     def text(self) -> str:

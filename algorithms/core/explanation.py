@@ -53,5 +53,5 @@ class Explanation:
         crowded = len(self.outputs) > MOST_CLASSES_IN_ORDER
         order = np.argsort(-amounts[-1], kind="stable").tolist() if crowded else range(len(self.outputs))
         columns += [Column(self.outputs[i], amounts[:, i], style) for i in order]
-        rule = " The highest total is the likeliest." if self.scale == "logs" else ""
+        rule = " The class with the highest total is the most probable." if self.scale == "logs" else ""
         return Table("", columns, self.headline + rule, highlight=[len(terms) - 1])

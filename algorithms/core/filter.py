@@ -203,8 +203,8 @@ class Filter(Change):
         """`schema` is the one that it was fitted to."""
         if self.leak:
             run.warn(
-                f"{self.notation()} {self.leak}, so scores on this output will be optimistic. "
-                f"For honest ones, evaluate Filtered(filters=[{self.notation()}], base=...) on the unfiltered data."
+                f"{self.notation()} {self.leak}, so scores on this output will be optimistic. For fair scores, "
+                f"evaluate Filtered(filters=[{self.notation()}], base=...) on the unfiltered data."
             )
 
     def _change(self, data: Dataset, run: Run) -> Dataset:

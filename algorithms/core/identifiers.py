@@ -24,8 +24,8 @@ FEWEST_REPEATED = 6  # values of an identifier that repeats; fewer are codes of 
 MOST_JUDGED = 50_000  # rows
 
 _REASONS = {
-    "rows": "only numbers or names the rows",
-    "name": "is named as an identifier",
+    "rows": "is only a number or a name for each row",
+    "name": "has the name of an identifier",
     "text": "holds a different text in nearly every row",
 }
 
@@ -76,12 +76,12 @@ def aside_text(attribute: Attribute) -> str:
 
 def aside_remedies(name: str, has_words: bool) -> tuple[Remedy, ...]:
     if has_words:
-        return counting_words(name), replace(undoing(name), action="take each text for a label")
+        return counting_words(name), replace(undoing(name), action="treat each text as a label")
     return (undoing(name),)
 
 
 def reason_text(name: str, reason: Aside) -> str:
-    return f"The column {wording.quoted(name)} {_REASONS[reason]}"
+    return f"The attribute {wording.quoted(name)} {_REASONS[reason]}"
 
 
 def undoing(name: str) -> Remedy:

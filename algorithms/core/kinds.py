@@ -158,8 +158,8 @@ def settle_target(data: Dataset, tasks: Collection[Task], who: str, run: Run) ->
         return data
     if task == "number" and (classes := coded_classes(data)):
         run.warn(
-            f"The target {wording.quoted(target.name)} has only {wording.count(classes, 'whole value')} but is "
-            "predicted as a number. If they stand for classes, make it nominal."
+            f"The target {wording.quoted(target.name)} has only {wording.count(classes, 'whole value')}, but it is "
+            "predicted as a number. If these values stand for classes, make it nominal."
         )
     attribute, column = as_labels(target, data.target) if task == "class" else (target, data.target)
     return data.with_fields({data.schema.require_target(): (replace(attribute, settled=True), column)})

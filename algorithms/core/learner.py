@@ -118,7 +118,7 @@ def training_rows(data: Dataset, run: Run, read_texts: Collection[int] = ()) -> 
     target = wording.quoted(schema.target.name)
     usable = data.usable()
     if not usable.any():
-        reason = "have a weight of 0" if labelled.any() else f"lack a value for the target {target}"
+        reason = "have a weight of 0" if labelled.any() else f"have no value for the target {target}"
         raise KauriError(f"There is nothing to learn from: {f'all rows {reason}' if len(data) else 'no rows'}.")
     if not labelled.all():
         left_out = wording.count(int((~labelled).sum()), "row")
@@ -127,8 +127,8 @@ def training_rows(data: Dataset, run: Run, read_texts: Collection[int] = ()) -> 
     strings = [attribute.name for attribute in unread if attribute.kind == "string" and not attribute.identifier]
     if strings:
         run.warn(
-            f"Left out {wording.listing(strings)}: free text is not learnt from. "
-            "To see such a column beside the predictions, make it an identifier.",
+            f"Left out {wording.listing(strings)}, because models do not learn from free text. To see such an "
+            "attribute beside the predictions, make it an identifier.",
             replace(counting_words(strings[0]), action=f"learn from the words of {wording.quoted(strings[0])}"),
         )
     return data.take(usable)

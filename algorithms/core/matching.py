@@ -41,7 +41,10 @@ def actual_values(data: Dataset, schema: Schema, run: Run) -> Field:
     if not target.is_coded:
         numbers, unreadable, _ = values_like(data.schema[found], data.columns[found], target, run)
         if unreadable:
-            run.warn(f"The target {wording.quoted(target.name)} holds {wording.listing(unreadable)}: no number.")
+            run.warn(
+                f"The target {wording.quoted(target.name)} should be a number, but it has "
+                f"{wording.listing(unreadable)}."
+            )
         return target, numbers
     source, codes = _as_labels(data, found, target, run)
     places = _places_as_retyped(source, target, run)
@@ -115,7 +118,7 @@ def _matched_fields(
     fields: dict[int, Field] = {}
     for index in sorted(needed):
         if index not in found:
-            run.warn(f"{wording.quoted(schema[index].name)} is absent, so it counts as missing in every row.")
+            run.warn(f"{wording.quoted(schema[index].name)} is not in the data, so it counts as missing in every row.")
         elif schema[index].is_nominal:
             fields[index] = schema[index], read_only(_labels(data, found[index], schema[index], run))
         elif schema[index].kind == "string":
@@ -137,8 +140,8 @@ def _labels(data: Dataset, place: int, wanted: Attribute, run: Run) -> Array:
     if len(unseen):
         labels = wording.listing(source.values[code] for code in np.unique(unseen))
         run.warn(
-            f"{wording.quoted(wanted.name)} holds {labels}, unseen in training and counted as missing "
-            f"({wording.count(len(unseen), 'row')})."
+            f"{wording.quoted(wanted.name)} has {labels}, which the model did not see in training. This counts as a "
+            f"missing value ({wording.count(len(unseen), 'row')})."
         )
     return matched
 

@@ -169,8 +169,8 @@ class Model(Stored):
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         """`case` is one row, prepared as for `_predict`."""
-        term = Term("The model's answer", self._predict(case, run)[0])
-        return Explanation("This model does not break its answer into parts.", self.outputs, [term])
+        term = Term("The model's prediction", self._predict(case, run)[0])
+        return Explanation("This model cannot split its prediction into parts.", self.outputs, [term])
 
 
 class WrapperModel(Model):

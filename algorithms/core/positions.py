@@ -29,5 +29,5 @@ def positions(text: str, names: Sequence[str], noun: str = "attribute") -> list[
     if match["inverted"]:
         chosen = set(range(len(names))) - chosen
     if not chosen:
-        raise KauriError(f"The range {wording.quoted(text)} holds no {noun}.")
+        raise KauriError(f"The range {wording.quoted(text)} contains no {noun}.")
     return sorted(chosen)

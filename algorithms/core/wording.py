@@ -61,7 +61,7 @@ def equals(name: str, value: str) -> str:
 
 def record(label: str, right: float, weight: float) -> str:
     """`yes, right on 4 of 5 rows`."""
-    return f"{label}, right on {number(right)} of {count(weight, 'row')}" if weight else label
+    return f"{label}, correct for {number(right)} of {count(weight, 'row')}" if weight else label
 
 
 def percent(share: float | None, decimals: int = 1) -> str:

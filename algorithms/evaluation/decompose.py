@@ -39,7 +39,9 @@ def decompose(learner: Learner, data: Dataset, run: Run, repeats: int = REPEATS)
     The samples depend on the seed alone, so that learners are compared on the same ones.
     """
     if not 2 <= repeats <= MOST_REPEATS:
-        raise KauriError(f"Bias and variance take from 2 to {MOST_REPEATS:,} repeats, not {repeats:,}.")
+        raise KauriError(
+            f"For bias and variance, the number of repeats must be from 2 to {MOST_REPEATS:,}, not {repeats:,}."
+        )
     data = training_rows(learner.settle(data, run), run, learner.texts(data.schema))
     if len(data) < 3:
         raise KauriError(f"Bias and variance need at least 3 rows with a target, not {len(data)}.")
@@ -76,7 +78,10 @@ def _whole_blocks(blocks: Blocks, repeats: int, run: Run) -> tuple[Sequence[Ints
     thirds = blocks.split(2 / 3, run.random()) if blocks.count() >= 3 else None
     if thirds is None or blocks.take(thirds.training).count() < 2:
         what = "different times" if blocks.kind == "time" else "groups"
-        raise KauriError(f"The rows have too few {what} for bias and variance: two must train, and another must test.")
+        raise KauriError(
+            f"The rows have too few {what} for bias and variance. Two are needed for training, and one more for "
+            "testing."
+        )
     pool = Blocks("group", blocks.keys[thirds.training])
 
     def sample(repeat: int) -> Ints:

@@ -91,11 +91,11 @@ class Policy(Stored, tag="cost-policy"):
     def text(self, classes: Sequence[str]) -> str:
         if self.positive is not None:
             name, threshold = wording.quoted(classes[self.positive]), wording.exact(self.threshold)
-            return f"The model predicts {name} from a probability of {threshold} up."
+            return f"The model predicts {name} if its probability is at least {threshold}."
         dearer = int(self.costs.sum(axis=1).argmax())
         implied = self.implied_threshold(dearer)
         more = "" if implied is None else f": {wording.quoted(classes[dearer])} above {wording.number(implied)}"
-        return f"The model predicts the class of least expected cost{more}."
+        return f"The model predicts the class with the lowest expected cost{more}."
 
 
 def plain_costs(classes: int) -> Floats:

@@ -33,9 +33,11 @@ class Protocol(Stored, tag="protocol"):
         if self.mode == "cv" and not (amount >= 2 and amount % 1 == 0):
             raise KauriError(f"Cross-validation needs a whole number of folds, at least 2, not {amount}.")
         if self.mode == "split" and not 0 < amount < 100:
-            raise KauriError(f"A split trains on a percentage above 0 and below 100, not {amount}.")
+            raise KauriError(f"The training percentage of a split must be above 0 and below 100, not {amount}.")
         if self.mode == "bootstrap" and not (1 <= amount <= MOST_BOOTSTRAP_ROUNDS and amount % 1 == 0):
-            raise KauriError(f"The bootstrap takes from 1 to {MOST_BOOTSTRAP_ROUNDS:,} rounds, not {amount}.")
+            raise KauriError(
+                f"The number of bootstrap rounds must be from 1 to {MOST_BOOTSTRAP_ROUNDS:,}, not {amount}."
+            )
         if self.time and not self.keeps_order:
             raise KauriError("A test by time is a cross-validation or a split, since it must keep the rows in order.")
 
@@ -150,8 +152,8 @@ class Protocol(Stored, tag="protocol"):
             self._require_blocks(data.blocks.take(data.usable()), run)
         elif (usable := int(np.count_nonzero(data.usable()))) < self.amount:
             raise KauriError(
-                f"{wording.count(usable, 'row')} with a target cannot fill {int(self.amount):,} folds. "
-                "Use fewer folds, or leave-one-out."
+                f"There are only {wording.count(usable, 'row')} with a target, which is too few for "
+                f"{int(self.amount):,} folds. Use fewer folds, or leave-one-out."
             )
 
     def folds(self, data: Dataset, run: Run) -> Sequence[Fold]:

@@ -47,7 +47,7 @@ async def _work(ledger: Ledger, in_full: str, address: str, run: Run) -> None:
         await _stoppable(_watch(client, ledger, run), run)
     except OSError:
         raise KauriError(
-            f"The connection to the Dask scheduler at {wording.quoted(address)} was lost midway."
+            f"The connection to the Dask scheduler at {wording.quoted(address)} was lost during the experiment."
         ) from None
     finally:
         with suppress(OSError):  # closing also takes the pieces that are left off the cluster
@@ -61,9 +61,12 @@ async def _knock(host: str, port: int, address: str) -> None:
         _, writer = await asyncio.wait_for(asyncio.open_connection(host, port), CONNECT_SECONDS)
         writer.close()
     except OSError as error:
-        causes = {ConnectionRefusedError: "nothing listens there", TimeoutError: f"no answer in {CONNECT_SECONDS} s"}
+        causes = {
+            ConnectionRefusedError: "no program is listening at this address",
+            TimeoutError: f"no answer in {CONNECT_SECONDS} s",
+        }
         raise _unreachable(
-            address, causes.get(type(error)) or (error.strerror or "nothing listens there").lower()
+            address, causes.get(type(error)) or (error.strerror or "no program is listening at this address").lower()
         ) from None
 
 
@@ -72,7 +75,9 @@ async def _greet(client: Any, address: str) -> None:
         await asyncio.wait_for(client, CONNECT_SECONDS)
     except Exception as error:
         unsecured = isinstance(error, TypeError | RuntimeError)  # how Dask refuses TLS without certificates
-        raise _unreachable(address, str(error) if unsecured else "what listens there does not answer as one") from None
+        raise _unreachable(
+            address, str(error) if unsecured else "the program at this address is not a scheduler"
+        ) from None
 
 
 def _parsed(address: str) -> tuple[str, str, int]:
@@ -119,7 +124,7 @@ def _submit(client: Any, ledger: Ledger) -> "asyncio.Future[list[None]]":
         try:
             outcome = await future
         except KilledWorker:
-            outcome = Outcome(failure="Every worker that took this on has died. It may need more memory.")
+            outcome = Outcome(failure="Every worker that tried this task has stopped. The task may need more memory.")
         except Exception as error:
             if client.status != "running" or future.cancelled():
                 raise ConnectionError from None

@@ -162,12 +162,12 @@ class Experiment(Stored, tag="experiment"):
         if self.split:
             Protocol("split", self.split)
         if not 0 < self.level <= 0.5:
-            raise KauriError(f"The level of the test must be above 0 and at most 0.5, such as 0.05, not {self.level}.")
+            raise KauriError(f"The significance level must be above 0 and at most 0.5, such as 0.05, not {self.level}.")
         if not 1 <= self.repeats <= MOST_REPEATS:
-            raise KauriError(f"An experiment takes from 1 to {MOST_REPEATS:,} repeats, not {self.repeats}.")
+            raise KauriError(f"The number of repeats must be from 1 to {MOST_REPEATS:,}, not {self.repeats}.")
 
     def check(self) -> None:
-        require(0 <= self.baseline < max(len(self.learners), 1), "the baseline of the experiment")
+        require(0 <= self.baseline < max(len(self.learners), 1), "the reference of the experiment")
         require(max(abs(self.seed), self.folds) <= LARGEST_WHOLE, "the design of the experiment")
 
     @cached_property

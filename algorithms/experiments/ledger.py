@@ -86,7 +86,9 @@ class Ledger:
         few = len(experiment.subjects) * len(experiment.learners) * experiment.repeats < FEWEST_REPEATS_TO_SHARE
         span = 1 if few or len(data) * len(data.schema) > MOST_VALUES_FOR_A_REPEAT else folds
         if subject.filters and len(set(experiment.keys[row])) < len(set(map(str, experiment.learners))):
-            self._run.warn(f"{subject.name}: its steps go before every learner, which makes two of them the same.")
+            self._run.warn(
+                f"{subject.name}: its steps are added to every learner, and then two of the learners are the same."
+            )
         for column, learner in enumerate(map(subject.wrap, experiment.learners)):
             key, known = experiment.keys[row][column], experiment.cell(row, column)
             if key in self._keys or (known and known.is_final):

@@ -64,7 +64,7 @@ class _Crew:
                     return
         except (OSError, NotImplementedError, BrokenExecutor):  # a system without semaphores has no pools
             if not self._over.is_set():
-                self._run.warn("A helper process ended early or could not start. The others did its share.")
+                self._run.warn("A background process ended early or could not start. The other processes did its work.")
         except Exception as error:
             self._error = error
 

@@ -89,7 +89,7 @@ def _reason(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Use fewer rows or attributes."
     logging.getLogger("kauri").error("A fold of an experiment failed", exc_info=error)
-    return f"This failed through a fault in Kauri ({type(error).__name__}: {error})."
+    return f"This failed because of a fault in Kauri ({type(error).__name__}: {error})."
 
 
 @lru_cache(maxsize=1)

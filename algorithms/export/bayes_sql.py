@@ -25,7 +25,7 @@ def _naive_bayes_scores(model: NaiveBayesModel, writing: Writing) -> SqlScores:
     if any(isinstance(density, Occurrences) for density in model.densities):
         raise refusal(model, 'numeric="counts" is not supported there')
     if not all(isinstance(density, LabelCounts | Histogram | Gaussian) for density in model.densities):
-        raise refusal(model, 'numeric="kernel" puts a bell on every training value')
+        raise refusal(model, 'numeric="kernel" needs every training value')
     bells = [density for density in model.densities if isinstance(density, Gaussian)]
     tables = [density for density in model.densities if not isinstance(density, Gaussian)]
     by_density = [*_counted_logs(model, tables, writing), *_bell_logs(model, bells, writing)]
@@ -34,7 +34,7 @@ def _naive_bayes_scores(model: NaiveBayesModel, writing: Writing) -> SqlScores:
     sums = [sum_of(prior, [logs[code] for logs in by_density]) for code, prior in enumerate(priors)]
     if all(np.isfinite(_table_of(density)).all() for density in tables):
         return SqlScores(sums, are_logs=True)
-    writing.notes.append("If a row's values rule out every class, the prior decides.")
+    writing.notes.append("If every class has probability 0 for a row's values, the prior decides.")
     names = writing.query.named("evidence", sums)
     test = syntax.any_of(f"{name} > {syntax.real(RULED_OUT / 2)}" for name in names)
     (is_possible,) = writing.query.named("possible", [[syntax.either(test, "1")]])

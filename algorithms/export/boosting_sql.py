@@ -43,7 +43,7 @@ class _NamedBin(Source):
 @scores_sql.register
 def _sum_of_trees(model: BoostedTrees, writing: Writing) -> SqlScores:
     writing.budget.foresee(model.stack.leaves * model.loss.outputs * LEAST_CHARACTERS_OF_A_LEAF)
-    writing.notes.append(f"It adds up the answers of {wording.count(len(model.stack), 'tree')}.")
+    writing.notes.append(f"It adds up the outputs of {wording.count(len(model.stack), 'tree')}.")
     sources = {model.name_of(column): named for column, named in _named_bins(model, writing).items()}
     parts: list[list[Lines]] = [[] for _ in model.start]
     for number in range(len(model.stack)):

@@ -62,8 +62,8 @@ class Raw(Source):
     def value(self) -> str:
         if self.attribute.kind == "date":
             raise KauriError(
-                f"An equation uses the date {wording.quoted(self.attribute.name)}, and databases share no way to "
-                "calculate with dates. Put Discretize or Remove before the learner, or give the date as a number."
+                f"An equation uses the date {wording.quoted(self.attribute.name)}, and each database calculates with "
+                "dates differently. Put Discretize or Remove before the learner, or give the date as a number."
             )
         return self.column
 

@@ -46,7 +46,7 @@ def to_dot(model: Model, run: Run | None = None) -> str:
         title += [policy.text(model.schema.classes)]
     if (calibrated := calibrated_part(model)) and calibrated.balanced:
         title += [calibrated.caveat()]
-    title.append("Leaves: rows · share right" if classes else "Tests: rows · mean")
+    title.append("Each leaf shows its rows and its accuracy" if classes else "Each test shows its rows and their mean")
     lines = [
         "digraph tree {",
         f'  graph [label={_label(title, 100)}, labelloc=t, ordering=out, fontname="Helvetica"];',

@@ -24,7 +24,9 @@ from algorithms.learners.rules.tree_rules import PlainTreeRules
 from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import TOLERANCE, AnyTree, TreeModel
 
-FORKS = "A missing value spreads a row over all the branches of a test. The answers of its leaves are then averaged."
+FORKS = (
+    "A missing value spreads a row over all the branches of a test. The predictions of its leaves are then averaged."
+)
 
 
 def _answers(model: Model, writing: Writing, scores: Floats, decisions: Array | None = None) -> list[str]:
@@ -89,8 +91,8 @@ def _spread_answer(model: AnyTree, forks: ForkWriter, writing: Writing) -> Lines
     if not isinstance(model, TreeModel):
         if model.schema.target.kind == "date":
             raise KauriError(
-                "This tree averages dates where a value is missing, and databases share no way to calculate with "
-                "dates. Put Impute before the learner, or give the date as a number."
+                "This tree averages dates where a value is missing, and each database calculates with dates "
+                "differently. Put Impute before the learner, or give the date as a number."
             )
         return forks.mixture(model.answers[:, 0])
     merits = model.answers if writing.policy is not None else _own_merits(model)
@@ -154,7 +156,7 @@ def _rules_answer(model: RuleModel, writing: Writing) -> Lines:
     tests = _rule_tests(model, writing)
     (default,) = _answers(model, writing, model.default[None], np.array([-1]) if model.abstains else None)
     if default == "NULL":
-        writing.notes.append('A row that meets no rule gets NULL, for "don\'t know".')
+        writing.notes.append('A row that no rule covers gets NULL, for "don\'t know".')
     if model.strategy == "first":
         answers = _answers(model, writing, model.amounts, model.rules.classes if model.schema.classes else None)
         return syntax.case(zip(tests, answers, strict=True), default)

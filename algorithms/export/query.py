@@ -72,8 +72,8 @@ class Query:
             )
         if len(stages) > MOST_STAGES:
             raise KauriError(
-                f"The SQL for this model would pass the limit of {MOST_STAGES} steps. "
-                "Use fewer members, or score a file instead."
+                f"The SQL for this model would exceed the limit of {MOST_STAGES} steps. Use fewer members, or score a "
+                "file instead."
             )
         return self.dialect.with_values(stages, answer)
 

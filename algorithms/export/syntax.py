@@ -30,8 +30,8 @@ class SqlAllowance:
     def foresee(self, characters: int) -> None:
         if characters > self._left:
             raise KauriError(
-                f"The SQL for this model would pass the limit of {MOST_CHARACTERS:,} characters. "
-                "Score a file instead, or train a smaller model, such as Additive or GradientBoosting(bags=1)."
+                f"The SQL for this model would exceed the limit of {MOST_CHARACTERS:,} characters. Score a file "
+                "instead, or train a smaller model, such as Additive or GradientBoosting(bags=1)."
             )
 
 

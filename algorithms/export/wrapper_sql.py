@@ -51,9 +51,11 @@ def _answer_by_costs(model: CostSensitiveModel, writing: Writing) -> Lines:
 def _calibrated_answer(model: CalibratedModel, writing: Writing) -> Lines:
     if writing.policy is None and model.balanced:
         if model.by_costs:
-            writing.notes.append("Its answers avoid the costly errors, since it learnt from rows weighted by cost.")
+            writing.notes.append(
+                "Its predictions avoid the costly errors, because it learnt from rows weighted by cost."
+            )
         else:
-            writing.notes.append("Its answers favour the rare classes, since it learnt from balanced classes.")
+            writing.notes.append("Its predictions favour the rare classes, because it learnt from balanced classes.")
         return answer_sql(model.base, writing)
     writing.notes.append("It decides by calibrated probabilities.")
     policy = writing.policy or Policy(plain_costs(len(model.outputs)))

@@ -40,7 +40,7 @@ class Writing:
 
     def note_computed(self, model: Model) -> None:
         if model.schema.target.kind == "date":
-            self.notes.append("The answer is a date, in milliseconds from the start of 1970.")
+            self.notes.append("The prediction is a date, in milliseconds from the start of 1970.")
 
 
 class SqlScores(NamedTuple):
@@ -53,7 +53,9 @@ class SqlScores(NamedTuple):
 @singledispatch
 def scores_sql(model: Model, writing: Writing) -> SqlScores:
     """Register a model's type here. Filters, costs, calibration and votes then work with it."""
-    reason = "it consults its training rows" if model.keeps_rows else "SQL has no short form for this kind of model"
+    reason = (
+        "it needs its training rows to predict" if model.keeps_rows else "SQL has no short form for this kind of model"
+    )
     raise refusal(model, reason)
 
 

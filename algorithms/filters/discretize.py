@@ -96,6 +96,6 @@ class Discretize(Filter):
         if count > MOST_BINARY_ATTRIBUTES or count * len(data) > MOST_CELLS:
             raise KauriError(
                 f"Discretize would make {count:,} attributes. The limits are {MOST_BINARY_ATTRIBUTES:,} attributes "
-                f"and {MOST_CELLS:,} cells. Make fewer cuts."
+                f"and {MOST_CELLS:,} cells. Use fewer cuts."
             )
         return BinaryBinning(data.schema.for_model, indices, tuple(cuts))

@@ -54,7 +54,7 @@ class Impute(Filter):
     def _check_options(self) -> None:
         if self.method != "model" and (self.learner or self.donor):
             option = "learner" if self.learner else "donor"
-            raise OptionError(f'Impute: {option} goes with method="model".', option)
+            raise OptionError(f'Impute: {option} can only be used with method="model".', option)
 
     @property
     def supervised(self) -> bool:

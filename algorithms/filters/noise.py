@@ -26,7 +26,7 @@ class AddNoise(Filter):
 
     def _check_options(self) -> None:
         if self.on == "target" and self.attributes:
-            raise OptionError('AddNoise: attributes goes with on="inputs".', "attributes")
+            raise OptionError('AddNoise: attributes can only be used with on="inputs".', "attributes")
 
     @property
     def supervised(self) -> bool:

@@ -53,7 +53,11 @@ class Resample(_OnRows):
 
     @property
     def leak(self) -> str:
-        return "repeats rows, which a later test would find on both of its sides" if self.replacement else ""
+        return (
+            "repeats rows, so the same row could later be both a training row and a test row"
+            if self.replacement
+            else ""
+        )
 
     def _fit(self, data: Dataset, indices: tuple[int, ...], run: Run) -> "FittedResample":
         size = max(round(len(data) * self.percent / 100), 1) if len(data) else 0
@@ -159,7 +163,7 @@ class FittedResample(FittedFilter, tag="row-sampling"):
     @staticmethod
     def of(data: Dataset, method: Method, size: int, run: Run) -> "FittedResample":
         if size * len(data.schema) > MOST_CELLS:
-            raise KauriError(f"The sample would have {size:,} rows, which passes the limit of {MOST_CELLS:,} cells.")
+            raise KauriError(f"The sample would have {size:,} rows, which is above the limit of {MOST_CELLS:,} cells.")
         return FittedResample(data.schema.for_model, method, len(data), size, run.seed)
 
     def check(self) -> None:

@@ -74,6 +74,6 @@ class Rescaling(FittedFilter, tag="rescaling"):
 
     def describe(self) -> str:
         return "\n".join(
-            f"{self.schema[index].name}: minus {wording.number(zero, 6)}, over {wording.number(2 * half, 6)}"
+            f"{self.schema[index].name}: minus {wording.number(zero, 6)}, divided by {wording.number(2 * half, 6)}"
             for index, zero, half in zip(self.indices, self.zeros.tolist(), self.half_units.tolist(), strict=True)
         )

@@ -77,7 +77,7 @@ def what_if(
     case = with_typed(case, texts)
     untyped = [schema[index].name for index in sorted(model.uses()) if index not in texts]
     if rows is None and untyped:
-        run.warn(f"The case has typical values for {wording.listing(untyped)}, since none were given.")
+        run.warn(f"The new row has typical values for {wording.listing(untyped)}, because you gave none.")
     (decision,), found = model.predict(case, run.part(0)).decisions, reasoner.reasons(case, run, code)
     turn = smallest_turn(model, case, reasoner.background, found.largest_inputs(0), run, code)
     return WhatIf(schema.target.text(decision) if schema.classes else float(decision), found, turn)
@@ -92,7 +92,7 @@ def _held_out(model: Model, data: Data, run: Run, allow_absent: Collection[str])
         raise KauriError(f"This needs rows with a known value of the target {target}, but the data has none.")
     if (table.name, labelled) == (origin.data, origin.rows):
         run.warn(
-            "These seem to be the rows that the model learnt from. There it errs too little, and even a useless "
+            "These seem to be the model's training rows. Its errors on them are too small, and even a useless "
             "attribute can look important. Use rows that it has not seen."
         )
     return table

@@ -73,9 +73,9 @@ def scored_list(
     """
     run = resolve(run)
     if reasons < 0:
-        raise KauriError(f"The number of reasons is a whole number from 0, not {reasons}.")
+        raise KauriError(f"The number of reasons must be a whole number of at least 0, not {reasons}.")
     if positive is not None and top is None:
-        raise KauriError("A class is named to rank the rows by, so also say how many of the top rows you want.")
+        raise KauriError("The class is only used to rank the rows, so also give the number of top rows that you want.")
     budget = model.origin.budget if top is None else budget_for(model, top, positive)
     table = as_dataset(data, run)
     predictions = model.predict(table, run.part(0.2 if reasons else 1), allow_absent=allow_absent)

@@ -48,7 +48,7 @@ def parse_values(text: str) -> list[float]:
     parts = text.replace(",", " ").split()
     for part in parts:
         if not math.isfinite(parse_number(part)):
-            raise KauriError(f"The values are numbers, such as 1, 3, 5. {wording.quoted(part)} is none.")
+            raise KauriError(f"The values must be numbers, such as 1, 3, 5. {wording.quoted(part)} is not a number.")
     return [parse_number(part) for part in parts]
 
 

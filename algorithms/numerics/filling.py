@@ -101,7 +101,7 @@ class Filling(FittedFilter, tag="filling"):
         empty = np.isnan(self.values[:, 0])
         filled = f"{wording.count(int(self.gaps[~empty].sum()), 'value')} filled"
         names = [self.schema[index].name for index, is_empty in zip(self.indices, empty, strict=True) if is_empty]
-        return f"{filled}; {wording.listing(names, 3)} had no value to go by" if names else filled
+        return f"{filled}; {wording.listing(names, 3)} had no known value to fill with" if names else filled
 
     def describe(self) -> str:
         lines = []

@@ -10,11 +10,14 @@ from algorithms.core import Dataset, Model
 def flaw_of(data: Dataset) -> str:
     """Why these training rows give no honest out-of-bag error; empty if they do."""
     if data.blocks is not None and data.blocks.kind == "time":
-        return "the rows are tested by time, and a member has learnt from later rows than those that it left out"
+        return "the rows are tested by time, but a member has learnt from rows that are later than the rows it left out"
     if data.blocks is not None and data.blocks.count() < len(data):
-        return "rows belong together, as a group or as copies, and a member that left one out has learnt from others"
+        return (
+            "some rows belong to one group or are copies, and a member that left out one of them has learnt from the "
+            "others"
+        )
     if len(np.unique(data.row_numbers)) < len(data):
-        return "rows were repeated, and a member that left one out has learnt from its copies"
+        return "rows were repeated, and a member that left out a row has learnt from its copies"
     return ""
 
 

@@ -28,8 +28,8 @@ def without_own_labels(data: Dataset, run: Run) -> Dataset:
     if changes:
         names = wording.listing(data.schema[index].name for index in changes)
         run.warn(
-            f"Nearly every row has a label of its own in {names}, so labels with under {RARE_LABEL} rows "
-            "are not learnt from. If such a column names the rows, make it an identifier."
+            f"Nearly every row has a different label in {names}, so the model ignores labels with fewer than "
+            f"{RARE_LABEL} rows. If such an attribute only names the rows, make it an identifier."
         )
     return data.with_fields(changes)
 

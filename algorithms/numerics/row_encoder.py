@@ -170,8 +170,8 @@ def _indicated_labels(data: Dataset, run: Run) -> dict[int, Array]:
     pooled = [data.schema[index].name for index, labels in ranked.items() if len(labels) > most + 1]
     if pooled:
         run.warn(
-            f"Only the {wording.count(most, 'commonest label')} of {wording.listing(pooled)} have a coefficient of "
-            "their own; the others share one."
+            f"Only the {wording.count(most, 'most common label')} of {wording.listing(pooled)} have their own "
+            "coefficient. The others share one."
         )
     return {index: np.sort(labels[: 1 if len(labels) == 2 else most]) for index, labels in ranked.items()}
 

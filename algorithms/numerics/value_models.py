@@ -29,7 +29,10 @@ class ValueModel(Stored, tag="value-model"):
         try:
             model = learner.fit(table, run.part(quiet=True))
         except KauriError as error:
-            run.warn(f"Impute gives {wording.quoted(attribute.name)} its overall value, for lack of a model: {error}")
+            run.warn(
+                f"Impute fills {wording.quoted(attribute.name)} with its mode or mean, because no model could be "
+                f"trained: {error}"
+            )
             return None
         if not draws or attribute.is_nominal:
             return ValueModel(model, draws, np.empty(0), np.empty(0))

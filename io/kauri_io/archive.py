@@ -77,7 +77,7 @@ class Archive:
                     "Update Kauri to open it."
                 ) from None
             except DAMAGE as error:
-                cause = str(error) if isinstance(error, KauriError) else "it is cut off or altered"
+                cause = str(error) if isinstance(error, KauriError) else "it is incomplete or was changed"
                 raise FileError(f"this is not a {self.noun} that can be used: the file is damaged ({cause}).") from None
 
 

@@ -61,7 +61,11 @@ def read_header(text: bytes) -> ArffHeader:
                 require_cells(0, len(columns))
             elif keyword == "@data":
                 if not columns or len(tokens) > 1:
-                    raise KauriError("rows start below @data." if columns else "no @attribute precedes @data.")
+                    raise KauriError(
+                        "rows must come after the @data line."
+                        if columns
+                        else "there is no @attribute line before @data."
+                    )
                 return ArffHeader(list(columns.values()), found.end(), number + 1)
             elif keyword not in ("", "@relation"):
                 raise KauriError(f"expected @relation, @attribute or @data, not {wording.quoted(line.strip())}.")
@@ -77,7 +81,7 @@ def _declaration(tokens: list[str], line: str) -> Declared:
     shown = wording.quoted(name)
     if kind == "{":
         if "}" not in tokens:
-            raise KauriError(f"the labels of {shown} lack their closing }} on this line.")
+            raise KauriError(f"the labels of {shown} have no closing }} on this line.")
         labels = tuple(map(unquote, tokens[2 : tokens.index("}")]))
         require_few_labels(name, len(labels))
         if repeated := [label for label, times in Counter(labels).items() if times > 1]:
@@ -93,6 +97,6 @@ def _declaration(tokens: list[str], line: str) -> Declared:
     if kind == "relational":
         raise KauriError(f"{shown} is relational; Kauri reads flat tables only.")
     raise KauriError(
-        f"{shown} has the unknown type {wording.quoted(tokens[1])}. Use numeric, string, date or {{labels}}, "
-        "and put quotes around a name with blanks."
+        f"{shown} has the unknown type {wording.quoted(tokens[1])}. Use numeric, string, date or {{labels}}, and put "
+        "quotes around a name with spaces."
     )

@@ -87,8 +87,8 @@ def exact_rows(text: bytes, header: ArffHeader, run: Run) -> Dataset:
     if surplus:
         others = f" and {wording.count(len(surplus) - 1, 'later line')}" if len(surplus) > 1 else ""
         run.warn(
-            f"There are more values than the {len(readers)} attributes in line {surplus[0]}{others}; the surplus "
-            "was dropped. A decimal comma, or a blank in an unquoted value, does this."
+            f"There are more values than the {len(readers)} attributes in line {surplus[0]}{others}. The extra values "
+            "were dropped. The cause can be a decimal comma, or a space in a value without quotes."
         )
     return Dataset.of([reader.field(cells[:rows, i], run) for i, reader in enumerate(readers)], weights[:rows])
 
@@ -109,7 +109,10 @@ def _sparse_row(tokens: list[str], readers: list[ArffCells]) -> dict[int, float]
     for word, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
         index = int(word) if word.isdecimal() and len(word) < 10 else -1
         if not last < index < len(readers):
-            raise KauriError(f"sparse indices rise from 0 to {len(readers) - 1}; {wording.quoted(word)} does not fit.")
+            raise KauriError(
+                f"the indices of a sparse row must rise from 0 to {len(readers) - 1}, but {wording.quoted(word)} does "
+                "not."
+            )
         given[index], last = readers[index].read(token), index
     return given
 
@@ -117,4 +120,4 @@ def _sparse_row(tokens: list[str], readers: list[ArffCells]) -> dict[int, float]
 def _weight(token: str) -> float:
     if _NUMBER.fullmatch(token) and 0 <= float(token) <= 1e15:
         return float(token)
-    raise KauriError(f"a row's weight is a number from 0 to 1e15, not {wording.quoted(token)}.")
+    raise KauriError(f"a row's weight must be a number from 0 to 1e15, not {wording.quoted(token)}.")

@@ -196,7 +196,7 @@ class _Column:
         if numbers.unit == "%":
             typed.doubts += (Doubt(f"{name} holds percentages, read as fractions: 12% is 0.12."),)
         if numbers.flagged:
-            text = f"{name} has letters after some of its numbers. They were taken for footnotes, and left out."
+            text = f"{name} has letters after some of its numbers. They were treated as footnote marks and left out."
             typed.doubts += (Doubt(text, {"them as labels": "nominal"}),)
         return typed
 

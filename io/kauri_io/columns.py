@@ -178,8 +178,8 @@ def _with_its_style(column: Typed, table: TextTable, file_decimal: str, options:
         if decimal == "," or has_commas or table.separator == ";":
             mark = "comma" if decimal == "," else "point"
             run.warn(
-                f"In {wording.quoted(attribute.name)}, {column.example} fits two styles; "
-                f"it was read with a decimal {mark}.",
+                f"In {wording.quoted(attribute.name)}, {column.example} can be read in two ways. It was read with a "
+                f"decimal {mark}.",
                 *type_remedies(attribute.name, DECIMAL_MARKS, options),
             )
     elif column.if_comma is not None:

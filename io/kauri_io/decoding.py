@@ -76,7 +76,7 @@ def _recoded(raw: bytes, encoding: str) -> bytes:
         reader = io.TextIOWrapper(source, encoding)
         text.writelines(piece.encode() for piece in iter(lambda: reader.read(_CHUNK), ""))
     except LookupError:
-        raise FileError(f"{wording.quoted(encoding)} is no known encoding. Try utf-8 or cp1252.") from None
+        raise FileError(f"{wording.quoted(encoding)} is not a known encoding. Try utf-8 or cp1252.") from None
     except UnicodeError as error:
         unread = len(error.object) - error.start if isinstance(error, UnicodeDecodeError) else source.tell()
         line = raw.count(b"\n", 0, source.tell() - unread) + 1

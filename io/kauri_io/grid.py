@@ -173,5 +173,5 @@ def _warn_of_other_separator(cells: Row, sheet: Sheet, run: Run) -> None:
         if parts and len(parts[0]) > 1 and len(set(map(len, parts))) == 1 and any(map(is_number_like, parts[-1])):
             run.warn(
                 f"The file was read as one column, but every {sheet.line_word} seems to hold several values, "
-                f"parted by {name}."
+                f"separated by {name}."
             )

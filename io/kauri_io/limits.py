@@ -21,7 +21,7 @@ def require_cells(rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise FileError(f"it has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
     if rows * columns > MOST_CELLS:
-        raise FileError(f"{rows:,} rows of {columns:,} columns pass the limit of {MOST_CELLS:,} cells.")
+        raise FileError(f"{rows:,} rows of {columns:,} columns exceed the limit of {MOST_CELLS:,} cells.")
 
 
 class GrowingFile:

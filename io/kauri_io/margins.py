@@ -48,7 +48,7 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
     elif word := doubtful_total(body):
         drop = [] if options.like else [Remedy("drop that row", "edit", f'DropRows(rows="{len(body)}")')]
         run.warn(
-            f"The last row begins with {wording.quoted(word)}, but its figures are not the sums of the others.", *drop
+            f"The last row begins with {wording.quoted(word)}, but its numbers are not the sums of the others.", *drop
         )
     if notes:
         text = next(cell for cell in sheet.row(notes.start) if cell)
@@ -95,7 +95,8 @@ def _whole_header(titles: Row, sheet: Sheet, run: Run) -> tuple[Row, Sheet]:
     else:
         joined = next(name for name, title in zip(names, titles, strict=True) if name != title)
         run.warn(
-            f"The header goes on in {sheet.places(further)}, which gives names such as {wording.quoted(joined)}.", _KEEP
+            f"The header continues in {sheet.places(further)}, which gives names such as {wording.quoted(joined)}.",
+            _KEEP,
         )
     return names, sheet.without(further)
 

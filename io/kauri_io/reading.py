@@ -37,10 +37,10 @@ class ReadOptions(Stored, tag="read-options"):
             by_name = {name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t"}
             mark = by_name.get(self.separator.lower(), self.separator)
             if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
-                raise KauriError(f"A separator is one plain character or tab, not {wording.quoted(mark)}.")
+                raise KauriError(f"The separator must be one plain character or tab, not {wording.quoted(mark)}.")
             object.__setattr__(self, "separator", mark)
         if self.header_row is not None and self.header_row < 0:
-            raise KauriError("The header row is a line number from 1, or 0 for none.")
+            raise KauriError("The header row must be a line number of at least 1, or 0 for no header.")
         for text in self.types.values():
             parse_type(text)
 

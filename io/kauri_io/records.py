@@ -52,7 +52,9 @@ def records(text: bytes, start: int, dialect: Dialect, strict: bool = False) -> 
         except StopIteration:
             return
         except csv.Error:
-            cause = 'a quote (") opens here but is not closed at the end of its cell. Double a quote inside text.'
+            cause = (
+                'a quote (") opens here but is not closed at the end of its cell. Inside a text, write a quote twice.'
+            )
             raise FileError(cause, line=number) from None
         if any(cell.strip() for cell in cells):
             yield Record(number, start, end, cells)

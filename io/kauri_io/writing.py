@@ -29,7 +29,9 @@ def write(
     run = resolve(run)
     suffix, is_packed = _suffix(file), Path(file).name.lower().endswith(".gz")
     if suffix not in WRITE_SUFFIXES or (is_packed and suffix == ".xlsx"):
-        raise FileError("end the name in .arff, .csv, .tsv, .xlsx or .parquet, to say which format.", os.fspath(file))
+        raise FileError(
+            "the file name must end in .arff, .csv, .tsv, .xlsx or .parquet, which sets the format.", os.fspath(file)
+        )
     is_scored = isinstance(data, Predictions | ScoredList)
     table = Dataset.of(data.fields()) if isinstance(data, Predictions | ScoredList) else as_dataset(data, run)
     with replacing(file) as plain:

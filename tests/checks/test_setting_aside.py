@@ -138,5 +138,5 @@ def test_nothing_is_said_to_be_set_aside_where_an_edit_undoes_that(kauri, tmp_pa
     for command in (["describe"], ["evaluate", "--learner", "ZeroR"]):
         said.append("".join(kauri(*command, tmp_path / "shops.csv", "--edit", edit.notation())[1:]))
     for text in said:
-        assert '"order_id" is named as an identifier, so it was set aside' in text
-        assert '"shop_id" is named as an identifier, so it was set aside' not in text
+        assert '"order_id" has the name of an identifier, so it was set aside' in text
+        assert '"shop_id" has the name of an identifier, so it was set aside' not in text

@@ -139,7 +139,7 @@ def test_copies_stay_together_whatever_their_target():
         ({"time": "who"}, "needs dates or numbers"),
         ({"time": "day", "loo": True}, "must keep the rows in order"),
         ({"group": "y"}, "is the target"),
-        ({"group": "who", "time": "day"}, "only in one of these ways"),
+        ({"group": "who", "time": "day"}, "only one of these"),
     ],
 )
 def test_what_cannot_be_done_is_refused(options, message):

@@ -72,7 +72,7 @@ def test_a_cluster_from_start_to_end(tmp_path, monkeypatch, kauri):
 
         run = quiet()
         run.listen(lambda _: cluster.scheduler.kill())
-        with pytest.raises(KauriError, match="was lost midway"):
+        with pytest.raises(KauriError, match="was lost during the experiment"):
             run_experiment(plan(["soybean"], [OneR()], repeats=50), run, cluster.address)
 
 
@@ -82,10 +82,10 @@ def test_an_unreachable_scheduler_gets_a_clear_message(kauri):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         status, output, errors = kauri("compare", "sample:iris", "--learner", "ZeroR", "--scheduler", address)
     assert (status, output) == (2, "")
-    assert errors.startswith(f'kauri: Cannot reach a Dask scheduler at "{address}": nothing listens there.')
+    assert errors.startswith(f'kauri: Cannot reach a Dask scheduler at "{address}": no program is listening')
 
 
 def test_a_port_that_never_answers_is_given_up(monkeypatch):
     monkeypatch.setattr(experiment_dask, "CONNECT_SECONDS", 0.5)
-    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(KauriError, match="does not answer as one"):
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(KauriError, match="is not a scheduler"):
         run_experiment(plan(["iris"], [ZeroR()]), quiet(), f"127.0.0.1:{silent.getsockname()[1]}")

@@ -62,7 +62,7 @@ def test_processes_give_the_same_cells_even_if_one_dies(monkeypatch, started, tm
     hold_this_thread(monkeypatch, lambda: run.warnings)
     assert findings(run_experiment(experiment, run)) == findings(alone)
     assert started[0].exitcode != 1  # it was killed, and did not fail
-    assert run.warnings == ("A helper process ended early or could not start. The others did its share.",)
+    assert run.warnings == ("A background process ended early or could not start. The other processes did its work.",)
 
 
 def test_a_small_experiment_starts_no_process(monkeypatch, started):

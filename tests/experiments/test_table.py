@@ -85,7 +85,7 @@ def test_a_failed_cell_gives_its_reason_and_the_rest_go_on(monkeypatch):
     monkeypatch.setattr(OneR, "_fit", lambda self, data, run: 1 / 0 if len(data) == 100 else plain(self, data, run))
     standings = Standings(finished(plan(["iris", "cpu"], [OneR(), ZeroR()], folds=3, repeats=1)))
     faulty, unsuited = standings.failures()
-    assert "In fold 1 of repeat 1: This failed through a fault in Kauri (ZeroDivisionError" in faulty
+    assert "In fold 1 of repeat 1: This failed because of a fault in Kauri (ZeroDivisionError" in faulty
     assert "OneR failed on cpu. OneR needs a class" in unsuited
     assert standings.entries[0][1].mean == pytest.approx(1 / 3, abs=0.02)
     assert standings.entries[1][1].mean > 100
@@ -135,7 +135,7 @@ def test_an_interrupted_command_resumes_from_its_file(kauri, tmp_path, monkeypat
     [
         (["--repeats", 0], "from 1 to 1,000 repeats"),
         (["--cv", 1], "at least 2"),
-        (["--cv", 200], "150 rows with a target cannot fill 200 folds"),
+        (["--cv", 200], "150 rows with a target, which is too few for 200 folds"),
         (["--measure", "luck"], "accuracy"),
         (["--export", "table.docx"], ".md (Markdown) or .tex"),
         (["--resume", "notes.txt"], "notes.txt: this is not a checkpoint saved by Kauri"),

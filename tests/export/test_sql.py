@@ -201,7 +201,7 @@ def test_a_forked_null_is_answered_by_all_the_leaves(database):
 @pytest.mark.parametrize(
     ("notation", "message"),
     [
-        ("KNN()", "KNN cannot be written as SQL, since it consults its training rows"),
+        ("KNN()", "KNN cannot be written as SQL, since it needs its training rows to predict"),
         ('NaiveBayes(numeric="kernel")', "NaiveBayes cannot be written as SQL"),
         ("Vote(members=[C45(), KNN()])", "KNN cannot be written as SQL"),
         ('Vote(members=[C45()], combine="uniform")', "Vote cannot be written as SQL, since it counts"),

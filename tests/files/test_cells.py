@@ -199,7 +199,7 @@ def test_further_marks_come_before_the_type(saved):
 
 
 def test_a_decimal_mark_can_be_chosen(saved):
-    assert cells(mended(saved(["1,234", "5,678"]), "two styles", "a decimal comma"), "x") == [1.234, 5.678]
+    assert cells(mended(saved(["1,234", "5,678"]), "in two ways", "a decimal comma"), "x") == [1.234, 5.678]
 
 
 def test_a_tree_prints_times_as_times(tmp_path):

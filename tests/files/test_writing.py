@@ -65,7 +65,7 @@ def test_a_full_disk_keeps_the_old_file(tmp_path, monkeypatch):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("data.arff", "precious")]
 
 
-@pytest.mark.parametrize(("name", "says"), [("data.doc", "end the name"), ("nowhere/data.csv", "folder")])
+@pytest.mark.parametrize(("name", "says"), [("data.doc", "name must end in"), ("nowhere/data.csv", "folder")])
 def test_a_bad_name_is_refused(tmp_path, name, says):
     with pytest.raises(KauriError, match=says):
         write(sample("iris"), tmp_path / name)

@@ -51,7 +51,7 @@ def test_churn(user, monkeypatch):
     customers(400, 0).to_excel(user.folder / "churn.xlsx", index=False)
     customers(300, 1).drop(columns="churn").to_excel(user.folder / "next.xlsx", index=False)
     begin(user, monkeypatch, "churn.xlsx", Logistic(), MLP(epochs=3))
-    assert user.sees('"customerID" is named as an identifier')
+    assert user.sees('"customerID" has the name of an identifier')
     choose_target(user, "churn")
     user.go("Classify/Regress")
     user.click("Find the best")
@@ -60,7 +60,7 @@ def test_churn(user, monkeypatch):
     assert user.column("Drivers", "Attribute") == ["contract", "tenure", "charges"]
     assert user.column("Drivers", "Verdict")[:2] == ["matters", "matters"]
     user.click("Dependence")
-    curve = user.exhibit("How the answer moves with contract").exhibit.table()
+    curve = user.exhibit("How the prediction changes with contract").exhibit.table()
     assert np.ptp(curve.columns[1].values) > 0.3
 
     user.click("Decide")

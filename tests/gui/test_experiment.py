@@ -48,13 +48,13 @@ def test_an_experiment_by_clicks_has_the_figures_of_the_command(user, kauri, mon
     user.click_item(grid, 1, 1)
     assert user.sees("NaiveBayes needs a class as its target")
     user.click_item(grid, 0, 1)
-    assert user.sees("Better than the baseline") and len(user.exhibit("Fold by fold").exhibit.series) == 2
+    assert user.sees("Better than the reference") and len(user.exhibit("Fold by fold").exhibit.series) == 2
     assert user.column("Folds", "Repeat") == ["1", "1", "1", "2", "2", "2"]
 
     monkeypatch.setattr(ZeroR, "_fit", None)  # nothing below may train again
     header = grid.horizontalHeader()
     user.click(header.viewport(), at=QPoint(header.sectionViewportPosition(1) + 20, 8))
-    assert grid.horizontalHeaderItem(1).text() == "NaiveBayes (baseline)" and texts(grid)[0][0].endswith("▼")
+    assert grid.horizontalHeaderItem(1).text() == "NaiveBayes (reference)" and texts(grid)[0][0].endswith("▼")
     user.tab.measure.setFocus()
     for _ in range(4):
         user.press("Down")

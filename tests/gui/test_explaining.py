@@ -29,11 +29,11 @@ def test_drivers_come_first_and_a_dependence_curve_is_one_click_further(user):
     user.click("Model")
     assert user.column("Drivers", "Attribute")[0] == "plas"
     user.click("Dependence")
-    means = user.exhibit("How the answer moves with plas").exhibit.table().columns[1].values
+    means = user.exhibit("How the prediction changes with plas").exhibit.table().columns[1].values
     assert means[0] < 0.15 and means[-1] > 0.7 and user.clicks <= 3
     user.tab.pane.pages.page.views.set("Second input", 1)
     user.wait()
-    assert len(user.exhibit("How the answer moves with plas").exhibit.table().columns) == 6
+    assert len(user.exhibit("How the prediction changes with plas").exhibit.table().columns) == 6
     user.click("Where it fails")
     user.click_item(user.exhibit("Where it fails").view, 0)
     assert user.sees("rows selected")
@@ -55,7 +55,7 @@ def test_a_row_shows_its_values_and_reasons_and_follows_a_change(user):
     assert not any(line.isVisible() for line in form.findChildren(QLineEdit))
     assert user.exhibit("Reasons").exhibit.prediction == pytest.approx(scores.max())
     user.click("Working")
-    assert user.sees("Each value moves the classes' scores")
+    assert user.sees("Each value moves the scores of the classes")
 
 
 def test_a_typed_case_needs_no_file_and_the_offered_change_turns_it(user):

@@ -9,7 +9,7 @@ from tests.gui.test_rules import train
     [
         ("iris", "FisherDiscriminant", {"Boundary": "The new row", "Equations": "Scores by class"}),
         ("auto", "M5", {"Equations": "The leaves' equations"}),
-        ("auto", "Cubist", {"Rules": "Rules, by rising mean", "Equations": "Rule 1", "Fit": "Residuals"}),
+        ("auto", "Cubist", {"Rules": "Rules, sorted by their mean", "Equations": "Rule 1", "Fit": "Residuals"}),
     ],
 )
 def test_the_views_of_equations_open(user, data, learner, views):

@@ -127,7 +127,7 @@ def test_a_new_case_is_placed_dragged_or_typed(user):
     for field, text in zip(user.tab.page.pane.fields, ("5.1", "7"), strict=True):
         user.type(field, text)
     user.press("Return")
-    assert user.column("The new case", "Probability") == ["0.6%", "99.4%"]
+    assert user.column("The new row", "Probability") == ["0.6%", "99.4%"]
     user.type(field, "long")
     user.press("Return")
     assert user.sees("takes a number")
@@ -251,7 +251,7 @@ def test_every_page_opens_without_data_and_names_its_controls_with_it(user):
 def test_ctrl_e_exports_the_picture_on_show(iris):
     iris.click("Boundary")
     pointer.click(iris, chart(iris), 5, 1)
-    iris.exhibit("The new case").setFocus()
+    iris.exhibit("The new row").setFocus()
     with iris.naming("boundary.svg"):
         iris.press("Ctrl+E")
     assert ">Iris-versicolor<" in (iris.folder / "boundary.svg").read_text()

@@ -66,7 +66,7 @@ def test_the_finding_for_a_number():
 def test_costs_add_up_and_are_set_against_the_best_constant():
     result = result_of(CostSensitive(base=NaiveBayes(), costs=COSTS), sample("credit-g"))
     (_, alarms), (misses, _) = result.evaluation.measures.confusion
-    assert sum(int(row[-1]) for row in grid(result, "Really")) == alarms + 5 * misses
+    assert sum(int(row[-1]) for row in grid(result, "Actual")) == alarms + 5 * misses
     assert f'call everyone "bad", which costs 700. So the model saves {700 - alarms - 5 * misses:.0f} ' in said(result)
 
 
@@ -83,14 +83,14 @@ def test_several_results_are_ranked_and_others_kept_apart():
     results = [result_of(each, sample("iris"), number) for number, each in enumerate([ZeroR(), OneR(), C45()], 1)]
     text = said(*results, result_of(ZeroR(), sample("cpu"), 4))
     assert 'Of 3 models for "class", C45 does best' in text
-    assert 'Its lead over "OneR" is small enough to be chance' in text
+    assert 'Its lead over "OneR" is so small that it could be due to chance' in text
     assert "Not all of these were tested on the same rows" in text
     assert text.count("How to repeat it") == 4
 
 
 def test_a_values_effect_in_a_linear_model_is_its_distance_from_the_mean():
     x, z = np.arange(21), np.arange(21) % 2
-    rows = grid(result_of(LinearRegression(), table(x=x, z=z, y=3 * x + 0.5), training=True), "What counts most")
+    rows = grid(result_of(LinearRegression(), table(x=x, z=z, y=3 * x + 0.5), training=True), "What matters most")
     assert rows == [["x is 5", "lowers it by 15"]]
 
 
@@ -127,7 +127,7 @@ def test_findings_stand_beside_the_score_with_the_worst_first():
         ({"group": "who", "loo": True}, "each group of rows was predicted"),
         ({"time": "day", "cv": 3}, "had learnt only from earlier rows"),
         ({"time": "day", "split": 50}, "tested on the 6 rows after them"),
-        ({"duplicates": True, "cv": 3}, "A row and its copies were never both"),
+        ({"duplicates": True, "cv": 3}, "A row and its copies were never used for both"),
     ],
 )
 def test_the_way_of_testing_is_told_truly(how, words):
@@ -139,6 +139,6 @@ def test_a_report_draws_how_the_answer_moves_with_its_drivers():
     x = np.arange(120) % 20
     result = result_of(LinearRegression(), table(x=x, z=np.arange(120) % 7, y=3 * x + 0.5))
     charts = [block.exhibit for block in report_on([result], quiet()).blocks if hasattr(block, "exhibit")]
-    (moves,) = [chart for chart in charts if chart.title.startswith("How the answer moves")]
+    (moves,) = [chart for chart in charts if chart.title.startswith("How the prediction changes")]
     values, means = moves.table().columns
     assert moves.x.title == "x" and np.allclose(means.values, 3 * values.values + 0.5, atol=1e-4)

@@ -22,7 +22,7 @@ def test_a_bin_brings_its_own_sign(base):
 
 @pytest.mark.parametrize("learner", [C45(), CN2(significance=None, min_cover=0)], ids=str)
 def test_a_leaf_or_rule_gives_its_record_in_words(learner):
-    assert explained(learner, sample("tennis"), 2).columns[1].values[0] == "yes, right on 4 of 4 rows"
+    assert explained(learner, sample("tennis"), 2).columns[1].values[0] == "yes, correct for 4 of 4 rows"
 
 
 def test_of_many_classes_the_likeliest_comes_first():

@@ -34,10 +34,14 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading data")
     group.add_argument("--target", metavar="NAME", help="the attribute to predict (default: the last)")
     group.add_argument("--no-target", action="store_true", help="there is no target; the last attribute is an input")
-    group.add_argument("--encoding", metavar="NAME", help="such as cp1250 (default: found from the text)")
-    group.add_argument("--separator", metavar="MARK", help="a character, or tab (default: found from the rows)")
+    group.add_argument(
+        "--encoding", metavar="NAME", help="the file's encoding, such as cp1250 (default: found from the text)"
+    )
+    group.add_argument(
+        "--separator", metavar="MARK", help="the character between values, or tab (default: found from the rows)"
+    )
     group.add_argument("--header-row", type=int, metavar="N", help="the line of the column names; 0 for none")
-    group.add_argument("--sheet", metavar="NAME", help="of a workbook (default: the first with a table)")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first with a table)")
     types = ", ".join(TYPES)
     group.add_argument("--type", action="append", default=[], metavar="NAME=TYPE", help=types)
     meaning = "read this value of this column as missing, as in depth=-999"
@@ -45,47 +49,68 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--keep-rows", action="store_true", help="read totals, notes and rows of units as data too")
     meaning = "swap day and month in the date cells of this column of a workbook"
     group.add_argument("--swap-dates", action="append", default=[], metavar="NAME", help=meaning)
-    group.add_argument("--id", action="append", default=[], metavar="NAME", help="export it, but never learn from it")
     group.add_argument(
-        "--edit", action="append", default=[], metavar="EXPR", help='change it once, as "DropRows(rows=7)"'
+        "--id",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="make this column an identifier: shown with predictions, never learnt from",
+    )
+    group.add_argument(
+        "--edit",
+        action="append",
+        default=[],
+        metavar="EXPR",
+        help='change the data once with an edit, such as "DropRows(rows=7)"',
     )
 
 
 def add_training(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="for all random draws (default: 1)")
-    parser.add_argument("--jobs", type=int, metavar="N", help="cores; results do not depend on it (default: all)")
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="the seed for everything that is random (default: 1)"
+    )
+    parser.add_argument(
+        "--jobs", type=int, metavar="N", help="how many cores to use; results do not depend on it (default: all)"
+    )
 
 
 def add_learner(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--learner", required=True, metavar="EXPR", help='such as "C45(confidence=0.1)"')
+    parser.add_argument("--learner", required=True, metavar="EXPR", help='the learner, such as "C45(confidence=0.1)"')
     add_training(parser)
 
 
 def add_testing(parser: argparse.ArgumentParser) -> None:
     modes = parser.add_argument_group("testing").add_mutually_exclusive_group()
     modes.add_argument("--cv", type=int, metavar="FOLDS", help="cross-validation, stratified for a class")
-    modes.add_argument("--split", type=float, metavar="PERCENT", help="train on this share, test on the rest")
+    modes.add_argument(
+        "--split", type=float, metavar="PERCENT", help="train on this percentage of the rows, and test on the rest"
+    )
     modes.add_argument("--test", metavar="FILE", help="test on another file")
     modes.add_argument("--training", action="store_true", help="test on the training rows (optimistic)")
     modes.add_argument("--loo", action="store_true", help="leave-one-out")
-    modes.add_argument("--bootstrap", type=int, metavar="ROUNDS", help="test on the rows that a draw leaves out")
+    modes.add_argument(
+        "--bootstrap",
+        type=int,
+        metavar="ROUNDS",
+        help="train on random samples, and test on the rows that each leaves out",
+    )
     add_blocks(parser)
 
 
 def add_blocks(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     ways = parser.add_argument_group("rows that belong together").add_mutually_exclusive_group()
-    ways.add_argument("--group", metavar="NAME", help="keep the rows with one value of this column in one fold")
+    ways.add_argument("--group", metavar="NAME", help="keep rows with the same value in this column in the same fold")
     ways.add_argument("--time", metavar="NAME", help="train on earlier rows and test on later ones, by this column")
     ways.add_argument("--duplicates", action="store_true", help="keep the copies of a row in one fold")
     return ways
 
 
 def add_export(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--export", metavar="FILE.csv", help="also write the numbers")
+    parser.add_argument("--export", metavar="FILE.csv", help="also write the numbers to this file")
 
 
 def add_measure(parser: argparse.ArgumentParser) -> None:
-    measures = f"judge by {', '.join(CRITERIA)} (default: {USUAL_MEASURE})"
+    measures = f"the measure: {', '.join(CRITERIA)} (default: {USUAL_MEASURE})"
     parser.add_argument("--measure", type=str.lower, choices=CRITERIA, metavar="NAME", help=measures)
 
 

@@ -7,7 +7,7 @@ from algorithms.core.budget import Budget
 
 
 def add_budget(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("a budget: act on only the best rows")
+    group = parser.add_argument_group("a budget: choose only the best rows")
     group.add_argument("--top", type=int, metavar="N", help="how many rows can be chosen")
     add_class(group)
     group.add_argument("--gain", type=float, metavar="X", help="what a chosen row of that class gains (default: 1)")
@@ -26,5 +26,5 @@ def budget_of(options: argparse.Namespace) -> Budget | None:
     if options.top is not None:
         return Budget(options.top, **given)
     if given:
-        raise KauriError("--class, --gain, --cost and --value go with --top N, the number of rows to choose.")
+        raise KauriError("--class, --gain, --cost and --value need --top N, the number of rows to choose.")
     return None

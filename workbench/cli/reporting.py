@@ -26,7 +26,7 @@ def reporter(options: argparse.Namespace, *inputs: str | None) -> Callable[[Sequ
     wished = ReportOptions(options.title, options.notes, with_code=not options.no_code)
     if options.report is None:
         if wished != ReportOptions():
-            raise KauriError("--title, --notes and --no-code go with --report FILE.")
+            raise KauriError("--title, --notes and --no-code need --report FILE.")
         return None
     arguments.check_output(options.report, *inputs)
     is_pdf(options.report)

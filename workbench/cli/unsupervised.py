@@ -19,7 +19,7 @@ from workbench.views.catalog import views_of
 
 def add_method(parser: argparse.ArgumentParser, example: str) -> None:
     parser.add_argument("data", metavar="DATA")
-    parser.add_argument("--method", required=True, metavar="EXPR", help=f'such as "{example}"')
+    parser.add_argument("--method", required=True, metavar="EXPR", help=f'the method, such as "{example}"')
     parser.add_argument("--filter", action="append", default=[], metavar="EXPR", help="a step before the method")
     arguments.add_training(parser)
     arguments.add_json(parser)

@@ -18,12 +18,12 @@ def add_viewing(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("views")
     group.add_argument("--view", metavar="NAME", help='print this view instead; "list" names them')
     group.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting of the view")
-    group.add_argument("--export", metavar="FILE.csv", help="also write the view's numbers")
+    group.add_argument("--export", metavar="FILE.csv", help="also write the view's numbers to this file")
 
 
 def is_wanted(options: argparse.Namespace) -> bool:
     if (options.set or options.export) and not options.view:
-        raise KauriError("--set and --export go with --view.")
+        raise KauriError("--set and --export need --view.")
     return bool(options.view)
 
 

@@ -40,7 +40,7 @@ def evaluation_buffer(evaluation: Evaluation) -> str:
     if spread := spread_of(evaluation.scores_by_fold()):
         show = evaluation.criterion.text
         folds = replace(tables.fold_table(evaluation), title="").grid(MOST_FOLDS_LISTED)
-        sections["Folds"] = f"{folds}\n\nMean {show(spread[0])}, deviation {show(spread[1])}"
+        sections["Folds"] = f"{folds}\n\nMean {show(spread[0])}, standard deviation {show(spread[1])}"
     return _joined(sections)
 
 

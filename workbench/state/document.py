@@ -81,7 +81,9 @@ class Document:
                 raise KauriError("the rows have other numbers now.")
             fresh = fresh.with_edits(self.recipe.edits, run.part(0, quiet=True))
         except KauriError as error:
-            run.warn(f"Your edits were not made again, because {error.message} Undo brings back the earlier data.")
+            run.warn(
+                f"Your edits could not be applied again, because {error.message} Undo brings back the earlier data."
+            )
         if target != self.reading.data.schema.target_name and target in fresh.edited.schema.names:
             fresh = fresh.with_target(target, run.part(0), self.recipe.task)
         return replace(fresh, warnings=run.warnings).refitted(self.filters, run.part(0.2))

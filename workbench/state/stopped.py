@@ -17,8 +17,8 @@ from workbench.state.document import Document
 from workbench.state.results import Result, Testing
 
 CHOSEN_BY_THEM = (
-    "Its score comes from the same rows that were used to choose it, so it is a little optimistic. "
-    "For an honest score, let the search run to its end."
+    "Its score comes from the same rows that were used to choose it, so it is a little optimistic. For a fair score, "
+    "let the search run to its end."
 )
 STEPS_SAW_THEM = "The steps were fitted on these rows too, which can make the score much too good."
 NOT_SCORED = (

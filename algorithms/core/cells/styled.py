@@ -129,7 +129,7 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
     is_guess = not style.decimal and (two_ways & matches(texts, ",")).any()
     if two_ways.any() and (has_other_style or is_guess):
         mark = "comma" if style.decimal == "," else "point"
-        text = f"In {name}, {_first(texts, two_ways)} fits two styles; it was read with a decimal {mark}."
+        text = f"In {name}, {_first(texts, two_ways)} can be read in two ways. It was read with a decimal {mark}."
         cells.doubts.append(Doubt(text, DECIMAL_MARKS))
 
     is_percentage, has_unit = amounts.units == "%", amounts.units != ""
@@ -145,7 +145,11 @@ def _numbers(texts: Any, attribute: Attribute, run: Run, from_workbook: bool) ->
     unit_text = f"is not in {style.unit}." if style.unit else "is a percentage, and the model learnt plain numbers."
     refusals = [
         (other_unit, unit_text, {} if style.unit else _PERCENTAGES),
-        (amounts.limits & (not style.limits), "is only a limit.", {"the limit as the value": "numeric:limit"}),
+        (
+            amounts.limits & (not style.limits),
+            "is a limit, not an exact number.",
+            {"the limit as the value": "numeric:limit"},
+        ),
         (amounts.flags & (not style.flags), "has letters after it.", {"the number alone": "numeric:flags"}),
     ]
     for applies, reason, types in refusals:

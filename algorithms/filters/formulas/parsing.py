@@ -191,9 +191,9 @@ class _Parser:
     def _unexpected(self) -> FormulaError:
         token = self._next
         if (token.kind, token.text) == ("sign", ")"):
-            return FormulaError("This ) closes nothing.", token.span)
+            return FormulaError("This ) has no matching (.", token.span)
         if (token.kind, token.text) == ("sign", ","):
-            return FormulaError("A comma cannot stand here. Write decimals with a point, as in 0.25.", token.span)
+            return FormulaError("A comma is not allowed here. Write decimals with a point, as in 0.25.", token.span)
         hint = "A name with spaces goes in square brackets, as in [Year Built]."
         return FormulaError(f"An operator such as + is missing before {wording.quoted(token.text)}. {hint}", token.span)
 
@@ -220,4 +220,6 @@ def _call(word: str, span: Span, operands: list[Phrase]) -> Phrase:
 
 
 def _too_deep(span: Span) -> FormulaError:
-    return FormulaError(f"More than {MOST_NESTING} operations lie inside each other. Make two formulas of it.", span)
+    return FormulaError(
+        f"More than {MOST_NESTING} operations are nested inside each other. Split this into two formulas.", span
+    )

@@ -58,7 +58,7 @@ def _unseen_codes(data: Dataset, index: int, run: Run) -> tuple[int, ...]:
     rows = np.bincount(data.columns[index] + 1, minlength=len(data.schema[index].values) + 1)[1:]
     if np.count_nonzero(rows == 1) > max(MANY_RARE_LABELS, RARE_SHARE * len(data)):
         run.warn(
-            f"{wording.quoted(data.schema[index].name)} has many rare labels, and a formula takes a new label for "
+            f"{wording.quoted(data.schema[index].name)} has many rare labels, and a formula treats a new label as "
             "missing. To read any text, change the type of this attribute to string."
         )
     return tuple(np.flatnonzero(rows == 0).tolist())

@@ -108,7 +108,7 @@ def background_for(model: Model, rows: Dataset | None) -> Dataset:
     if model.origin.background is not None:
         return model.origin.background
     if rows is None or not len(rows):
-        raise KauriError("This model does not know what its training data looked like. Score a file with it first.")
+        raise KauriError("This model has no summary of its training data. Score a file with it first.")
     return background_of(rows, Run())
 
 

@@ -53,5 +53,5 @@ def refuse_large_table(names: Sequence[str], sizes: Sequence[int]) -> None:
         amount = f"{cells:,}" if cells < 10**15 else f"about 1e{round(math.log10(cells))}"
         raise KauriError(
             f"The table of {wording.quoted(names[0])} given {wording.listing(names[1:])} would have {amount} cells, "
-            f"and {MOST_CELLS:,} is the most. Use fewer parents, or attributes with fewer values."
+            f"but the limit is {MOST_CELLS:,}. Use fewer parents, or attributes with fewer values."
         )

@@ -74,7 +74,8 @@ class Inference:
             if cells > MOST_WORKING_CELLS:
                 lacking = wording.listing(self._names[node] for node in sorted(nulls))
                 raise KauriError(
-                    f"A row lacks {lacking}, and summing them out needs too large a table. Use fewer arcs."
+                    f"A row has no value for {lacking}. Summing over these attributes needs a table that is too "
+                    "large. Use fewer arcs."
                 )
 
         def made() -> Iterator[Factor]:

@@ -128,7 +128,7 @@ class NaiveBayesModel(Model, tag="naive-bayes"):
                 terms.append(Term(label, density.logs(column)[:, 0]))
         headline = "Each known value adds its log likelihood to each class."
         if np.isneginf(np.sum([term.amounts for term in terms], axis=0)).all():
-            headline, terms = "The values rule out every class, so the prior decides.", terms[:1]
+            headline, terms = "Every class has probability 0 for these values, so the prior decides.", terms[:1]
         return Explanation(headline, self.outputs, terms, "logs")
 
     def _log_priors(self) -> Floats:

@@ -47,7 +47,7 @@ class BayesNet(Learner):
 
     def _check_options(self) -> None:
         if self.arcs and self.structure != "manual":
-            raise OptionError('BayesNet: arcs go with structure="manual".', "arcs")
+            raise OptionError('BayesNet: arcs can only be used with structure="manual".', "arcs")
         try:
             refuse_cycles(self.arcs)
         except KauriError as error:

@@ -135,7 +135,10 @@ def _spanning_tree(
         if np.isfinite(best[joined]):
             parents[joined] = (int(links[joined]),)
         elif not fits[joined]:
-            run.warn(f"{wording.quoted(counter.names[joined])} has no parent but the class: the table is too large.")
+            run.warn(
+                f"{wording.quoted(counter.names[joined])} has only the class as its parent, because its table would "
+                "be too large with more parents."
+            )
         waiting = waiting[waiting != joined]
     return parents
 

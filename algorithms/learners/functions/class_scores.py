@@ -56,5 +56,8 @@ class ClassScoreModel(Model):
         terms = [Term("The average row", self._by_class(self.form.average, -np.inf))]
         terms += [Term(term.label, self._by_class(term.amounts, 0), term.detail) for term in self.form.terms(case)]
         return Explanation(
-            "Each value moves the classes' scores from those of the average row.", self.outputs, terms, "logs"
+            "Each value moves the scores of the classes away from those of the average row.",
+            self.outputs,
+            terms,
+            "logs",
         )

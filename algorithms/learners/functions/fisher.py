@@ -36,7 +36,9 @@ class FisherDiscriminant(Learner):
         varies = squares > _CONSTANT * total
         if not varies.all():
             names = dict.fromkeys(data.schema[index].name for index in design.encoder.attributes[~varies].tolist())
-            run.warn(f"FisherDiscriminant cannot use what never varies within a class: see {wording.listing(names)}.")
+            run.warn(
+                f"FisherDiscriminant cannot use attributes that never vary within a class: {wording.listing(names)}."
+            )
         scale = varies / np.sqrt(np.where(varies, squares, 1))
         axes = principal_axes((block * scale for block in within(0.6)), design.shape, CUTOFF, run)
         # The inverse of the pooled covariance is sphering · spheringᵀ.

@@ -148,5 +148,5 @@ class Likelihood:
             options={"maxiter": MOST_GRADIENT_STEPS, "ftol": 1e-10, "gtol": 1e-7},
         )
         if found.nit >= MOST_GRADIENT_STEPS:
-            run.warn(f"Logistic stopped after {MOST_GRADIENT_STEPS} steps, before its coefficients had settled.")
+            run.warn(f"Logistic stopped after {MOST_GRADIENT_STEPS} steps, before its coefficients had converged.")
         return self._at(found.x.reshape(self._start.shape))

@@ -98,6 +98,6 @@ class LogisticModel(ClassScoreModel, tag="logistic"):
         if self.chosen_ridge is None:
             return ""
         return (
-            f"A plain fit could be overconfident on this data, so a ridge of {wording.number(self.chosen_ridge, 2)} "
-            "shrinks the coefficients. They have no standard errors."
+            "Without a penalty, the model could be overconfident on this data. So a ridge of "
+            f"{wording.number(self.chosen_ridge, 2)} makes the coefficients smaller, and they have no standard errors."
         )

@@ -62,7 +62,10 @@ class LinearRegression(Learner):
         freedom = round(max(float(total - kept.sum() - 1), 0.0), 4)
         error = deviation * np.sqrt(squared_error / freedom) if freedom else np.nan
         if kept.sum() + 1e-3 >= len(data) - 1 > 0:
-            run.warn("There are as many terms as rows, so the equation fits the training rows exactly, noise and all.")
+            run.warn(
+                "There are as many terms as rows, so the equation fits the training rows exactly, including their "
+                "noise."
+            )
         form = design.form(coefficients * deviation, np.array([mean]))
         # The error of the mean is independent of the coefficients' errors, so it has a column of its own.
         spread, mean_spread = (
@@ -121,4 +124,4 @@ class RegressionModel(Model, tag="linear-regression"):
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         terms = [Term("The average row", self.form.average), *self.form.terms(case)]
-        return Explanation("Each value moves the prediction from that of the average row.", self.outputs, terms)
+        return Explanation("Each value moves the prediction away from that of the average row.", self.outputs, terms)

@@ -34,8 +34,8 @@ class ScaledRows:
         encoder = RowEncoder.of(data, run, "range" if scaling == "range" else "numbers")
         if len(data) * encoder.width > MOST_SCALED_CELLS:
             raise KauriError(
-                f"{who} would need a table of {len(data):,} rows by {encoder.width:,} numbers, which passes the limit "
-                f"of {MOST_SCALED_CELLS:,} cells. Use fewer rows or inputs, or merge rare labels."
+                f"{who} would need a table of {len(data):,} rows by {encoder.width:,} numbers, which is above the "
+                f"limit of {MOST_SCALED_CELLS:,} cells. Use fewer rows or inputs, or merge rare labels."
             )
         inputs = np.empty((len(data), encoder.width))
         for block in run.part(0).blocks(len(data), 8192):

@@ -39,7 +39,7 @@ class CompositeModel(Model, tag="composite"):
 
     def describe(self) -> str:
         how = "corrected by its errors on" if self.adjust else "averaged with the mean of"
-        return f"{self.base.describe()}\n\nThis model's answer is {how} {self.memory.text()}."
+        return f"{self.base.describe()}\n\nThis model's prediction is {how} {self.memory.text()}."
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
         answers, targets = self.base.score(data, run.part(0.1))[:, :1], self.memory.rows.target
@@ -52,16 +52,16 @@ class CompositeModel(Model, tag="composite"):
         share, who = shares(near.votes), neighbourhood_text(self.memory, near)
         true_mean = np.array([share @ self.memory.rows.target[near.rows]])
         if self.adjust:
-            headline = f"The model's answer, corrected by its errors on the {who}."
+            headline = f"The model's prediction, corrected by its errors on the {who}."
             terms = [
-                Term("T(y)", true_mean, "the neighbours' mean true value"),
-                Term("+ M(x)", answer, "the model's answer for this row"),
-                Term("− M(y)", -np.array([share @ self.fitted[near.rows]]), "its mean answer for the neighbours"),
+                Term("T(y)", true_mean, "the neighbours' mean actual value"),
+                Term("+ M(x)", answer, "the model's prediction for this row"),
+                Term("− M(y)", -np.array([share @ self.fitted[near.rows]]), "its mean prediction for the neighbours"),
             ]
         else:
-            headline = f"Halfway between the model's answer and the mean of the {who}."
+            headline = f"Halfway between the model's prediction and the mean of the {who}."
             terms = [
-                Term("T(y) / 2", true_mean / 2, "half the neighbours' mean true value"),
-                Term("+ M(x) / 2", answer / 2, "half the model's answer for this row"),
+                Term("T(y) / 2", true_mean / 2, "half the neighbours' mean actual value"),
+                Term("+ M(x) / 2", answer / 2, "half the model's prediction for this row"),
             ]
         return Explanation(headline, self.outputs, terms, nodes=self.base.explain(case, 0, run).nodes)

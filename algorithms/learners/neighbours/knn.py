@@ -73,7 +73,7 @@ class KNNModel(Model, tag="knn"):
         targets, who = memory.rows.target[near.rows], neighbourhood_text(memory, near)
         if not classes:
             terms = neighbour_terms(memory, near, (shares(near.votes) * targets)[:, None])
-            return Explanation(f"The mean of the {who}: each adds its share.", self.outputs, terms)
+            return Explanation(f"The prediction is the mean of the {who}. Each one adds its part.", self.outputs, terms)
         terms = neighbour_terms(memory, near, one_hot(targets, classes) * near.votes[:, None])
         start = f"1 / {wording.count(memory.counts.sum(), 'row')}"
         terms.append(Term("Every class starts at", np.full(classes, self._start()), start))

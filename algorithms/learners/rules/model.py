@@ -34,11 +34,11 @@ DONT_KNOW = np.int32(-1)
 MOST_RULES_PRINTED = 1000
 MOST_VOTES_LISTED = 12
 HOW_RULES_DECIDE: dict[Strategy, str] = {
-    "first": "The first rule that a row meets decides.",
-    "counts": "The class counts of all the rules that a row meets are added up.",
-    "distributions": "The class shares of all the rules that a row meets are averaged.",
-    "votes": "Each rule that a row meets votes for its class.",
-    "means": "The rules that a row meets are averaged, each weighted by 1 / its variance.",
+    "first": "The first rule that covers a row decides.",
+    "counts": "The class counts of all the rules that cover a row are added up.",
+    "distributions": "The class shares of all the rules that cover a row are averaged.",
+    "votes": "Each rule that covers a row votes for its class.",
+    "means": "The rules that cover a row are averaged, each weighted by 1 / its variance.",
 }
 
 
@@ -157,9 +157,9 @@ class RuleModel(Model, tag="rule-model"):
         fired = self.fired(case, run)
         if not len(fired) or (self.strategy != "first" and not self.votes[fired].any()):
             term = Term("Default", self.default, record_text(self.with_default, self.schema, NO_RULE))
-            outcome = "the model abstains" if self.abstains else "the default decides"
-            return Explanation(f"No rule speaks for this row, so {outcome}.", self.outputs, [term])
-        headline = f"The row meets {wording.count(len(fired), 'rule')}. {HOW_RULES_DECIDE[self.strategy]}"
+            outcome = "the model makes no prediction" if self.abstains else "the default decides"
+            return Explanation(f"No rule covers this row, so {outcome}.", self.outputs, [term])
+        headline = f"The row is covered by {wording.count(len(fired), 'rule')}. {HOW_RULES_DECIDE[self.strategy]}"
         voters = fired[:1] if self.strategy == "first" else fired
         amounts = self.amounts[voters] / (self.votes[voters].sum() if self.strategy == "means" else 1)
         order = np.argsort(-self.votes[voters], kind="stable")

@@ -115,7 +115,7 @@ class OneRModel(Model, tag="one-r"):
         answers = self.answers()
         lines = [f"{self.condition(branch)}: {self.schema.classes[answers[branch]]}" for branch in self.shown()]
         right = wording.half_up(self.counts.max(axis=1).sum()).removesuffix(".0")
-        return "\n".join(["OneR", "", *lines, "", f"Right on {right} of {wording.count(self.counts.sum(), 'row')}"])
+        return "\n".join(["OneR", "", *lines, "", f"Correct for {right} of {wording.count(self.counts.sum(), 'row')}"])
 
     @property
     def branch_scores(self) -> Floats:
@@ -129,9 +129,11 @@ class OneRModel(Model, tag="one-r"):
         counts = self.counts[branch]
         detail = "no training row was like this"
         if counts.any():
-            detail = f"right on {wording.percent(counts.max() / counts.sum())} of {wording.count(counts.sum(), 'row')}"
+            detail = (
+                f"correct for {wording.percent(counts.max() / counts.sum())} of {wording.count(counts.sum(), 'row')}"
+            )
         term = Term(self.condition(branch), self._predict(case, run)[0], detail)
-        return Explanation(f"Only {wording.quoted(self.schema[self.attribute].name)} counts.", self.outputs, [term])
+        return Explanation(f"Only {wording.quoted(self.schema[self.attribute].name)} is used.", self.outputs, [term])
 
     def branches(self, data: Dataset) -> Ints:
         return _branches(self.schema[self.attribute], self.cuts, data.columns[self.attribute])

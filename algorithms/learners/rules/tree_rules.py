@@ -81,10 +81,10 @@ class PlainTreeRules(RuleModel, tag="plain-tree-rules"):
         return tuple(self.tree.uses())
 
     def remarks(self) -> str:
-        return "A row meets at most one rule. The tree answers for the others, such as a row with a missing value."
+        return "At most one rule covers a row. If none does, as with a missing value, the tree makes the prediction."
 
     def default_text(self) -> str:
-        return "as the tree says"
+        return "as the tree predicts"
 
     @property
     def has_default(self) -> bool:
@@ -96,7 +96,9 @@ class PlainTreeRules(RuleModel, tag="plain-tree-rules"):
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         by_tree = replace(self.tree.explain(case, 0, run), nodes={})
         if not len(self.fired(case, run)):
-            return replace(by_tree, headline=f"The row meets no rule, so the tree answers. {by_tree.headline}")
+            return replace(
+                by_tree, headline=f"No rule covers the row, so the tree makes the prediction. {by_tree.headline}"
+            )
         by_rule = super()._explain(case, run)
         return replace(by_rule, terms=[replace(by_rule.terms[0], amounts=by_tree.scores())])
 

@@ -97,7 +97,10 @@ class AID(TreeLearner):
         indices = [index for index in dict.fromkeys(map(schema.index, self.also)) if index != schema.target_index]
         for index in indices:
             if schema[index].kind != "numeric" or schema[index].identifier:
-                raise OptionError(f"AID: also takes numbers, and {wording.quoted(schema[index].name)} is none.", "also")
+                raise OptionError(
+                    f"AID: the targets in also must be numeric, but {wording.quoted(schema[index].name)} is not.",
+                    "also",
+                )
         return indices
 
 
@@ -107,5 +110,7 @@ def _with_all_targets(data: Dataset, also: Sequence[int], run: Run) -> Dataset:
     if not complete.any():
         raise KauriError(f"There is nothing to learn from: no row has a value for every target. Check {names}.")
     if not complete.all():
-        run.warn(f"Left out: {wording.count(int((~complete).sum()), 'row')} with a gap in {names}, named in also.")
+        run.warn(
+            f"Left out: {wording.count(int((~complete).sum()), 'row')} with a missing value in {names}, named in also."
+        )
     return data.take(complete)

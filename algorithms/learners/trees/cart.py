@@ -133,7 +133,7 @@ class CART(TreeLearner):
         curve = choose(nesting, steps, losses, checking_weight, "Cross-validation" if folds else "Validation", self.se)
 
         def why_leaf(node: int) -> str:
-            hopeless = f"Its error is too small to pay for a split at complexity={self.complexity}."
+            hopeless = f"Its error is too small for a split to be worth its penalty at complexity={self.complexity}."
             return stopped.why_leaf(node) or hopeless * bool(nesting.risk[node] <= self.complexity)
 
         growth = prune_to(Growth.unpruned_tree(grown, rows, method.contest, why_leaf), nesting, curve)
@@ -172,14 +172,14 @@ class CART(TreeLearner):
         matrix = 1 - np.eye(len(schema.classes))
         for (actual, predicted), cost in self.costs.items():
             if actual == predicted and cost:
-                raise OptionError(f"CART: predicting {wording.quoted(actual)} rightly must cost 0.", "costs")
+                raise OptionError(f"CART: a correct prediction of {wording.quoted(actual)} must cost 0.", "costs")
             matrix[self._class_code(actual, schema, "costs"), self._class_code(predicted, schema, "costs")] = cost
         return matrix
 
     @staticmethod
     def _class_code(name: str, schema: Schema, option: str) -> int:
         if name not in schema.classes:
-            problem = f"{wording.quoted(name)}, which is no class of {wording.quoted(schema.target.name)}."
+            problem = f"{wording.quoted(name)}, which is not a class of {wording.quoted(schema.target.name)}."
             raise OptionError(f"CART: {option} names {problem}{nearest(name, schema.classes)}", option)
         return schema.classes.index(name)
 

@@ -14,17 +14,25 @@ def cautions(data: Dataset) -> list[str]:
     """Without counts, so that the folds of one evaluation say the same."""
     schema, found = data.schema, []
     if data.weights.sum() < SMALL_SAMPLE:
-        found.append(f"The sample is small, under {SMALL_SAMPLE} rows: other rows may well give another tree.")
+        found.append(f"The data has fewer than {SMALL_SAMPLE} rows, so other rows could easily give a different tree.")
     if _is_skewed(data):
-        effect = "a tree may just answer the majority" if schema.classes else "a few extreme rows can decide a split"
+        effect = (
+            "a tree may always predict the most common class"
+            if schema.classes
+            else "a few extreme rows can decide a split"
+        )
         found.append(f"The target {wording.quoted(schema.target.name)} is very skewed, so {effect}.")
     counts = {schema[index].name: data.counts(index) for index in schema.nominal_inputs}
     many = [name for name, sizes in counts.items() if np.count_nonzero(sizes) > MANY_LABELS]
     rare = [name for name, sizes in counts.items() if ((sizes > 0) & (sizes < RARE_LABEL)).any() and name not in many]
     if many:
-        found.append(f"More than {MANY_LABELS} labels let {wording.listing(many)} win splits by chance.")
+        found.append(
+            f"With more than {MANY_LABELS} labels, {wording.listing(many)} can be chosen for a split just by chance."
+        )
     if rare and data.weights.sum() >= SMALL_SAMPLE:
-        found.append(f"Labels with under {RARE_LABEL} rows, in {wording.listing(rare)}, are grouped largely by chance.")
+        found.append(
+            f"Labels with fewer than {RARE_LABEL} rows, in {wording.listing(rare)}, are grouped mostly by chance."
+        )
     return found
 
 

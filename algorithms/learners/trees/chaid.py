@@ -147,7 +147,7 @@ class _MergeSearch:
             p_column("p", np.array([grouping.log_p for grouping in groupings]), logs=True),
         ]
         if self._learner.bonferroni:
-            meaning = "Times the number of ways to make so many groups of so many categories."
+            meaning = "The p-value times the number of ways to merge the labels into this many groups."
             columns.append(p_column("Adjusted p", np.minimum(adjusted, 0), meaning, logs=True))
 
         return Contest(

@@ -43,9 +43,9 @@ Laplace = Annotated[
 ]
 
 _RULES = {
-    Choosing.C45: "The highest ratio wins among the tests of at least average gain ({average}).",
+    Choosing.C45: "The highest gain ratio wins, among the tests whose gain is at least the average ({}).",
     Choosing.GAIN: "The highest gain wins.",
-    Choosing.RATIO: "The highest ratio wins.",
+    Choosing.RATIO: "The highest gain ratio wins.",
     Choosing.GINI: "The highest Gini gain wins.",
 }
 
@@ -141,8 +141,13 @@ class Multiway:
         columns = [Column("Gini gain", gain, "number")] if is_gini else [Column("Gain", gain, "number", reduced)]
         if not is_gini:
             columns += [
-                Column("SplitInfo", split_info, "number", "The entropy of the branch sizes; missing is a branch."),
-                Column("Ratio", ratio, "number", "Gain over SplitInfo."),
+                Column(
+                    "SplitInfo",
+                    split_info,
+                    "number",
+                    "The entropy of the branch sizes. Missing values count as one more branch.",
+                ),
+                Column("Ratio", ratio, "number", "The gain ratio: Gain divided by SplitInfo."),
             ]
         return Contest(
             splits,

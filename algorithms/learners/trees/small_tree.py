@@ -63,7 +63,9 @@ class SmallTree(TreeLearner):
         model, nodes = grown.cut_back(budget.ends(leaves))
 
         def why_leaf(node: int) -> str:
-            return f"No split earns a place here, with max_leaves={self.max_leaves} and split_price={self.split_price}."
+            return (
+                f"No split here is good enough, with max_leaves={self.max_leaves} and split_price={self.split_price}."
+            )
 
         return Growth(model, grown, data, method.contest, why_leaf, nodes, nodes)
 

@@ -53,7 +53,9 @@ class Leaderboard(Stored, tag="auto-leaderboard"):
             return "Dropped, because it was far behind. Its score is from the first folds only."
         sentences = []
         if candidate.share:
-            sentences.append("Chosen." if candidate.share == 1 else f"Gives {candidate.share:.0%} of the answer.")
+            sentences.append(
+                "Chosen." if candidate.share == 1 else f"Has a weight of {candidate.share:.0%} in the prediction."
+            )
         if candidate is self.smallest_good and candidate.share < 1:
             sentences.append("The smallest model that is nearly as good.")
         return " ".join(sentences)

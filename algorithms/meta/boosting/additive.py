@@ -48,7 +48,7 @@ class Additive(Learner):
         most_bins = MOST_BINS if len(data.schema.classes) <= MANY_CLASSES else BINS_FOR_MANY_CLASSES
         problem = Problem.of(data, self.monotone, most_bins, run)
         if problem.bins.sizes.sum() * problem.loss.outputs > MOST_VALUES:
-            raise KauriError("Additive cannot hold a curve for so many inputs and classes. Put SelectBest before it.")
+            raise KauriError("Additive cannot make curves for so many inputs and classes. Put SelectBest before it.")
         patience = PATIENCE._replace(most_rounds=round(PATIENCE.most_rounds / problem.haste))
         bags = _new_bags(problem, folds, run)
         stages: list[tuple[list[TermGrid], int]] = []  # the terms that join, and the rounds that follow

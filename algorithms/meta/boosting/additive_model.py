@@ -51,7 +51,8 @@ class AdditiveModel(SummedModel, tag="additive"):
     def describe(self) -> str:
         if not self.terms:
             return (
-                "An additive model with no terms. No input helped on held-out rows, so every row gets the same answer."
+                "An additive model with no terms. No input helped on held-out rows, so every row gets the same "
+                "prediction."
             )
         lines = [["Term", "Average effect", "Lowest", "Highest"]]
         for term in self.terms:
@@ -67,4 +68,4 @@ class AdditiveModel(SummedModel, tag="additive"):
         for term in self.terms:
             values = " × ".join(self.value_text(case, column) for column in term.grid.columns)
             parts.append(Term(self.title_of(term), term.values[term.grid.cells(by_column)[0]], values))
-        return self._summed("The answer is the exact sum of these terms.", self.start, parts)
+        return self._summed("The prediction is the exact sum of these terms.", self.start, parts)

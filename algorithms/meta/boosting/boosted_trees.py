@@ -46,15 +46,16 @@ class BoostedTrees(SummedModel, tag="boosted-trees"):
     def describe(self) -> str:
         if not len(self.stack):
             return (
-                "Gradient boosting with no trees. No input helped on held-out rows, so every row gets the same answer."
+                "Gradient boosting with no trees. No input helped on held-out rows, so every row gets the same "
+                "prediction."
             )
-        lines = [["Trees", "Rounds", "Share of the answer"]]
+        lines = [["Trees", "Rounds", "Share of the prediction"]]
         for curve, share in zip(self.curves, self.shares.tolist(), strict=True):
             lines.append([curve.name, f"{curve.kept:,}", wording.percent(share)])
         trees, leaves = wording.count(len(self.stack), "tree"), f"{self.stack.leaves:,} leaves"
         parts = [f"Gradient boosting: the sum of {trees} with {leaves} in all.", wording.aligned(lines)]
         if self.bags > 1:
-            parts.append(f"The answer is the mean of {self.bags} models (bags). Each learnt from most of the rows.")
+            parts.append(f"The prediction is the mean of {self.bags} models (bags). Each learnt from most of the rows.")
         return "\n\n".join(parts)
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
@@ -62,7 +63,9 @@ class BoostedTrees(SummedModel, tag="boosted-trees"):
         used = np.flatnonzero(moves.any(axis=1)).tolist()
         parts = [Term(self.name_of(column), moves[column], self.value_text(case, column)) for column in used]
         return self._summed(
-            "Each input gets what its tests add along the row's paths through the trees.", self.average, parts
+            "An input's amount is the sum of what its tests add on the row's paths through the trees.",
+            self.average,
+            parts,
         )
 
     def tree(self, number: int) -> tuple[Tree, Floats]:

@@ -132,9 +132,18 @@ class BoostedModel(RoundsModel, tag="boosted"):
     def member_columns(self) -> list[Column]:
         return [
             Column(
-                "Weighted error ε", self.errors, "probability", "The share of its round's weight that it gets wrong."
+                "Weighted error ε",
+                self.errors,
+                "probability",
+                "The weighted share of the training rows that this member predicts wrongly, with the weights of its "
+                "round.",
             ),
-            Column("Vote", np.where(self.errors < TOO_WEAK, self.votes, np.nan), "probability", "ln((1 − ε)/ε)."),
+            Column(
+                "Vote",
+                np.where(self.errors < TOO_WEAK, self.votes, np.nan),
+                "probability",
+                "The weight of the member's vote: ln((1 − ε)/ε).",
+            ),
         ]
 
     def member_weights(self, place: int, data: Dataset, run: Run, rows: Array | slice = slice(None)) -> Floats:

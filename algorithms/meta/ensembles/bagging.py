@@ -95,7 +95,7 @@ class BaggingModel(RoundsModel, tag="bagging"):
     def member_columns(self) -> list[Column]:
         if self.bag_flaw:
             return []
-        meaning = "On the training rows that its sample left out."
+        meaning = "The error on the training rows that were not in its sample."
         return [Column(f"Out-of-bag {error_name(self.schema)}", self.member_errors, error_style(self.schema), meaning)]
 
     def member_weights(self, place: int, data: Dataset, run: Run, rows: Array | slice = slice(None)) -> Floats:

@@ -132,15 +132,15 @@ class VotingModel(EnsembleModel):
         ballots = np.array([ballot(m, case, self.averaged, run.part(0))[0, :width] for m in self.members])
         if classes:
             said = np.where(ballots.any(axis=1), first_highest(ballots), -1)
-            details = [f"says {classes[code]}" if code >= 0 else "does not know" for code in said]
+            details = [f"predicts {classes[code]}" if code >= 0 else "makes no prediction" for code in said]
             winner = int(first_highest(self.votes @ ballots))
             agreeing = f"{np.count_nonzero(said == winner):,} of {wording.count(len(said), 'member')}"
-            headline = f"{wording.quoted(classes[winner])} is the answer of {agreeing}."
+            headline = f"{wording.quoted(classes[winner])} is the prediction of {agreeing}."
             if not ballots.any():
-                headline = "No member knows."
+                headline = "No member makes a prediction."
         else:
-            details = [f"says {wording.amount(value)}" for value in ballots[:, 0]]
+            details = [f"predicts {wording.amount(value)}" for value in ballots[:, 0]]
             low, high = wording.amount(ballots[:, 0].min()), wording.amount(ballots[:, 0].max())
-            headline = f"The members say from {low} to {high}; each adds its share of the mean."
+            headline = f"The members predict values from {low} to {high}. Each one adds its part of the mean."
         terms = list(map(Term, self.names, self._portions[:, None] * ballots, details))
         return Explanation(headline, self.outputs, terms, self.scale if classes else "sum")

@@ -97,7 +97,10 @@ class PostBaggingModel(EnsembleModel, tag="post-bagging"):
         samples, pool = wording.count(len(self.members), "sample"), wording.count(self.pool, "rule")
         worth = "by the metric of their rules" if self.by_metric else "alike"
         last = '"don\'t know"' if self.abstains else wording.quoted(self.outputs[int(first_highest(self.default))])
-        return f"Post-bagging: {samples} of {pool} vote {worth}. If all abstain, the answer is {last}."
+        return (
+            f"Post-bagging: {samples} of {pool} vote {worth}. If no member has a rule for a row, the prediction is "
+            f"{last}."
+        )
 
     def member_columns(self) -> list[Column]:
         silent = np.array([member.uncovered.sum() / member.rules.totals.sum() for member in self.members])
@@ -132,11 +135,13 @@ class PostBaggingModel(EnsembleModel, tag="post-bagging"):
             if ballot.any():
                 alone = member.strategy == "first" or len(fired) == 1
                 reason = member.rules.sentences(self.schema)[fired[0]] if alone else f"{len(fired):,} rules vote"
-                detail = f"says {self.outputs[int(ballot.argmax())]}: {reason}"
+                detail = f"predicts {self.outputs[int(ballot.argmax())]}: {reason}"
             terms.append(Term(name, ballot, detail))
         voters = sum(term.amounts.any() for term in terms)
         if voters:
             headline = f"Members with a rule for this row: {voters:,} of {len(terms):,}."
             return Explanation(headline, self.outputs, terms, "votes")
-        outcome = 'the answer is "don\'t know"' if self.abstains else "the default decides"
-        return Explanation(f"Every member abstains, so {outcome}.", self.outputs, [Term("Default", self.default)])
+        outcome = 'the prediction is "don\'t know"' if self.abstains else "the default decides"
+        return Explanation(
+            f"No member has a rule for this row, so {outcome}.", self.outputs, [Term("Default", self.default)]
+        )

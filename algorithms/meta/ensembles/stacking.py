@@ -135,5 +135,5 @@ class StackedModel(EnsembleModel, tag="stacked"):
             if each.kind == "numeric"
         }
         meta = replace(meta, terms=[replace(term, label=short.get(term.label, term.label)) for term in meta.terms])
-        headline = f"The meta model combines the members' answers. {meta.headline}"
+        headline = f"The meta model combines the members' predictions. {meta.headline}"
         return replace(meta, headline=headline, nodes={})

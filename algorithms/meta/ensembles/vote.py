@@ -39,7 +39,7 @@ class Vote(Ensemble):
         if not self.weights:
             return
         if self.combine != "weighted":
-            raise OptionError('Vote: weights go with combine="weighted".', "weights")
+            raise OptionError('Vote: weights can only be used with combine="weighted".', "weights")
         if len(self.weights) != len(self.members):
             given, needed = wording.count(len(self.weights), "weight"), wording.count(len(self.members), "member")
             raise OptionError(f"Vote has {given} for {needed}.", "weights")

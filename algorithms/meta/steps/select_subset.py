@@ -67,7 +67,7 @@ class SelectSubset(Filter):
 
     def _check_options(self) -> None:
         if self.learner and self.method != "wrapper":
-            raise OptionError('SelectSubset: learner goes with method="wrapper".', "learner")
+            raise OptionError('SelectSubset: learner can only be used with method="wrapper".', "learner")
 
     @property
     def supervised(self) -> bool:

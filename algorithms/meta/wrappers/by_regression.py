@@ -95,7 +95,9 @@ class ByRegressionModel(Model, tag="by-regression"):
         answers, final = np.zeros(len(self.outputs)), self._predict(case, run)[0]
         answers[self.seen] = self.memberships(case, run)[0]
         terms = [Term("Each class's own model", answers), Term("Kept within 0 to 1, and scaled", final - answers)]
-        return Explanation("Each class has a model that learnt 1 for its rows, and 0 for others.", self.outputs, terms)
+        return Explanation(
+            "Each class has a model that learnt 1 for its rows, and 0 for the other rows.", self.outputs, terms
+        )
 
     def describe(self) -> str:
         parts = ["Classification by regression"]

@@ -22,7 +22,7 @@ from algorithms.core.model import WrapperModel
 from algorithms.filters.filtered import FilteredModel, Stage
 from algorithms.meta.wrappers.calibration import Calibration
 
-REAL_SHARES = "The probabilities are brought back to the real class shares."
+REAL_SHARES = "The probabilities are corrected to match the real class shares."
 FAVOURS_RARE = (
     "After balancing, the decisions favour the rare classes, but the probabilities follow the real class shares. "
     "So the predicted class can have a low probability."
@@ -32,8 +32,8 @@ FAVOURS_COSTLY = (
     "So the predicted class can have a low probability."
 )
 STILL_BALANCED = (
-    "Unless costs or a threshold decide, the decisions still favour the rare classes, as after balancing. "
-    "So the predicted class need not be the likeliest."
+    "Unless costs or a threshold decide, the decisions still favour the rare classes, as after balancing. So the "
+    "predicted class is not always the most probable one."
 )
 
 
@@ -67,7 +67,7 @@ class CalibratedModel(WrapperModel, tag="calibrated"):
 
     @property
     def step_name(self) -> str:
-        return "Back to the real class shares" if self.balanced else "Calibration"
+        return "Correction to the real class shares" if self.balanced else "Calibration"
 
     def text(self) -> str:
         if self.by_costs:

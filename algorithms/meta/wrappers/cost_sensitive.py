@@ -104,7 +104,7 @@ class CostSensitive(Learner, Skewing):
         if not self.tune and (self.positive is None) != (self.threshold is None):
             given = "threshold" if self.positive is None else "positive"
             raise OptionError(
-                'CostSensitive: positive and threshold go together, as in positive="yes", threshold=0.3.', given
+                'CostSensitive: give both positive and threshold, as in positive="yes", threshold=0.3.', given
             )
 
     def _fit(self, data: Dataset, run: Run) -> Model:
@@ -179,7 +179,7 @@ class CostSensitiveModel(PolicyModel, tag="cost-sensitive"):
         scores, (decision,) = self.answer(case, run)
         expected = policy.expected_costs(scores)[0]
         if policy.positive is None:
-            why = f"its expected cost, {wording.number(expected[decision])}, is the least"
+            why = f"its expected cost, {wording.number(expected[decision])}, is the lowest"
         else:
             side = "reaches" if decision == policy.positive else "is below"
             chance = f"p({wording.shorten(classes[policy.positive])}) = {wording.number(scores[0, policy.positive])}"

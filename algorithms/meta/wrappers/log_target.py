@@ -132,7 +132,7 @@ class LogTargetModel(WrapperModel, tag="log-target"):
             terms.append(Term("Correction of the average", correction, f"× {scale.factor:.3f}"))
         else:
             end = "lowest" if log[0] < low else "highest"
-            terms = [Term(f"The {end} answer allowed", scale.amounts(log))]
+            terms = [Term(f"The {end} prediction allowed", scale.amounts(log))]
         headline = f"The model predicts {self.base.schema.target.name}. {of_log.headline}"
         return replace(of_log, headline=headline, outputs=self.outputs, terms=terms)
 
@@ -155,8 +155,8 @@ class LogTargetModel(WrapperModel, tag="log-target"):
         scale, target = self.scale, self.schema.target.name
         back = f"{scale.factor:.4f} × exp(prediction)" + (f" − {wording.number(scale.shift)}" if scale.shift else "")
         return (
-            f"The model learns {self.base.schema.target.name}. The answer for {target} is {back}, "
-            f"kept between {wording.number(scale.lowest)} and {wording.number(scale.highest)}."
+            f"The model learns {self.base.schema.target.name}. The prediction for {target} is {back}, kept between "
+            f"{wording.number(scale.lowest)} and {wording.number(scale.highest)}."
         )
 
     def describe(self) -> str:
@@ -213,10 +213,12 @@ def _scale_for(data: Dataset, run: Run) -> LogScale:
         raise KauriError(f"LogTarget needs an amount as its target, but {target} is a date.")
     scale = LogScale.of(data.target, data.weights)
     if not scale.lowest + scale.shift > 0:
-        raise KauriError(f"The values of {target} are too close together for a logarithm. Use the base on its own.")
+        raise KauriError(
+            f"The values of {target} are too close together for a logarithm. Use the base learner without LogTarget."
+        )
     if data.target.min() < 0:
         run.warn(
-            f"The target {target} has negative values, so {wording.number(scale.shift)} is added before the "
-            "logarithm is taken. Check that the base does not do better on its own."
+            f"The target {target} has negative values, so {wording.number(scale.shift)} is added before the logarithm "
+            "is taken. Check whether the base learner is better without LogTarget."
         )
     return scale

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import Column, Dataset, Explanation, Floats, KauriError, Run, Table, require, require_amounts
 from algorithms.evaluation.policy import Policy, PricedModel
 
-REWEIGHTED = "In training, each row was weighted by the cost of getting its class wrong."
+REWEIGHTED = "In training, each row was weighted by the cost of predicting its class wrongly."
 
 
 def class_factors(policy: Policy, data: Dataset) -> Floats:
@@ -17,7 +17,7 @@ def class_factors(policy: Policy, data: Dataset) -> Floats:
     if np.count_nonzero(counts) < 2:
         return np.ones(len(counts))
     if not losses @ counts:
-        raise KauriError("CostSensitive cannot reweight the rows, since no error costs more than the right answer.")
+        raise KauriError("CostSensitive cannot reweight the rows, since no error costs more than a correct prediction.")
     return np.asarray(losses * (counts.sum() / (losses @ counts)))
 
 

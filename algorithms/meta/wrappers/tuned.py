@@ -110,7 +110,9 @@ class Tuned(Learner):
     def _check_options(self) -> None:
         if self.measure is not None and self.measure.lower() not in CRITERIA:
             known = ", ".join(CRITERIA)
-            raise OptionError(f"Tuned: {wording.quoted(self.measure)} is no measure. Choose from {known}.", "measure")
+            raise OptionError(
+                f"Tuned: {wording.quoted(self.measure)} is not a measure. Choose from {known}.", "measure"
+            )
         try:
             if self.grid:
                 given_settings(self.base, self.grid)

@@ -187,12 +187,12 @@ def test_a_table_too_large_is_refused_when_drawn_and_avoided_in_a_search():
         manual(("shop", "till")).fit(data, quiet())
     run = quiet()
     assert BayesNet().fit(data, run).arcs == BayesNet(structure="k2").fit(data, run).arcs == []
-    assert '"till" has no parent' in run.warnings[0]
+    assert '"till" has only the class as its parent' in run.warnings[0]
 
 
 def test_a_row_whose_nulls_are_too_entangled_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(inference, "MOST_WORKING_CELLS", 20)
-    with pytest.raises(KauriError, match='A row lacks "x'):
+    with pytest.raises(KauriError, match='A row has no value for "x'):
         manual(*LOOPS).fit(related(0), quiet()).predict(related(1, nulls=0.6), quiet())
 
 

@@ -74,7 +74,7 @@ def test_by_default_separable_rows_leave_room_for_doubt():
     model = Logistic().fit(data, run)
     chances = model.predict(data, run).scores[:, 0]
     assert 0.5 < chances[2] < 0.9 < chances[0] < 0.999 and not run.warnings
-    assert "shrinks the coefficients" in str(model) and "p" not in view_columns(model, "Coefficients")
+    assert "makes the coefficients smaller" in str(model) and "p" not in view_columns(model, "Coefficients")
 
 
 def test_a_label_seen_in_one_class_only_is_not_certain():

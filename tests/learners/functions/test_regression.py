@@ -75,7 +75,7 @@ def test_rare_labels_share_a_coefficient_once_there_are_too_many(monkeypatch):
     data, run = Dataset.of([(labels, codes), (Attribute("y"), codes * 1.0)]), quiet()
     answers = LinearRegression().fit(data, run).predict(data, quiet()).scores[:, 0]
     assert answers == pytest.approx(np.where(codes < 25, codes, 32), abs=1e-5)
-    assert "25 commonest labels" in run.warnings[0]
+    assert "25 most common labels" in run.warnings[0]
 
 
 def test_too_large_a_table_is_refused(monkeypatch):

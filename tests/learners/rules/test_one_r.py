@@ -19,7 +19,7 @@ def test_tennis_takes_outlook_before_its_equal_humidity():
         "outlook = overcast: yes",
         "outlook = rain: yes",
         "",
-        "Right on 10 of 14 rows",
+        "Correct for 10 of 14 rows",
     ]
     assert model.errors.tolist() == [4, 5, 4, 5]
 

@@ -263,8 +263,8 @@ def test_further_targets_are_predicted_and_can_be_standardised():
     assert column(view(even, "Splits")["Splits"], "M²") == pytest.approx([0.5])
     frame = plain.predict(table(u=["r"]), quiet()).to_frame()
     assert (frame["predicted"][0], frame["predicted(big)"][0]) == (1, 120)
-    with pytest.raises(KauriError, match="also takes numbers"):
+    with pytest.raises(KauriError, match="also must be numeric"):
         fit(AID(also=["u"]), data)
     run = quiet()
     AID(also=["a"]).fit(random_data(0, 0), run)
-    assert 'with a gap in "a"' in run.warnings[0]
+    assert 'with a missing value in "a"' in run.warnings[0]

@@ -80,7 +80,7 @@ def test_the_meta_model_names_members_and_classes():
         ("Vote(members=[C45(), LinearRegression()])", "LinearRegression predicts only a number, but C45 only a class"),
         ("Stacking(members=[C45()], meta=LinearRegression())", "LinearRegression predicts only a number"),
         ("AdaBoostM1(base=LinearRegression())", "LinearRegression predicts only a number, but AdaBoostM1 only a class"),
-        ("Vote(members=[C45()], weights=[1])", 'weights go with combine="weighted"'),
+        ("Vote(members=[C45()], weights=[1])", 'weights can only be used with combine="weighted"'),
         ('Vote(members=[C45()], combine="weighted", weights=[1, 2])', "2 weights for 1 member"),
         ('Vote(members=[C45()], combine="weighted", weights=[0])', "above 0"),
     ],
@@ -113,7 +113,7 @@ def test_the_explanation_of_a_row_is_its_votes():
     data = sample("iris")
     model = Vote(members=[C45(), NaiveBayes(), ZeroR()], combine="uniform").fit(data, quiet())
     explanation = model.explain(data, 149, quiet())
-    assert explanation.headline == '"Iris-virginica" is the answer of 2 of 3 members.'
+    assert explanation.headline == '"Iris-virginica" is the prediction of 2 of 3 members.'
     assert (explanation.terms[2].label, explanation.terms[2].detail) == ("3 ZeroR", "says Iris-setosa")
 
 

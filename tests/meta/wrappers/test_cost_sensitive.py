@@ -83,7 +83,7 @@ def test_numbers_name_the_classes_of_a_coded_target():
     [
         ('base=ZeroR, costs={("hihg", "low"): 2}', 'no class "hihg". Did you mean "high"'),
         ('base=ZeroR, positive="mid", threshold=0.1', 'Did you mean "middle"'),
-        ("base=ZeroR, threshold=0.1", "go together"),
+        ("base=ZeroR, threshold=0.1", "give both"),
         ('base=ZeroR, positive="low", threshold=2', "at most 1"),
         ('base=ZeroR, costs={"low": 2}', "costs must be"),
         ("base=M5", "predicts a class, not M5"),
@@ -108,7 +108,9 @@ def test_a_damaged_policy_is_refused():
 @pytest.mark.parametrize(
     "protocol", [Protocol("cv", 3), Protocol("cv", 3, True), Protocol("bootstrap", 3), Protocol("training", 0)], ids=str
 )
-@pytest.mark.parametrize("picked", [{}, {"positive": "high", "threshold": 0.2}], ids=["costs", "threshold"])
+@pytest.mark.parametrize(
+    "chosen on these same rows", [{}, {"positive": "high", "threshold": 0.2}], ids=["costs", "threshold"]
+)
 def test_deciding_afresh_equals_training_afresh(protocol, picked):
     def tested(base):
         return evaluate_by(protocol, Filtered(filters=[Discretize()], base=base), mixed(), quiet())

@@ -17,9 +17,9 @@ MOST_ROWS_PRINTED = 20
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA")
     arguments.add_learner(parser)
-    parser.add_argument("--x", metavar="NAME", help="an attribute (default: the most informative two)")
-    parser.add_argument("--y", metavar="NAME", help="another, or a numeric target for the fitted curve")
-    parser.add_argument("--case", nargs=2, metavar=("X", "Y"), help="give the answer for this new case instead")
+    parser.add_argument("--x", metavar="NAME", help="the first attribute (default: the two most informative)")
+    parser.add_argument("--y", metavar="NAME", help="the second attribute, or a numeric target for the fitted curve")
+    parser.add_argument("--case", nargs=2, metavar=("X", "Y"), help="predict this new row instead")
     arguments.add_export(parser)
     arguments.add_json(parser)
     arguments.add_reading(parser)

@@ -21,18 +21,32 @@ from workbench.views.results.experiment import Standings
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", nargs="+", metavar="DATA")
-    learners = "give it for each learner; the first is the baseline"
+    learners = "repeat this for each learner; the first is the reference that the others are compared with"
     parser.add_argument("--learner", required=True, action="append", metavar="EXPR", help=learners)
     parser.add_argument("--cv", type=int, metavar="FOLDS", help="folds of each repeat (default: 10)")
     parser.add_argument("--split", type=float, metavar="PERCENT", help="repeat a split that trains on this percentage")
-    parser.add_argument("--level", type=float, default=LEVEL, metavar="P", help=f"of the t-test (default: {LEVEL})")
-    parser.add_argument("--repeats", type=int, default=10, metavar="N", help="each with the next seed (default: 10)")
+    parser.add_argument(
+        "--level",
+        type=float,
+        default=LEVEL,
+        metavar="P",
+        help=f"the significance level of the t-test (default: {LEVEL})",
+    )
+    parser.add_argument(
+        "--repeats",
+        type=int,
+        default=10,
+        metavar="N",
+        help="how many times to repeat the test, each time with the next seed (default: 10)",
+    )
     arguments.add_blocks(parser)
     arguments.add_training(parser)
-    measures = f"{', '.join(CRITERIA)} (default: {arguments.USUAL_MEASURE})"
+    measures = f"the measures: {', '.join(CRITERIA)} (default: {arguments.USUAL_MEASURE})"
     parser.add_argument("--measure", type=str.lower, choices=CRITERIA, metavar="NAME", help=measures)
     parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster, which you trust")
-    parser.add_argument("--resume", metavar="FILE", help="keep finished cells in this file, and skip those it has")
+    parser.add_argument(
+        "--resume", metavar="FILE", help="save finished results in this file, and skip those that it already has"
+    )
     parser.add_argument("--export", metavar="FILE", help="also write the table as .csv, .md or .tex")
     parser.add_argument("--scores", metavar="FILE.csv", help="also write every measure of every fold")
     arguments.add_json(parser)

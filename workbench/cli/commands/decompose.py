@@ -21,12 +21,20 @@ FIGURES = {"error": "Error", "bias_squared": "Bias²", "variance": "Variance"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", nargs="+", metavar="DATA")
-    parser.add_argument("--learner", required=True, action="append", metavar="EXPR", help="repeat it to compare")
+    parser.add_argument(
+        "--learner", required=True, action="append", metavar="EXPR", help="repeat this to compare several learners"
+    )
     arguments.add_training(parser)
-    parser.add_argument("--repeats", type=int, default=REPEATS, metavar="N", help=f"models (default: {REPEATS})")
+    parser.add_argument(
+        "--repeats", type=int, default=REPEATS, metavar="N", help=f"how many models to train (default: {REPEATS})"
+    )
     parser.add_argument("--along", metavar="OPTION", help="try several settings of this option, such as min_leaf")
     ways = arguments.add_blocks(parser)
-    ways.add_argument("--shuffle", action="store_true", help="draw rows at random, whatever the check finds")
+    ways.add_argument(
+        "--shuffle",
+        action="store_true",
+        help="draw rows at random, even if the check of the data finds groups or a time order",
+    )
     arguments.add_json(parser)
     arguments.add_reading(parser)
 

@@ -43,7 +43,7 @@ def _report(findings: Sequence[Finding], run: Run) -> None:
     """This command has no test options, so it offers none. The reader has said which columns were set aside."""
     for finding in findings:
         if finding.kind in DECIDES_FOLDS:
-            run.warn(f"{finding.text} The command evaluate allows for that, unless you name a test.")
+            run.warn(f"{finding.text} The command evaluate takes this into account, unless you name a test.")
         elif finding.kind == "subject":
             run.warn(f"{finding.text} The command evaluate does that with --group.")
         elif finding.kind != "aside":
@@ -72,4 +72,4 @@ def _values(summary: ColumnSummary) -> str:
     span = f"{attribute.brief(summary.low)} to {attribute.brief(summary.high)}"
     if attribute.kind == "date":
         return span
-    return f"{span}, mean {wording.number(summary.mean)}, deviation {wording.number(summary.deviation)}"
+    return f"{span}, mean {wording.number(summary.mean)}, standard deviation {wording.number(summary.deviation)}"

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA")
     which = parser.add_mutually_exclusive_group(required=True)
-    which.add_argument("--learner", metavar="EXPR", help='such as "C45(confidence=0.1)", or a Weka scheme')
+    which.add_argument("--learner", metavar="EXPR", help='the learner, such as "C45(confidence=0.1)", or a Weka scheme')
     which.add_argument("--model", metavar="MODEL", help="instead, test this saved model on DATA")
     arguments.add_training(parser)
     arguments.add_testing(parser)
@@ -51,14 +51,17 @@ def execute(options: argparse.Namespace) -> None:
     for output in (options.predictions, options.export):
         arguments.check_output(output, options.data, options.test, options.model)
     if options.against and not wants_view and not options.report:
-        raise KauriError("--against goes with --report or --view, as in --view ROC or --view Comparison.")
+        raise KauriError("--against needs --report or --view, as in --view ROC or --view Comparison.")
     report = reporting.reporter(options, options.data, options.test, options.model)
     budget = budgeting.budget_of(options)
     try:
         tested = [_test_model(options)] if options.model else _train_and_test(options)
     except NothingToScore as ending:
         if wants_view or report or budget:
-            raise KauriError("Without a score there is no view, report or budget. Run it again without.") from None
+            raise KauriError(
+                "There is no score, so there can be no view, report or budget. Run the command again without these "
+                "options."
+            ) from None
         _print_predictions(ending.predicted, options)
         return
     if budget:
@@ -132,7 +135,7 @@ def _train_and_test(options: argparse.Namespace) -> list[Evaluation]:
 
 def _test_model(options: argparse.Namespace) -> Evaluation:
     if not arguments.protocol_of(options).automatic or options.against or options.filters_on_all:
-        raise KauriError("A saved model is tested on DATA as it is, so --model takes no way of testing.")
+        raise KauriError("A saved model is tested on DATA as it is, so --model cannot be used with a test option.")
     model = load_model(options.model)
     with watched(options, "testing") as run:
         data = arguments.read_for_model(options.data, model, options, run.part(0.5))

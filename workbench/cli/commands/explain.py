@@ -21,15 +21,19 @@ from workbench.views.results.importance_chart import importance_table, verdicts
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL")
-    parser.add_argument("data", metavar="DATA", nargs="?", help="not needed for a case that is typed with --value")
+    parser.add_argument("data", metavar="DATA", nargs="?", help="not needed for a new row that you type with --value")
     what = parser.add_mutually_exclusive_group()
-    what.add_argument("--row", type=int, metavar="N", help="give the reasons of this row, counted from 1")
-    what.add_argument("--attribute", metavar="NAME", help="show how the answer moves with this input")
-    what.add_argument("--failures", action="store_true", help="list the segments in which the model errs most")
-    meaning = "a value of a new case, or with --row a changed value of that row"
+    what.add_argument(
+        "--row", type=int, metavar="N", help="give the reasons for this row's prediction; rows are counted from 1"
+    )
+    what.add_argument("--attribute", metavar="NAME", help="show how the prediction changes with this input")
+    what.add_argument("--failures", action="store_true", help="list the segments where the model's errors are largest")
+    meaning = "a value of a new row, or with --row a changed value of that row"
     parser.add_argument("--value", action="append", default=[], metavar="NAME=VALUE", help=meaning)
     parser.add_argument("--class", dest="label", metavar="LABEL", help="the class whose probability is explained")
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="for shuffling and drawing rows (default: 1)")
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="N", help="the seed for shuffling and drawing rows (default: 1)"
+    )
     arguments.add_json(parser)
     arguments.add_allow_absent(parser)
     arguments.add_reading(parser)
@@ -38,13 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(options: argparse.Namespace) -> None:
     is_case = options.row is not None or bool(options.value)
     if options.value and (options.attribute or options.failures):
-        raise KauriError("--value goes with --row, or stands alone for a new case.")
+        raise KauriError("Use --value with --row, or alone for a new row.")
     if options.label and not (is_case or options.attribute):
-        raise KauriError("--class goes with --row, --value or --attribute.")
+        raise KauriError("--class needs --row, --value or --attribute.")
     if options.data is None and (options.row is not None or not options.value):
-        raise KauriError("Name a data file after the model, or type a new case with --value NAME=VALUE.")
+        raise KauriError("Name a data file after the model, or type a new row with --value NAME=VALUE.")
     if options.data and options.value and options.row is None:
-        raise KauriError("Say with --row which row --value changes. For a new case, leave out the data file.")
+        raise KauriError("Use --row to say which row --value changes. For a new row, leave out the data file.")
     model = load_model(options.model)
     with watched(options, "explaining") as run:
         data = None if options.data is None else arguments.read_for_model(options.data, model, options, run.part(0.2))

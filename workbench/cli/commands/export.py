@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"the database that will run the SQL; {DEFAULT_DIALECT} (default) suits {DIALECTS[DEFAULT_DIALECT].title}"
     )
     parser.add_argument("--dialect", choices=list(DIALECTS), help=databases)
-    parser.add_argument("--output", metavar="FILE", help="instead of printing it; .dot or .gv implies --format dot")
+    parser.add_argument(
+        "--output", metavar="FILE", help="write to this file instead of printing; .dot or .gv implies --format dot"
+    )
 
 
 def execute(options: argparse.Namespace) -> None:

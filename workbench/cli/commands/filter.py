@@ -18,8 +18,10 @@ from workbench.views.data.overview import data_views, working_view
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA")
-    parser.add_argument("--filter", action="append", required=True, metavar="EXPR", help='such as "Impute()"')
-    parser.add_argument("--output", required=True, metavar="FILE", help="ending in .arff, .csv, .tsv or .parquet")
+    parser.add_argument("--filter", action="append", required=True, metavar="EXPR", help='a filter, such as "Impute()"')
+    parser.add_argument(
+        "--output", required=True, metavar="FILE", help="the file to write, ending in .arff, .csv, .tsv or .parquet"
+    )
     arguments.add_training(parser)
     arguments.add_json(parser)
     viewing.add_viewing(parser)

@@ -9,7 +9,7 @@ from workbench.state.help import catalog_help, entry_help
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help="Kauri's name for it, or Weka's")
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the name of a learner or filter, in Kauri or in Weka")
 
 
 def execute(options: argparse.Namespace) -> None:

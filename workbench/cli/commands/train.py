@@ -48,7 +48,7 @@ def execute(options: argparse.Namespace) -> None:
         findings = about_model([each for each in findings if not each.flatters], model)
         for finding in findings:
             if finding.kind in DECIDES_FOLDS:
-                run.warn(f"{finding.text} This holds for the folds that a learner makes while it trains.")
+                run.warn(f"{finding.text} This applies to the folds that a learner makes while it trains.")
             elif finding.kind != "aside":
                 finding.report(run)
     save_model(model, options.output)

@@ -18,5 +18,5 @@ class ReportOptions:
 def is_pdf(file: str) -> bool:
     suffix = Path(file).suffix.lower()
     if not any(suffix in suffixes for suffixes in KINDS.values()):
-        raise FileError("end a report's name in .html or .pdf, to say which format.", file)
+        raise FileError("a report's file name must end in .html or .pdf, which sets the format.", file)
     return suffix == ".pdf"

@@ -187,7 +187,7 @@ def _warnings(result: Result, shown: Sequence[str]) -> list[str]:
     if len(lines) > MOST_WARNINGS:
         lines[MOST_WARNINGS - 2 : -2] = [f"There are {len(lines) - MOST_WARNINGS:,} more in the result's text."]
     if result.evaluation and (rows := len(result.evaluation.tested)) < FEW_ROWS:
-        lines.append(f"With only {wording.count(rows, 'row')} to test on, the figures owe much to chance.")
+        lines.append(f"With only {wording.count(rows, 'row')} to test on, the figures are very uncertain.")
     return lines
 
 
@@ -235,7 +235,7 @@ def _compared(group: Group, run: Run) -> list[Block]:
         measure, scores = "Cost", [amount(_loss(each, group)) for each in ranked.values()]
         baseline, merit = [f"Call everyone {bill.constant_answer}", amount(bill.constant)], f"it costs {scores[0]}"
         is_useful = bill.total < bill.constant
-        aside = "All are charged the same costs, whether or not they decide by them."
+        aside = "The same costs are applied to all models, also to those that do not decide by them."
     else:
         measure, merit = score_title(best, criterion), merit_text(best, criterion)
         scores = [score_text(each.score(criterion.key), each, criterion) for each in ranked.values()]
@@ -252,7 +252,7 @@ def _compared(group: Group, run: Run) -> list[Block]:
     if not is_useful:
         lead += " So none of them beats the baseline."
     if close := [name for name, verdict in zip(names, verdicts, strict=True) if verdict == CLOSE]:
-        lead += f" Its lead over {wording.listing(close, 3)} is small enough to be chance."
+        lead += f" Its lead over {wording.listing(close, 3)} is so small that it could be due to chance."
     if "(optimistic)" in best.test_text():
         lead += " Its score is optimistic, so expect it to do worse on new rows."
     rows = [

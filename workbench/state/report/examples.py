@@ -26,7 +26,11 @@ def examples(result: Result, run: Run, level: int) -> list[Block]:
     if predictions is None or result.tested is None or not len(predictions):
         return []
     by_rules = isinstance(inner, AnyTree | RuleModel | OneRModel) and not has_formulas(inner)
-    notes = [] if by_rules else ["A value's effect is how far it moves this row's answer from the average answer."]
+    notes = (
+        []
+        if by_rules
+        else ["A value's effect is how far it moves this row's prediction away from the average prediction."]
+    )
     if result.evaluation and result.evaluation.protocol.resamples:
         notes.insert(0, "Each row was predicted by a model that had not seen it, so details can differ from above.")
     blocks: list[Block] = [Heading("Some rows, explained", level), *([Paragraph(" ".join(notes))] if notes else [])]
@@ -77,12 +81,12 @@ def _story(predictions: Predictions, place: int) -> str:
         said = value_text(decision, target)
         if predictions.low is not None and predictions.high is not None and not math.isnan(predictions.low[place]):
             said += f" ({value_text(predictions.low[place], target)} to {value_text(predictions.high[place], target)})"
-        return f"{row}: the model says {said}{truth}."
+        return f"{row}: the model predicts {said}{truth}."
     scores = predictions.scores[place]
     enough = ", enough to act on" if scores[decision] < scores.max() - 0.01 else ""
-    chance = f" (chance {scores[decision]:.0%}{enough})" if decision >= 0 else ""
+    chance = f" (probability {scores[decision]:.0%}{enough})" if decision >= 0 else ""
     truth = ", which is right" if actual == decision else f", but it really was {wording.quoted(target.text(actual))}"
-    return f"{row}: the model says {predictions.answer_text(place)}{chance}{truth if actual >= 0 else ''}."
+    return f"{row}: the model predicts {predictions.answer_text(place)}{chance}{truth if actual >= 0 else ''}."
 
 
 def _rules(explanation: Explanation, said: int) -> Block:
@@ -92,7 +96,7 @@ def _rules(explanation: Explanation, said: int) -> Block:
         return Paragraph(explanation.headline if labels[0] == "Default" else f"Reason: {labels[0]}.")
     amounts = np.array([term.amounts for term in terms])
     order = np.argsort(-np.abs(amounts[:, said]), kind="stable")[:MOST_REASONS]
-    first = "Rules that it fits" if len(order) == len(terms) else "The strongest of the rules that it fits"
+    first = "Rules that cover it" if len(order) == len(terms) else "The strongest rules that cover it"
     if len(outputs) == 1:
         return ReportTable([first, "Adds"], [[labels[at], wording.number(amounts[at, 0])] for at in order])
     shares = amounts[:, said] / (amounts.sum() or 1)
@@ -120,6 +124,6 @@ def _values(result: Result, model: Model, place: int, run: Run) -> Block:
                 [f"{attribute.name} is {value}", f"{'raises' if effects[at] > 0 else 'lowers'} it by {change}"]
             )
     if not lines:
-        return Paragraph("No single value changes this answer much.")
-    what = f"the chance of {wording.quoted(schema.classes[said])}" if schema.classes else "the prediction"
-    return ReportTable(["What counts most", f"Effect on {what}"], lines)
+        return Paragraph("No single value changes this prediction much.")
+    what = f"the probability of {wording.quoted(schema.classes[said])}" if schema.classes else "the prediction"
+    return ReportTable(["What matters most", f"Effect on {what}"], lines)

@@ -19,7 +19,7 @@ MOST_CLASSES_LISTED = 12
 # What a score says about a model, to follow its name.
 _MERITS = {
     "accuracy": "it is right for {} of the rows",
-    "balanced_accuracy": "it finds {} of the rows of each outcome on average (balanced accuracy)",
+    "balanced_accuracy": "it finds {} of the rows of each class on average (balanced accuracy)",
     "auc": "it ranks the rows with an AUC of {}",
 }
 _ERRORS = {"rmse": "typical error", "mae": "average error"}
@@ -49,7 +49,7 @@ def score_text(value: float, evaluation: Evaluation, criterion: Criterion) -> st
 def score_title(evaluation: Evaluation, criterion: Criterion) -> str:
     if _is_error(evaluation, criterion):
         return f"{_ERRORS[criterion.key].capitalize()} ({criterion.name})"
-    return "Right" if criterion.key == "accuracy" else criterion.title
+    return "Accuracy" if criterion.key == "accuracy" else criterion.title
 
 
 def merit_text(evaluation: Evaluation, criterion: Criterion) -> str:
@@ -99,19 +99,21 @@ def testing_text(evaluation: Evaluation) -> str:
         f"How this was tested: {_by_time(evaluation) if protocol.time and protocol.resamples else _how(evaluation)}"
     ]
     if protocol.resamples and protocol.group:
-        sentences.append(f"Rows with the same {wording.quoted(protocol.group)} were never both learnt from and tested.")
+        sentences.append(
+            f"Rows with the same {wording.quoted(protocol.group)} were never used for both training and testing."
+        )
     elif protocol.resamples and protocol.duplicates:
-        sentences.append("A row and its copies were never both learnt from and tested.")
+        sentences.append("A row and its copies were never used for both training and testing.")
     elif protocol.mode == "test" and protocol.duplicates:
-        sentences.append("Rows that it had also learnt from were left out.")
+        sentences.append("Test rows that were also training rows were left out.")
     if evaluation.chose_model:
         sentences.append("The figures are a little optimistic, because this same test was used to choose the model.")
     elif CHOSEN_BY_HAND in evaluation.findings:
-        sentences.append("The figures are optimistic, because the splits were chosen with the tested rows in view.")
+        sentences.append("The figures are optimistic, because the splits were chosen while the test rows were visible.")
     elif evaluation.is_flattered:
         sentences.append(
-            "The figures are optimistic, because this test does not allow for what the check of the data found. "
-            "Expect the model to do worse on new rows."
+            "The figures are optimistic, because this test ignores what the check of the data found. Expect the model "
+            "to do worse on new rows."
         )
     elif protocol.filters_on_all and protocol.resamples:
         sentences.append("The figures are optimistic, because the steps were fitted on the tested rows too.")
@@ -131,10 +133,12 @@ def _how(evaluation: Evaluation) -> str:
         "loo": f"each {unit} was predicted by a model that had learnt from all the others (leave-one-out).",
         "split": f"a model learnt from {'about ' if protocol.has_blocks else ''}{share}% of the rows, and was tested "
         f"on the other {rows}.",
-        "bootstrap": f"in each of {wording.count(protocol.amount, 'round')}, a model learnt from a random draw of the "
-        "rows and was tested on those left out (the bootstrap). A row can thus be counted more than once.",
+        "bootstrap": (
+            f"in each of {wording.count(protocol.amount, 'round')}, a model learnt from a random sample of the rows "
+            "and was tested on those left out (the bootstrap). A row can therefore be counted more than once."
+        ),
         "test": f"the model was tested on {rows} of {wording.quoted(data_name(evaluation.tested.name))}.",
-        "training": "the model was tested on the very rows that it learnt from. Expect it to do worse on new ones.",
+        "training": "the model was tested on the same rows that it learnt from. Expect it to do worse on new ones.",
     }[protocol.mode]
 
 
@@ -174,12 +178,15 @@ def _about_accuracy(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]
     verdict = _against(1 - ours, 1 - base, "the model makes {} fewer mistakes", "the model makes {} more mistakes")
     lead = (
         f"The model predicts {wording.quoted(evaluation.predictions.target.name)} correctly for "
-        f"{wording.percent(ours)} of the rows tested. Always answering {answer} is right for {wording.percent(base)}, "
-        f"so {verdict}."
+        f"{wording.percent(ours)} of the rows tested. Always predicting {answer} is right for "
+        f"{wording.percent(base)}, so {verdict}."
     )
     if measures.unanswered:
-        lead += f" It gives no answer for {wording.percent(measures.unanswered)}, which counts as a mistake here."
-    tiles = [(wording.percent(ours), "right with the model"), (wording.percent(base), f"right by always {answer}")]
+        lead += f" It makes no prediction for {wording.percent(measures.unanswered)}, which counts as a mistake here."
+    tiles = [
+        (wording.percent(ours), "accuracy with the model"),
+        (wording.percent(base), f"accuracy of always {answer}"),
+    ]
     return lead, [*tiles, _rows_tested(evaluation)]
 
 
@@ -188,8 +195,8 @@ def _about_costs(evaluation: Evaluation, bill: Bill) -> tuple[str, list[tuple[st
     share = f" ({wording.percent(abs(saving) / bill.constant, 0)})" if bill.constant > 0 and bill.total >= 0 else ""
     verdict = f"costs {amount(-saving)} more{share}" if bill.is_dearer else f"saves {amount(saving)}{share}"
     lead = (
-        f"The model's decisions on {wording.quoted(evaluation.predictions.target.name)} cost {amount(bill.total)} over "
-        f"the rows tested. Without a model, the cheapest course is to call everyone {answer}, which costs "
+        f"The model's decisions on {wording.quoted(evaluation.predictions.target.name)} cost {amount(bill.total)} "
+        f"over the rows tested. Without a model, the cheapest choice is to call everyone {answer}, which costs "
         f"{amount(bill.constant)}. So the model {verdict if saving else 'saves nothing'}."
     )
     tiles = [(amount(bill.total), "cost with the model"), (amount(bill.constant), f"cost to call everyone {answer}")]
@@ -207,8 +214,8 @@ def _about_errors(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]:
     size, name = size_text(ours, target), _ERRORS[criterion.key]
     off = f"off by {size} on average" if criterion.key == "mae" else f"typically off by {size} (RMSE)"
     lead = (
-        f"The model's predictions of {wording.quoted(target.name)} are {off}. "
-        f"Always answering the average is off by {size_text(base, target)}, so {verdict}."
+        f"The model's predictions of {wording.quoted(target.name)} are {off}. Always predicting the average is off by "
+        f"{size_text(base, target)}, so {verdict}."
     )
     return lead, [(size, name), (size_text(base, target), f"{name} without a model"), _rows_tested(evaluation)]
 
@@ -220,15 +227,15 @@ def _about_measure(evaluation: Evaluation) -> tuple[str, list[tuple[str, str]]]:
         verdict = "is no better"
     lead = (
         f"The model predicts {wording.quoted(evaluation.predictions.target.name)}, and "
-        f"{merit_text(evaluation, criterion)}. Giving every row the same answer scores {criterion.text(base)}, so the "
-        f"model {verdict} than that. {meaning_text(criterion)}"
+        f"{merit_text(evaluation, criterion)}. Making the same prediction for every row scores "
+        f"{criterion.text(base)}, so the model {verdict} than that. {meaning_text(criterion)}"
     )
     tiles = [(criterion.text(ours), f"{criterion.name} with the model"), (criterion.text(base), "without a model")]
     if evaluation.task == "class":
         always = (
-            f"{wording.percent(evaluation.baseline.accuracy)} by always {wording.quoted(evaluation.baseline_answer)}"
+            f"{wording.percent(evaluation.baseline.accuracy)} for always {wording.quoted(evaluation.baseline_answer)}"
         )
-        tiles.append((wording.percent(evaluation.measures.accuracy), f"right, against {always}"))
+        tiles.append((wording.percent(evaluation.measures.accuracy), f"accuracy, against {always}"))
     return lead, [*tiles, _rows_tested(evaluation)]
 
 
@@ -240,7 +247,7 @@ def _untested(result: Result) -> list[Block]:
     origin, target = result.model.origin, result.model.schema.target
     lead = (
         f"This model predicts {wording.quoted(target.name)}. It learnt from {wording.count(origin.rows, 'row')} of "
-        f"{wording.quoted(data_name(origin.data))}, and reads {wording.count(len(result.model.uses()), 'column')}."
+        f"{wording.quoted(data_name(origin.data))}, and uses {wording.count(len(result.model.uses()), 'attribute')}."
     )
     caveat = "It has not been tested here, so this report cannot say how often it is right."
     if len(origin.prior) == len(target.values) > 0:

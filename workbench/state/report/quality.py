@@ -29,20 +29,20 @@ def mistakes(evaluation: Evaluation, level: int) -> list[Block]:
         errors = np.abs(predictions.actual - predictions.decisions)
         half, most = np.quantile(errors, [0.5, 0.9], weights=predictions.weights, method="inverted_cdf")
         caption = (
-            f"Each dot is a row, and the nearer to the line the better. Half of the predictions are within "
-            f"{size_text(half, predictions.target)} of the truth, and nine in ten within "
+            "Each dot is a row. The nearer it is to the line, the better. Half of the predictions are within "
+            f"{size_text(half, predictions.target)} of the actual value, and nine in ten are within "
             f"{size_text(most, predictions.target)}."
         )
-        return [Heading("How close it comes", level), Picture(fit_chart({"a row": evaluation}), caption)]
+        return [Heading("How close the predictions are", level), Picture(fit_chart({"a row": evaluation}), caption)]
     classes, wrong = predictions.classes, counts * (1 - np.eye(len(counts)))
     actual, taken = np.unravel_index(wrong.argmax(), wrong.shape)
-    worst = "No row was given a wrong answer."
+    worst = "No row was predicted wrongly."
     if wrong.any():
         worst = (
-            f"The commonest mistake is {wording.quoted(classes[actual])} taken for {wording.quoted(classes[taken])}: "
-            f"{wording.count(wrong[actual, taken], 'row')}."
+            f"The most common mistake is {wording.quoted(classes[actual])} predicted as "
+            f"{wording.quoted(classes[taken])}: {wording.count(wrong[actual, taken], 'row')}."
         )
-    caption = f"Rows by what they really were and what the model said: blue is right, orange is wrong. {worst}"
+    caption = f"The rows by their actual class and their predicted class: blue is right, orange is wrong. {worst}"
     drawn = Picture(Confusion(classes, counts), caption) if len(classes) <= MOST_CLASSES_DRAWN else Paragraph(worst)
     sizes, figures = class_sizes(evaluation), list((evaluation.measures.per_class or {}).values())
     largest = np.sort(np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_CLASSES_LISTED)])
@@ -50,13 +50,13 @@ def mistakes(evaluation: Evaluation, level: int) -> list[Block]:
         [classes[code], amount(sizes[code]), wording.percent(figures[code].recall), _share(figures[code].precision)]
         for code in largest
     ]
-    first = "Outcome" if len(largest) == np.count_nonzero(sizes) else f"The {len(largest)} commonest outcomes"
-    grid = ReportTable([first, "Rows", "Found by the model", "Right when the model says so"], rows)
+    first = "Class" if len(largest) == np.count_nonzero(sizes) else f"The {len(largest)} most common classes"
+    grid = ReportTable([first, "Rows", "Found by the model", "Right when predicted"], rows)
     return [Heading("Where it is right and wrong", level), drawn, grid]
 
 
 def _share(share: float | None) -> str:
-    return "never said" if share is None else wording.percent(share)
+    return "never predicted" if share is None else wording.percent(share)
 
 
 def costs(evaluation: Evaluation, level: int) -> list[Block]:
@@ -69,13 +69,13 @@ def costs(evaluation: Evaluation, level: int) -> list[Block]:
         how = REWEIGHTED
     elif policy.positive is not None:
         chance = wording.number(100 * policy.threshold)
-        how = f"The model answers {wording.quoted(classes[policy.positive])} from a chance of {chance}% up."
+        how = f"The model predicts {wording.quoted(classes[policy.positive])} if its probability is at least {chance}%."
     cells = sorted(np.argwhere(prices != 0).tolist(), key=lambda cell: -abs(totals[*cell]))
     shown, others = cells[:MOST_CLASSES_LISTED], cells[MOST_CLASSES_LISTED:]
     rows = [[classes[a], classes[p], *(amount(each[a, p]) for each in (prices, counts, totals))] for a, p in shown]
     if others:
         rows.append(["Others", "", "", *(amount(sum(each[*cell] for cell in others)) for each in (counts, totals))])
-    grid = ReportTable(["Really", "Taken for", "Cost of each", "Rows", "Cost"], rows, (0, 1))
+    grid = ReportTable(["Actual", "Predicted", "Cost of each", "Rows", "Cost"], rows, (0, 1))
     return [Heading("What the decisions cost", level), Paragraph(how), grid]
 
 
@@ -92,7 +92,7 @@ def gains(results: Results, run: Run, level: int) -> list[Block]:
     """For a number, how often each of several results comes close."""
     first, viewer = next(iter(results.values())), Viewer(run)
     if not first.predictions.classes:
-        caption = "The share of rows that are predicted to within each size of error. The higher curve is the better."
+        caption = "For each size of error, the share of rows whose error is no larger. A higher curve is better."
         return [Picture(tolerance_view(results, viewer)[0], caption)] if len(results) > 1 else []
     if np.count_nonzero(class_sizes(first)[: len(first.model.schema.classes)]) < 2:
         return []
@@ -108,9 +108,9 @@ def gains(results: Results, run: Run, level: int) -> list[Block]:
     )
     rows = [[each.name, *(f"{share:.0%}" for share in shares)] for each, shares in zip(entrants, found, strict=True)]
     grid = ReportTable([f"Share of {label} found", *(f"in the top {depth:.0%}" for depth in DEPTHS)], rows)
-    caption = "The further a curve rises above the line of chance, the better the ranking."
+    caption = "The further a curve is above the line of random choice, the better the ranking."
     return [
-        Heading("What ranking by it gains", level),
+        Heading("How well it ranks the rows", level),
         Paragraph(text),
         Picture(replace(chart, note=""), caption),
         grid,

@@ -43,7 +43,7 @@ LONGEST_RULE = 600  # characters
 def workings(result: Result, run: Run, level: int) -> list[Block]:
     blocks = [*_choosing(result.model, level), *_decisions(result, run.part(0.1), level)]
     if result.model.uses():
-        blocks += [Heading("Which columns matter", level), *_importance(result, run.part(0.9), level)]
+        blocks += [Heading("Which attributes matter", level), *_importance(result, run.part(0.9), level)]
     return blocks
 
 
@@ -87,7 +87,7 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
             counted = "weighted rows" if calibrated.by_costs else "balanced classes"
             blocks.append(Paragraph(f"Any counts and shares below are those of the {counted}."))
     if tree and len(tree.tree) > 1:
-        caption = "Start at the first box, and follow the branch that fits a row until it ends in an answer."
+        caption = "Start at the first box, and follow the branches that fit the row until you reach a prediction."
         if tree.tree.leaves > 6:
             caption += ' A box such as "+2 leaves" stands for a part that did not fit.'
         means = isinstance(tree, ModelTree) and NumberTree(tree.schema, tree.tree, "", tree.means, tree.deviations)
@@ -100,9 +100,9 @@ def _decisions(result: Result, run: Run, level: int) -> list[Block]:
             blocks.append(Paragraph(remark, "aside"))
         return blocks
     if not inner.uses():
-        return [*blocks, Paragraph("It gives every row the same answer.")]
+        return [*blocks, Paragraph("It makes the same prediction for every row.")]
     names = [model.schema[index].name for index in model.uses()]
-    text = f"It has no short list of rules: it weighs {wording.count(len(names), 'column')} together."
+    text = f"It has no short list of rules. It combines {wording.count(len(names), 'attribute')}."
     return [*blocks, Paragraph(f"{text} They are {wording.listing(names, MOST_NAMES)}.")]
 
 
@@ -119,13 +119,13 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
     if len(chosen) < len(sizes):
         which = f"The {len(chosen)} of its {len(sizes):,} rules that cover the most rows. "
     if isinstance(inner, RuleModel) and inner.strategy == "first":
-        chosen, how = np.sort(chosen), "The first rule that fits a row decides."
+        chosen, how = np.sort(chosen), "The first rule that covers a row decides."
     elif isinstance(inner, RuleModel | CubistModel):
-        how = "A row can fit several rules, which then decide together."
+        how = "Several rules can cover a row, and then they decide together."
     else:
-        how = "A row fits just one rule."
+        how = "Only one rule covers each row."
     if isinstance(inner, CubistModel) and len(inner.members) > 1:
-        how += f" These are from the first of {len(inner.members)} sets of rules, whose answers are averaged."
+        how += f" These are from the first of {len(inner.members)} sets of rules, whose predictions are averaged."
     titles = ["If", "Then", "Rows"]
     if target.values:
         counts, policy = np.asarray(columns["classes"].values)[chosen], policy_of(model)
@@ -134,8 +134,8 @@ def _rules(model: Model, inner: Model, table: Table, real: Dataset | None) -> li
             sizes[chosen] = counts.sum(axis=1)
         answers = _answers(inner, columns["then"], model)[chosen]
         if policy:
-            how += " To keep costs down, it may choose an outcome that is not the likeliest."
-        titles.append("Really so")
+            how += " To keep costs low, it may choose a class that is not the most probable one."
+        titles.append("Accuracy")
         outcomes = [target.values[code] for code in answers]
         shares = counts[np.arange(len(chosen)), answers] / np.where(sizes[chosen] > 0, sizes[chosen], np.nan)
         more = [[wording.percent(share, 0)] for share in shares]
@@ -189,7 +189,8 @@ def _importance(result: Result, run: Run, level: int) -> list[Block]:
     remarks = [
         caution_text(result.evaluation),
         verdict_text(found, MOST_NAMES),
-        "Columns that say the same thing can hide each other, and a column that matters need not be a cause.",
+        "Attributes with the same information can hide each other's importance. An important attribute is not always "
+        "a cause.",
     ]
     return [*blocks, Paragraph(" ".join(filter(None, remarks))), *_dependence(result, leading, run, level)]
 
@@ -200,7 +201,7 @@ def _dependence(result: Result, names: list[str], run: Run, level: int) -> list[
         return []
     rows = viewer.training() if viewer.has_training else viewer.held_out()
     output = model.schema.classes.index(budget.positive) if budget else output_of_interest(model)
-    blocks: list[Block] = [Heading("How the answer moves with them", level)]
+    blocks: list[Block] = [Heading("How the prediction changes with them", level)]
     for name in names[:MOST_DEPENDENCES]:
         chart = dependence_chart(model, rows, model.schema.index(name), output, viewer)
         blocks.append(Picture(replace(chart, note=""), chart.note))

@@ -45,8 +45,8 @@ def one_tree_view(model: BoostedTrees, viewer: Viewer) -> list[Exhibit]:
     schema, title = replace(model.schema, attributes=tuple(attributes)), f"Tree {number + 1:,}"
     drawn = _TreeOfAdditions(schema, tree, title, score.unit * values[:, score.output])
     note = (
-        f"{_place_of(model, number)} A leaf shows what this tree adds to the {score.name}. "
-        f"The answer is the sum over {wording.count(len(model.stack), 'tree')}, so each adds only a little."
+        f"{_place_of(model, number)} A leaf shows what this tree adds to the {score.name}. The prediction is the sum "
+        f"over {wording.count(len(model.stack), 'tree')}, so each adds only a little."
     )
     return [_PictureOfAdditions(title, drawn, note)]
 

@@ -29,8 +29,8 @@ def terms_view(model: AdditiveModel, viewer: Viewer) -> list[Exhibit]:
     moved = f"{model.score_name}, in days" if is_date else model.score_name
     columns = [
         Column("Term", titles),
-        Column("Average effect", strengths, "number", "The mean size of what it adds, whether up or down."),
-        Column("Share", shares(strengths), "share", "Of the average effects of all the terms."),
+        Column("Average effect", strengths, "number", "The mean size of what the term adds or subtracts."),
+        Column("Share", shares(strengths), "share", "The term's share of the average effects of all the terms."),
     ]
     note = f"How far each term moves the {moved}, on average over the training rows. Double-click a term to see it."
     return [Table("Terms", columns, note, opens=("term", "Term"))]
@@ -162,7 +162,7 @@ def _curve(shown: _ShownTerm, viewer: Viewer) -> Chart:
         Axis(shown.axis_title, limits=(floor, top + 0.04 * room)),
         series,
         guides,
-        "0 is the average training row. The band shows how unsure the curve is.",
+        "0 is the average training row. The band shows how uncertain the curve is.",
         figures=lambda: shown.table([Column(attribute.name, [names[cell] for cell in cells])], cells),
     )
 
@@ -185,7 +185,7 @@ def _bars(shown: _ShownTerm) -> Chart:
     )
     note = "0 is the average training row."
     if len(drawn) < len(cells):
-        note += f" Only the {MOST_BARS} commonest labels are drawn."
+        note += f" Only the {MOST_BARS} most common labels are drawn."
     labels, rows = [names[cell] for cell in drawn], [wording.count(round(weight[cell]), "row") for cell in drawn]
     return Chart(
         shown.title,
@@ -221,7 +221,7 @@ def _heat_map(shown: _ShownTerm) -> Chart:
         Axis(first, x_names),
         Axis(second, y_names),
         [],
-        note="What the two inputs add together, on top of their own curves.",
+        note="What the two inputs add together, in addition to their own curves.",
         regions=Regions(values, (-0.5, len(across) - 0.5), (-0.5, len(up) - 0.5), tip=tip, pale=False),
         scale=Axis(shown.axis_title, limits=(-largest, largest)),
         figures=figures,

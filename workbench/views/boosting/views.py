@@ -33,9 +33,9 @@ def _additive_views(model: AdditiveModel) -> list[View]:
 def _rounds_view(model: SummedModel, viewer: Viewer) -> list[Exhibit]:
     sentences = ["Lower is better."]
     if any(len(curve.held_out) for curve in model.curves):
-        sentences.append("The held-out rows are part of the training rows, so this is no final test.")
+        sentences.append("These held-out rows are taken from the training rows, so this is not a final test.")
     if not any(curve.kept for curve in model.curves):
         sentences.append("No round helped, so the model keeps none.")
     elif len(model.curves) > 1:
-        sentences.append("The model uses the sizes of tree that have a ring.")
+        sentences.append("The tree sizes that the model uses are marked with a ring.")
     return [loss_chart(model.curves, bool(model.schema.classes), note=" ".join(sentences))]

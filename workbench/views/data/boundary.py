@@ -127,7 +127,7 @@ class Boundary:
         if not found.classes:
             text = found.answer_text(0)
             at = (place[0], float(found.decisions[0])) if self.plane.is_curve else place
-            return Guide(text, *at, crossed=True), Table("The new case", [Column(f"Predicted {target.name}", [text])])
+            return Guide(text, *at, crossed=True), Table("The new row", [Column(f"Predicted {target.name}", [text])])
         best, chances = int(found.decisions[0]), found.scores[0]
         text = (
             f"{wording.shorten(found.classes[best], 36)} {wording.percent(chances[best])}"
@@ -135,7 +135,7 @@ class Boundary:
             else "don't know"
         )
         columns = [Column("Class", found.classes), Column("Probability", chances, "share")]
-        return Guide(text, *place, crossed=True), Table("The new case", columns, highlight=[best] if best >= 0 else [])
+        return Guide(text, *place, crossed=True), Table("The new row", columns, highlight=[best] if best >= 0 else [])
 
     def summary(self) -> str:
         plane, found = self.plane, self.predictions
@@ -148,7 +148,7 @@ class Boundary:
         )
         lacking = np.count_nonzero(~(plane.data.known(plane.x.index) & plane.data.known(plane.y.index)))
         hidden = f"Not drawn: {wording.count(int(lacking), 'row')} with a missing value." if lacking else ""
-        shading = "The fainter the colour, the less sure the model is." if self.shaded else ""
+        shading = "The paler the colour, the less sure the model is." if self.shaded else ""
         opening = f"{wording.shorten(self.learner, 80)} learnt from {inputs} alone{sample}."
         return " ".join(filter(None, [opening, score, hidden, shading, *self.warnings[:1]]))
 

@@ -87,7 +87,12 @@ def label_tables(data: Dataset, index: int) -> list[Table]:
     columns = [
         Column("Label", bars.names),
         Column("Rows", totals, "weight"),
-        Column("Share", totals / (data.weights.sum() or 1), "share", "Of all rows, also those with a missing value."),
+        Column(
+            "Share",
+            totals / (data.weights.sum() or 1),
+            "share",
+            "The share of all rows, including those with a missing value.",
+        ),
     ]
     if index != data.schema.target_index:
         columns += [

@@ -32,7 +32,7 @@ def null_map(data: Dataset, run: Run) -> Chart:
         return f"{names[line]}\nrows {first:,} to {last:,}: {wording.percent(cells[line, block])} missing"
 
     missing = int(np.dot(cells, lengths).sum().round())
-    note = f"{missing:,} of {len(data) * len(names):,} values are missing, and shaded."
+    note = f"{missing:,} of {len(data) * len(names):,} values are missing. They are shaded."
     regions = Regions(cells, (0.5, len(starts) * size + 0.5), (-0.5, len(names) - 0.5), shaded=True, tip=tip)
     blocks = f" A cell stands for {size:,} rows." if size > 1 else ""
     return NullMap(
@@ -75,4 +75,6 @@ def pattern_table(data: Dataset, gappy: list[int], run: Run) -> Table:
         Column("Missing", lacks.sum(axis=1), "whole"),
         Column("Attributes", texts),
     ]
-    return Table("What rows lack together", columns, pick=lambda pattern: lambda rows: rows_of(pattern, rows))
+    return Table(
+        "Attributes that are missing together", columns, pick=lambda pattern: lambda rows: rows_of(pattern, rows)
+    )

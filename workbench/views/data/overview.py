@@ -134,7 +134,7 @@ def working_view(step: Filter, fitted: FittedFilter, data: Dataset) -> View:
         index = indices[viewer.choice("attribute", [data.schema[i].name for i in indices])] if indices else None
         exhibits = () if index is None else working_of(step, settled, index, viewer.run)
         if not exhibits:
-            raise KauriError(f"{step.type_name} has no working to show here.")
+            raise KauriError(f"{step.type_name} has no calculation to show here.")
         return exhibits
 
     return View("Working", build)

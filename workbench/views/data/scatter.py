@@ -112,11 +112,11 @@ def scatter(
     if scored and wrong is not None and colour == scored.error:
         by_class = partial(points, data, across, up, fields[data.schema.require_target()], tip)
         series = [*(replace(each, faded=True) for each in by_class(~wrong)), *by_class(wrong)]
-        notes.append("Colour shows the actual class, and rows that were predicted rightly are pale.")
+        notes.append("Colour shows the actual class, and rows that were predicted correctly are pale.")
     else:
         series = points(data, across, up, colour_field(data, colour), tip)
         if scored and colour == scored.error:
-            notes.append("The error is the predicted value less the actual one.")
+            notes.append("The error is the predicted value minus the actual value.")
     if wrong is not None:
         series += rings(f"wrong ({np.count_nonzero(wrong & drawn):,})", data, across, up, wrong & drawn)
     elif scored and {x, y} == {data.schema.target_index, scored.predicted}:
@@ -125,7 +125,7 @@ def scatter(
     if hidden := len(data) - int(np.count_nonzero(drawn)):
         lacking = [name for name, index in zip(names, (x, y), strict=True) if not data.known(index).all()]
         lacked = " or ".join(map(wording.quoted, dict.fromkeys(lacking)))
-        notes.append(f"Not drawn: {hidden:,} of {len(data):,} rows, which lack {lacked}.")
+        notes.append(f"Not drawn: {hidden:,} of {len(data):,} rows, which have no value for {lacked}.")
     title = f"{names[1]} against {names[0]}"
     return Chart(
         title,

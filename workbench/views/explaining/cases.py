@@ -6,7 +6,7 @@ from algorithms.core import Dataset, Floats, Model, Predictions, Run, wording
 from algorithms.inspection.cases import MOST_CHANGES
 from workbench.views.explaining.waterfall import answer_text
 
-NO_TURN = f"No change of up to {MOST_CHANGES} values was found that turns the decision."
+NO_TURN = f"No change of up to {MOST_CHANGES} values was found that changes the decision."
 
 
 def prediction_text(model: Model, case: Dataset, run: Run) -> str:

@@ -39,7 +39,7 @@ def dependence_chart(model: Model, rows: Dataset, index: int, output: int, viewe
         Series("single rows", np.tile(np.append(x, np.nan), len(singles)), broken, faded=True, thin=True),
         Series("mean of the rows", x, found.means, "line_points", 0),
     ]
-    note = f"Each row gets every value of {found.attribute.name} in turn, and keeps its other values."
+    note = f"Each row is predicted with every value of {found.attribute.name}, while its other values stay the same."
     if index not in model.uses():
         note = f"The model does not use {found.attribute.name}."
     return _chart(model, rows, index, {"Mean": found}, series, note)
@@ -55,7 +55,7 @@ def _build(model: Model, evaluation: Evaluation | None, viewer: Viewer) -> Seque
         rows, remark = viewer.training() if viewer.has_training else viewer.held_out(), ""
     else:
         rows = with_all_inputs(model, background_for(model, None), viewer.run, schema.names)
-        remark = "A saved model keeps no training rows, so made-up rows with similar values stand for them."
+        remark = "A saved model keeps no training rows, so artificial rows with similar values are used instead."
     if second:
         chart = _pair_chart(model, rows, schema.index(first), schema.index(others[second - 1]), output, viewer)
     else:
@@ -98,7 +98,7 @@ def _chart(
     if first.label:
         y = Axis(f"Probability of {first.label}", style="percent")
         floor = max(floor, 0.0)
-    title = f"How the answer moves with {attribute.name}"
+    title = f"How the prediction changes with {attribute.name}"
     figures: Callable[[], Table] = partial(_table, title, curves, note)
     return Chart(title, x, y, [*series, _marks(rows, index, first.grid, floor)], note=note, figures=figures)
 
@@ -127,4 +127,4 @@ def _table(title: str, curves: dict[str, Dependence], note: str) -> Table:
 
 def dependence_table(found: Dependence) -> Table:
     name = f"Mean probability of {found.label}" if found.label else "Mean prediction"
-    return _table(f"How the answer moves with {found.attribute.name}", {name: found}, "")
+    return _table(f"How the prediction changes with {found.attribute.name}", {name: found}, "")

@@ -27,12 +27,17 @@ def failures_table(found: Failures, target: Attribute) -> Table:
     errors = np.array([segment.error for segment in segments])
     style: Style = "percent" if target.is_coded else "number"
     name = "Error rate" if target.is_coded else "MAE in days" if target.kind == "date" else "MAE"
-    verdicts = ["clearly worse" if segment.is_clear else "may be chance" for segment in segments]
+    verdicts = ["clearly worse" if segment.is_clear else "may be due to chance" for segment in segments]
     columns = [
         Column("Segment", [segment.text for segment in segments], help="Segments can overlap."),
         Column("Share of rows", np.array([segment.share for segment in segments]), "percent"),
         Column(name, errors / unit, style),
-        Column("Times the usual", (errors / (found.error or 1)).round(1), "number", "Over the error of all the rows."),
+        Column(
+            "Relative error",
+            (errors / (found.error or 1)).round(1),
+            "number",
+            "The segment's error divided by the error of all the rows.",
+        ),
         Column("Verdict", verdicts, help="Whether chance could explain the difference from the other rows."),
     ]
     overall = Column("", [found.error / unit], style).cell(0)

@@ -9,7 +9,7 @@ from algorithms.core import Attribute, Column, Exhibit, Table, wording
 from algorithms.inspection.reasons.rows import Reasons
 
 TITLE = "Reasons"
-AVERAGE, PREDICTION = "Average answer", "Prediction"
+AVERAGE, PREDICTION = "Average prediction", "Prediction"
 
 
 class Rung(NamedTuple):

@@ -57,15 +57,15 @@ class BestRows:
     def verdict(self) -> str:
         outcome, label = self.outcome, wording.quoted(self.budget.positive or "")
         text = (
-            f"Of {_rows(self.tested)} tested rows, the best {_rows(outcome.rows)} hold {_rows(outcome.found)} that are "
-            f"{label}. A random choice would hold {_rows(outcome.found_at_random)}."
+            f"Of {_rows(self.tested)} tested rows, the best {_rows(outcome.rows)} include {_rows(outcome.found)} that "
+            f"are {label}. A random choice would include {_rows(outcome.found_at_random)}."
         )
         if not self.budget.only_counts:
             text += f" They return {wording.amount(outcome.total)}."
         if not self.budget.cost:
             return text
         if not self.best_rows:
-            return f"{text} No number of rows gains more than it costs."
+            return f"{text} For any number of chosen rows, the gain is not higher than the cost."
         return f"{text} The best {self.best_rows:,} return the most: {wording.amount(self.best_total)} (optimistic)."
 
 

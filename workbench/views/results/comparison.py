@@ -66,11 +66,22 @@ def comparison(results: Results, costs: Policy | None = None) -> list[Exhibit]:
     if len(set(ways)) > 1:
         columns.insert(1, Column("Test", ways))
     if not any(tests):
-        return [Table("Comparison", columns, f"There is no paired test: {_unpaired(by_fold[0], measure)}.")]
+        return [Table("Comparison", columns, f"A paired test is not possible: {_unpaired(by_fold[0], measure)}.")]
     verdicts = ["reference", *(_verdict(test, not policy and criterion.higher_is_better) for test in tests[1:])]
     columns += [
-        Column("Difference", [_difference(t, is_percent) for t in tests], help=f"In {measure}, with its 95% interval."),
-        Column("p", [_p_text(test) for test in tests], help="Of the corrected resampled t-test, two-sided."),
+        Column(
+            "Difference",
+            [_difference(t, is_percent) for t in tests],
+            help=f"The difference in {measure}, with its 95% confidence interval.",
+        ),
+        Column(
+            "p",
+            [_p_text(test) for test in tests],
+            help=(
+                "The p-value of the corrected resampled t-test (two-sided). A small value means that the difference "
+                "is unlikely to be due to chance."
+            ),
+        ),
         Column("Verdict", verdicts, key="verdict"),
     ]
     folds = np.count_nonzero(np.isfinite(by_fold[0]))

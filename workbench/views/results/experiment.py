@@ -40,7 +40,7 @@ class Entry(CellScore):
         difference = sign + _mean_text(self.criterion, self.test.difference, self.test.margin)
         unit = " points" if self.criterion.style == "percent" else ""
         sureness = wording.number(100 * (1 - self.test.level), 6)
-        return f"{words} the baseline: {difference}{unit} ({sureness}% interval), {p_value}."
+        return f"{words} the reference: {difference}{unit} ({sureness}% interval), {p_value}."
 
 
 class Standings:
@@ -60,7 +60,7 @@ class Standings:
         for column, (name, learner) in enumerate(zip(self.learners, self.experiment.learners, strict=True)):
             if learner.is_shaped_by_hand:
                 name = f"(optimistic) {name}"
-            headings.append(f"{name} (baseline)" if column == marked else name)
+            headings.append(f"{name} (reference)" if column == marked else name)
         return headings
 
     @property
@@ -79,7 +79,7 @@ class Standings:
 
     def legend(self) -> str:
         level = wording.exact(self.experiment.level)
-        return f"▲ better, ▼ worse than the baseline (corrected resampled t-test, {level})."
+        return f"▲ better, ▼ worse than the reference (corrected resampled t-test, {level})."
 
     def record(self, column: int) -> tuple[int, int, int] | None:
         """Wins, ties and losses against the baseline."""
@@ -144,7 +144,7 @@ class Standings:
         y = Axis(criterion.title, None, "percent" if criterion.style == "percent" else "number", _padded(scores))
         columns = _fold_columns(places, experiment.designs[row].folds)
         columns += [Column(name, values, criterion.style) for name, values in zip(names, scores, strict=True)]
-        x = Axis("Split" if experiment.split else "Fold, repeat after repeat", style="whole")
+        x = Axis("Split" if experiment.split else "Folds of all repeats, in order", style="whole")
         return [
             Chart("Fold by fold", x, y, series),
             Table("Folds", columns),

@@ -8,7 +8,9 @@ from workbench.views.base.charts import Axis, Chart, Guide, Series
 
 MOST_DRAWN = 12
 MATTERS, UNCLEAR, UNUSED, UNMEASURED = "matters", "no clear effect", "not used", "not measured"
-INTERVAL_HELP = f"An end of the {CONFIDENCE:.0%} confidence interval, which holds for all the attributes together."
+INTERVAL_HELP = (
+    f"One end of the {CONFIDENCE:.0%} confidence interval, which is corrected for testing all the attributes together."
+)
 
 
 def verdicts(found: Importance) -> list[str]:
@@ -28,11 +30,11 @@ def verdict_text(found: Importance, most_names: int) -> str:
     words = verdicts(found)
     sentences = [] if MATTERS in words else ["No attribute clearly matters on these rows."]
     if (found.matters & ~(found.lows > 0)).any():
-        sentences.append("A few large errors widen the intervals, so the verdicts also use the absolute errors.")
+        sentences.append("A few large errors make the intervals wide, so the verdicts also use the absolute errors.")
     openings = {
         UNCLEAR: "No clear effect",
         UNUSED: "Not used",
-        UNMEASURED: "Not measured, since there are so many",
+        UNMEASURED: "Not measured, because there are too many attributes",
     }
     for verdict, opening in openings.items():
         names = [name for name, word in zip(found.names, words, strict=True) if word == verdict]
@@ -51,10 +53,19 @@ def importance_table(found: Importance, caution: str) -> Table:
     order, words = clear_first(found), verdicts(found)
     columns = [
         Column("Attribute", [found.names[place] for place in order]),
-        Column("Rise", _rounded(found, found.rises)[order], "number", f"In the {found.loss_name}."),
+        Column(
+            "Rise",
+            _rounded(found, found.rises)[order],
+            "number",
+            f"How much the {found.loss_name} rises when the attribute's values are shuffled.",
+        ),
         Column("From", _rounded(found, found.lows)[order], "number", INTERVAL_HELP),
         Column("To", _rounded(found, found.highs)[order], "number", INTERVAL_HELP),
-        Column("Verdict", [words[place] for place in order], help="It matters if chance cannot explain the rise."),
+        Column(
+            "Verdict",
+            [words[place] for place in order],
+            help="An attribute matters if its rise is too large to be due to chance.",
+        ),
     ]
     note = " ".join(filter(None, [caution, method_text(found), verdict_text(found, 3)]))
     return Table("Drivers", columns, note)

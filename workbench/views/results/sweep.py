@@ -45,9 +45,9 @@ def sweep_exhibits(sweep: Sweep, points: Sequence[SweepPoint]) -> tuple[Chart, T
         guides.append(Guide("baseline", y=baseline))
         scores = np.append(scores, baseline)
     note = f"{wording.shorten(sweep.learner.notation(), 80)} along {sweep.along}, {sweep.test_text()}."
-    note += f" Giving every row the same answer has {criterion.name} {figure(baseline)}."
+    note += f" The baseline has {criterion.name} {figure(baseline)}."
     if sweep.along != TRAINING_SIZE:
-        note += " The best of many is a little optimistic."
+        note += " The best score is a little optimistic, because it was chosen from many."
     style = criterion.style
     columns = [
         Column({TREE_SIZE: "Nodes", TRAINING_SIZE: "Rows"}.get(sweep.along, along), x, "exact"),
@@ -57,7 +57,7 @@ def sweep_exhibits(sweep: Sweep, points: Sequence[SweepPoint]) -> tuple[Chart, T
     ]
     if np.isfinite(spread).any():
         columns.append(Column("± SE", spread, style, "The held-out score's standard error over the folds."))
-    last = "The last row is the learner as set; the others are unpruned." if points[-1].as_set else ""
+    last = "The last row is the learner with its current options. The others are unpruned." if points[-1].as_set else ""
     table = Table("Scores" if criterion.higher_is_better else "Errors", columns, last, highlight=[best])
     across = Axis(along, style="whole" if (x % 1 == 0).all() else "number")
     upright = Axis(

@@ -23,7 +23,7 @@ def committee_view(model: CubistModel, viewer: Viewer) -> list[Exhibit]:
     columns = [
         Column("Rule", np.arange(1, len(rules) + 1), "whole"),
         Column("Rows", rules.cover, "weight", "The training rows that the rule covers.", key="rows"),
-        Column("Mean", rules.outcomes, "number", "Of the target, in the rows covered."),
+        Column("Mean", rules.outcomes, "number", "The mean of the target in the rows covered."),
         Column("Range", Lazy(len(rules), partial(model.range_text, member)), sort_keys=member.ranges[:, 0]),
         Column("Error", member.errors, "number", "The mean absolute error, as estimated for new rows."),
         Column("If", rules.sentences(model.schema), key="if"),
@@ -35,7 +35,7 @@ def committee_view(model: CubistModel, viewer: Viewer) -> list[Exhibit]:
         ),
     ]
     note = f"{HOW_RULES_DECIDE} The terms that contribute most come first."
-    return [Table("Rules, by rising mean", columns, note, pick=lambda rule: partial(covered, rule))]
+    return [Table("Rules, sorted by their mean", columns, note, pick=lambda rule: partial(covered, rule))]
 
 
 def equation_view(model: CubistModel, viewer: Viewer) -> list[Exhibit]:
@@ -55,7 +55,11 @@ def usage_view(model: CubistModel, viewer: Viewer) -> list[Exhibit]:
         Column("In conditions", tested[order], "share"),
         Column("In equations", fitted[order], "share"),
     ]
-    return [Table("How the rules use each attribute", columns, "Each rule counts by the rows that it covers.")]
+    return [
+        Table(
+            "How the rules use each attribute", columns, "Each rule is weighted by the number of rows that it covers."
+        )
+    ]
 
 
 def _chosen_member(model: CubistModel, viewer: Viewer) -> RuleSet:

@@ -14,13 +14,13 @@ from workbench.views.base.viewer import Viewer
 ORIGINS: dict[RuleOrigin, str] = {
     "built": "",
     "replaced": " This rule replaced an earlier one, because it made the description shorter.",
-    "revised": " This rule was grown on from an earlier one, whose conditions come first.",
+    "revised": " This rule extends an earlier one, whose conditions come first.",
 }
 
 
 def growing_view(model: RipperModel, viewer: Viewer) -> list[Exhibit]:
     if not len(model.rules):
-        return [Note("Growing", "No rule was worth its length, so the default decides every row.")]
+        return [Note("Growing", "No rule was good enough for its length, so every row gets the default prediction.")]
     rule = viewer.step("Rule", 1, len(model.rules), 1) - 1
     history = model.histories[rule]
     grown = len(history.grown)
@@ -33,8 +33,13 @@ def growing_view(model: RipperModel, viewer: Viewer) -> list[Exhibit]:
     columns = [
         Column("Condition", [sentence([]), texts[0], *(f"and {text}" for text in texts[1:])][:lines]),
         Column("Rows", history.growing[:lines, 1], "weight", "The growing rows that meet the conditions so far."),
-        Column("Right", history.growing[:lines, 0], "weight", "Those of them that have the rule's class."),
-        Column("Gain", gains[:lines], "number", "The right rows, times the bits by which their share rose."),
+        Column("Right", history.growing[:lines, 0], "weight", "How many of these rows have the rule's class."),
+        Column(
+            "Gain",
+            gains[:lines],
+            "number",
+            "FOIL's gain: the number of correct rows, times the rise in log2 of the accuracy.",
+        ),
     ]
     if step > grown:
         columns += _pruning_columns(history)
@@ -54,8 +59,13 @@ def _pruning_columns(history: RuleHistory) -> list[Column]:
     else:
         worth = "The accuracy on the pruning rows that no other rule of the class covers."
     return [
-        Column("Pruning rows", history.pruning[:, 1], "weight", "The rows set aside that meet the conditions so far."),
-        Column("Pruning right", history.pruning[:, 0], "weight", "Those of them that have the rule's class."),
+        Column(
+            "Pruning rows",
+            history.pruning[:, 1],
+            "weight",
+            "The held-out pruning rows that meet the conditions so far.",
+        ),
+        Column("Pruning right", history.pruning[:, 0], "weight", "How many of these rows have the rule's class."),
         Column("Worth", history.worth, "probability", worth),
     ]
 
@@ -64,5 +74,5 @@ def _pruning_note(history: RuleHistory) -> str:
     if not history.pruning[0, 0]:
         return "No pruning row has the class, so all the conditions stay."
     cut = len(history.grown) - history.kept
-    outcome = f"It cuts the last {wording.count(cut, 'condition')}." if cut else "It cuts nothing here."
-    return f"Pruning ends the rule where its worth on the rows set aside is highest. {outcome}"
+    outcome = f"It removes the last {wording.count(cut, 'condition')}." if cut else "It removes nothing here."
+    return f"Pruning ends the rule where its worth on the pruning rows is highest. {outcome}"

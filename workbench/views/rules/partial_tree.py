@@ -11,13 +11,15 @@ from algorithms.learners.rules.rule import Rules
 from workbench.views.base.viewer import Viewer
 
 TITLE = "Partial tree"
-OPENING = "The branch with the lowest entropy is opened first. A split is pruned if a leaf is expected to err no more."
-CHOOSING = "A split has survived, so the tree stops growing. Its largest leaf becomes the rule."
+OPENING = (
+    "The branch with the lowest entropy is opened first. A split is pruned if a leaf's estimated error is not higher."
+)
+CHOOSING = "A split was not pruned, so the tree stops growing. Its largest leaf becomes the rule."
 
 
 def partial_tree_view(model: PartModel, viewer: Viewer) -> list[Exhibit]:
     if not len(model.rules):
-        return [Note(TITLE, "The first tree is one leaf, so the default decides every row.")]
+        return [Note(TITLE, "The first tree is one leaf, so every row gets the default prediction.")]
     data = viewer.training()
     rule = viewer.step("Rule", 1, len(model.rules), 1) - 1
     trees = PartialTrees(data, model.min_leaf, model.confidence, viewer.run)

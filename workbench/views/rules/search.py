@@ -25,7 +25,7 @@ SCORE_NAMES = {
 def beam_view(model: CoveringModel, viewer: Viewer) -> list[Exhibit]:
     if not len(model.rules):
         remedy = "" if model.search.significance is None else " With very few rows, try significance=None."
-        return [Note("Search", "No rule beat the default." + remedy)]
+        return [Note("Search", "No rule was better than the default." + remedy)]
     data = viewer.training()
     rule = viewer.step("Rule", 1, len(model.rules), 1) - 1
     replay = model.replay(rule, data, CANDIDATES_LISTED, viewer.run)
@@ -33,7 +33,7 @@ def beam_view(model: CoveringModel, viewer: Viewer) -> list[Exhibit]:
     number = viewer.step("Step", 0, last, min(last, 1))
     rows = wording.count(replay.rows, "row")
     aim = "any class" if replay.aim == ANY_CLASS else wording.quoted(model.schema.classes[replay.aim])
-    note = f"Looking among {rows} for a rule for {aim}. The score is {SCORE_NAMES[model.search.heuristic]}."
+    note = f"Searching {rows} for a rule that predicts {aim}. The score is {SCORE_NAMES[model.search.heuristic]}."
     return [_step_table(model, f"Rule {rule + 1}, step {number} of {last}", replay.steps[: number + 1], note)]
 
 
@@ -55,14 +55,14 @@ def _step_table(model: CoveringModel, title: str, steps: list[BeamStep], note: s
         Column("Score", np.array([candidate.score for candidate in candidates]) + 0.0, "probability"),
         Column("Rows", rules.cover, "weight", "The remaining rows that it covers."),
         Column("Classes", counts, "classes", "Those rows, by class.", model.schema.classes),
-        Column("Fate", fates, help="A rule cannot be best if its class is not ahead."),
+        Column("Fate", fates, help="A rule cannot be the best if its class is not the most common one in its rows."),
     ]
     return Table(title, columns, note, highlight=beam, pick=lambda row: partial(rules.covers, row))
 
 
 def star_view(model: AQModel, viewer: Viewer) -> list[Exhibit]:
     if not len(model.rules):
-        return [Note("Search", "No row can be told from those of the other classes.")]
+        return [Note("Search", "No row can be distinguished from the rows of the other classes.")]
     data = viewer.training()
     rule = viewer.step("Rule", 1, len(model.rules), 1) - 1
     if (steps := model.star_steps(rule, data, viewer.run)) is None:

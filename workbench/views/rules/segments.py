@@ -30,7 +30,7 @@ def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
     model, rows, note = whole_model, viewer, HELD_OUT_TEXT if held_out else TRAINING_TEXT
     if held_out and not viewer.has_held_out:
         model, rows, which = chosen_fold(whole_model, viewer)
-        note = f"Figures of the held-out rows of {which}, with the rules learnt without them."
+        note = f"These figures are for the held-out rows of {which}. The rules were learnt without these rows."
     if model.exclusive:
         counts = np.vstack([model.with_default.counts, model.rules.totals])
         trained = response.of_counts(counts)
@@ -50,7 +50,7 @@ def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
         return _description(model, rule, list(range(rule)) if overlaps is None else overlaps[row].taken_by)
 
     names = [Column("Rule", order + 1, "whole"), Column("Segment", Lazy(len(shown), describe))]
-    note += " A row belongs to the first rule that it meets."
+    note += " A row belongs to the first rule that covers it."
     if held_out:
         note += " Sorted by the response in training."
     details = [] if overlaps is None else _alone_columns(overlaps, response)
@@ -62,7 +62,7 @@ def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
 def _description(model: RuleModel, rule: int, taken_by: list[int]) -> str:
     """The segment's figures are true of exactly these words."""
     if rule == NO_RULE:
-        return "rows that meet no rule"
+        return "rows that no rule covers"
     sentences = model.rules.sentences(model.schema)
     if not taken_by:
         return sentences[rule]
@@ -86,7 +86,7 @@ def _overlaps(model: RuleModel, shown: Ints, response: Response, data: Dataset, 
 
 
 def _alone_columns(overlaps: list[_Overlap], response: Response) -> list[Column]:
-    meaning = "Of all the rows that meet this rule, also those that an earlier rule decides."
+    meaning = "For all the rows that this rule covers, including those that an earlier rule decides."
     weights, means = np.array([each.weight for each in overlaps]), np.array([each.mean for each in overlaps])
     if response.is_class:
         alone = Column("Response alone", means, "percent", meaning)

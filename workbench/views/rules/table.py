@@ -47,13 +47,21 @@ def rule_table(
 
 
 def _coverage(rules: Rules) -> Column:
-    return Column("Coverage", rules.cover / (rules.totals.sum() or 1), "percent", "The share of all training rows.")
+    return Column(
+        "Coverage",
+        rules.cover / (rules.totals.sum() or 1),
+        "percent",
+        "The share of all training rows that the rule covers.",
+    )
 
 
 def _number_columns(rules: Rules) -> list[Column]:
     if rules.deviations is None:
         return [_coverage(rules)]
-    return [_coverage(rules), Column("Deviation", rules.deviations, "number", "Of the target, in the rows covered.")]
+    return [
+        _coverage(rules),
+        Column("Deviation", rules.deviations, "number", "The standard deviation of the target in the rows covered."),
+    ]
 
 
 def _class_columns(rules: Rules, schema: Schema, all_metrics: bool, mined: bool) -> list[Column]:
@@ -71,7 +79,12 @@ def _class_columns(rules: Rules, schema: Schema, all_metrics: bool, mined: bool)
             metrics.confidence,
             key="classes",
         ),
-        Column("Lift", known * metrics.lift, "number", "Confidence over the class's share of all rows."),
+        Column(
+            "Lift",
+            known * metrics.lift,
+            "number",
+            "The confidence divided by the class's share of all rows. Above 1 is better than guessing.",
+        ),
     ]
     support = Column(
         "Support", metrics.support, "percent", "The share of all rows that are covered and have the class."
@@ -85,13 +98,23 @@ def _class_columns(rules: Rules, schema: Schema, all_metrics: bool, mined: bool)
         second,
         Column("Laplace", metrics.laplace, "probability", "Confidence with 1 added to the count of each class."),
         _leverage(metrics),
-        Column("Conviction", metrics.conviction, "number", "How many times more often guessing the class would err."),
-        Column("χ²", metrics.chi2, "number", "Of being covered against having the class."),
+        Column(
+            "Conviction",
+            metrics.conviction,
+            "number",
+            "The error rate of always predicting the class, divided by the rule's error rate.",
+        ),
+        Column(
+            "χ²",
+            metrics.chi2,
+            "number",
+            "The χ² statistic for the relation between being covered and having the class.",
+        ),
     ]
 
 
 def _leverage(metrics: Metrics) -> Column:
-    meaning = "The support, less what it would be if the two sides were independent."
+    meaning = "The support, minus the support that is expected if If and Then were independent."
     return Column("Leverage", metrics.leverage, "probability", meaning)
 
 
@@ -99,15 +122,25 @@ def association_table(model: AprioriModel, shown: Ints, note: str) -> Table:
     """For rules with items on both sides. A row picks the rows that hold all of its items."""
     every, units = model.metrics, f"{model.unit}s"
     metrics = replace(every, cover=every.cover[shown], hits=every.hits[shown], class_total=every.class_total[shown])
-    failing = "How many times more often it would fail if its two sides were independent."
+    failing = "How many times more often the rule would be wrong if If and Then were independent."
     columns = [
         Column("Rule", shown + 1, "whole"),
         Column("If", model.texts(model.left[shown]), key="if"),
         Column("Then", model.texts(model.right[shown]), key="then"),
-        Column("Count", metrics.hits, "weight", f"The {units} that hold both sides.", key="rows"),
-        Column("Support", metrics.support, "percent", f"The share of all {units} that hold both sides."),
-        Column("Confidence", metrics.confidence, "percent", f"Of the {units} with If, the share that have Then."),
-        Column("Lift", metrics.lift, "number", f"Confidence over the share of all {units} that have Then."),
+        Column("Count", metrics.hits, "weight", f"The number of {units} where both If and Then are true.", key="rows"),
+        Column("Support", metrics.support, "percent", f"The share of all {units} where both If and Then are true."),
+        Column(
+            "Confidence",
+            metrics.confidence,
+            "percent",
+            f"Of the {units} where If is true, the share where Then is true too.",
+        ),
+        Column(
+            "Lift",
+            metrics.lift,
+            "number",
+            f"The confidence divided by the share of all {units} where Then is true. Above 1 is better than guessing.",
+        ),
         _leverage(metrics),
         Column("Conviction", metrics.plain_conviction, "number", failing),
     ]
@@ -140,6 +173,6 @@ def _sentences(model: RuleModel, shown: Ints) -> Lazy:
         if rule == NO_RULE:
             return "otherwise"
         # The figures beside it must be true of these words.
-        return f"{texts[rule]}, and no earlier rule fits" if model.exclusive and rule else texts[rule]
+        return f"{texts[rule]}, and no earlier rule covers the row" if model.exclusive and rule else texts[rule]
 
     return Lazy(len(shown), text)

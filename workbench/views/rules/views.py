@@ -81,7 +81,7 @@ def _beside_rules(model: RuleModel, explanation: Explanation, case: Dataset, run
     listed = 1 if model.strategy == "first" else MOST_VOTES_LISTED
     if len(fired) <= listed:
         return []
-    return [replace(model_table(model, fired), title="Rules that the row meets", note="")]
+    return [replace(model_table(model, fired), title="Rules that cover the row", note="")]
 
 
 @beside_explanation.register

@@ -51,6 +51,6 @@ def _answers(model: ByRegressionModel, viewer: Viewer) -> list[Exhibit]:
         Series(label, middles, np.histogram(answers[rows], edges)[0], "bars", colour, sizes=width)
         for label, rows, colour in ((name, data.target == code, code), ("other classes", data.target != code, None))
     ]
-    note = "The model aims at 1 for its own class, and at 0 for the others. Its answer is no probability yet."
-    x, y = Axis(f"Answer of the model of {name}"), Axis("Rows", style="whole")
-    return [Chart("Answers for the training rows", x, y, series, note=note)]
+    note = "The model tries to give 1 for its own class, and 0 for the others. Its output is not yet a probability."
+    x, y = Axis(f"Output of the model of {name}"), Axis("Rows", style="whole")
+    return [Chart("Outputs for the training rows", x, y, series, note=note)]

@@ -49,7 +49,7 @@ def _board_so_far(news: AutoStandings) -> BoardPicture:
     board = news.model.board
     if len(board.candidates) < board.planned:
         return board_picture(news.model, f"{tried_text(board)} Stop keeps the best model so far.")
-    testing = "Now the whole search is tested on rows that it does not see, which gives an honest score."
+    testing = "Now the whole search is tested on rows that it does not see, which gives a fair score."
     return board_picture(news.model, f"The model is chosen. {testing} Stop keeps the model without that test.")
 
 

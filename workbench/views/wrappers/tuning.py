@@ -8,7 +8,10 @@ from algorithms.meta.wrappers.tuned import TunedModel
 from workbench.views.base.charts import Axis, Chart, Guide, Series
 from workbench.views.base.viewer import Viewer
 
-FLATTERS = "The best of many inner scores is a little optimistic. The score in the summary is the one to report."
+FLATTERS = (
+    "The best inner score is a little optimistic, because it was chosen from many. Report the score in the Summary "
+    "instead."
+)
 
 
 def tried_table(model: TunedModel) -> Table:

@@ -65,7 +65,7 @@ def _cost_views(model: CostSensitiveModel) -> list[View]:
         if view.key in decided:
             return decided[view.key].noted(rule)
         if view.key in _NAMING_CLASSES:
-            return view.noted(f"Shown is the likeliest class, not the decision. {rule}")
+            return view.noted(f"This shows the most probable class, not the decision. {rule}")
         return view
 
     own = View("Costs", lambda _: [model.cost_table()])

@@ -64,7 +64,10 @@ class MlpModel(ScaledModel, tag="mlp"):
         trained = wording.count(len(self.curve.training) - 1, "epoch")
         if not len(self.curve.held_out):
             return f"It was trained for {trained}, with no rows held out."
-        return f"Of {trained}, it keeps the weights after {self.curve.kept:,}, where the held-out loss was least."
+        return (
+            f"It was trained for {trained}, and keeps the weights after epoch {self.curve.kept:,}, where the held-out "
+            "loss was lowest."
+        )
 
     def describe(self) -> str:
         parts = ["Multilayer perceptron", f"{self.shape_text()}\n{self.stop_text()}"]

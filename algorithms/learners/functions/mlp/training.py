@@ -49,8 +49,8 @@ class Training:
         count = sum((before + 1) * after for before, after in pairwise(self._sizes))
         if count > MOST_WEIGHTS:
             raise KauriError(
-                f"This network would have {count:,} weights, which passes the limit of {MOST_WEIGHTS:,}. "
-                "Use fewer hidden units or fewer inputs."
+                f"This network would have {count:,} weights, which is above the limit of {MOST_WEIGHTS:,}. Use fewer "
+                "hidden units or fewer inputs."
             )
         self._parameters, self._gradient, self._mean_gradient, self._mean_square, self._decays = np.zeros(
             (5, len(totals), count)

@@ -56,7 +56,7 @@ class EquationModel(Model, tag="short-equation"):
         title = f"Short equation with {wording.count(len(self.terms), 'term')}"
         sentences = self.reading()
         if fills := self.fills_text(self._factors):
-            sentences.append(f"Outside [ ], a missing number counts as a typical one: {fills}.")
+            sentences.append(f"Outside [ ], a missing number is replaced by a typical value: {fills}.")
         return "\n\n".join([title, *map(self._equation_text, shown), "\n".join(sentences)])
 
     def fills_text(self, factors: Iterable[Factor]) -> str:
@@ -69,16 +69,16 @@ class EquationModel(Model, tag="short-equation"):
         """Sentences that say how to work the equation out by hand."""
         schema, sentences = self.schema, []
         if any(isinstance(factor, Condition) for factor in self._factors):
-            sentences.append("A condition in [ ] is 1 if it holds, and otherwise 0.")
+            sentences.append("A condition in [ ] is 1 if it is true, and 0 if it is false.")
         if len(schema.classes) > 2:
             sentences.append("A class's probability is exp(its score), divided by the sum of that over all classes.")
         if schema.classes:
             sentences.append(f"The odds between two classes are kept within {math.exp(-self.low):,.0f} to 1.")
             return sentences
         if schema.target.kind == "date":
-            sentences.append("The answer is a date, in milliseconds from the start of 1970.")
+            sentences.append("The prediction is a date, in milliseconds from the start of 1970.")
         low, high = schema.target.brief(self.low), schema.target.brief(self.high)
-        return [*sentences, f"The answer is kept between {low} and {high}, the range of the training rows."]
+        return [*sentences, f"The prediction is kept between {low} and {high}, the range of the training rows."]
 
     @property
     def _factors(self) -> list[Factor]:
@@ -122,5 +122,5 @@ class EquationModel(Model, tag="short-equation"):
         sums = self._sums(case, run)
         if (correction := (self._limited(sums) - sums)[0]).any() or not parts:
             parts.append(Term("Kept within the limits", correction))
-        headline = "The terms of the equation add up."
+        headline = "The prediction is the sum of the terms of the equation."
         return Explanation(headline, self.outputs, parts, "logs" if self.schema.classes else "sum")

@@ -117,8 +117,8 @@ class SVM(Learner):
         if self.kernel != "linear" and self.most_minutes is not None and minutes > self.most_minutes:
             raise KauriError(
                 f"On {len(rows.inputs):,} rows, an SVM with the {self.kernel} kernel would take roughly "
-                f"{_duration(minutes)} to train once, and {_duration(10 * minutes)} to cross-validate. "
-                "The linear SVM is far quicker. To start all the same, set most_minutes to None.",
+                f"{_duration(minutes)} to train once, and {_duration(10 * minutes)} to cross-validate. The linear SVM "
+                "is much faster. To start anyway, set most_minutes to None.",
                 [USE_LINEAR],
             )
 

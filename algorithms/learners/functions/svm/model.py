@@ -92,7 +92,7 @@ class SvmModel(ScaledModel, tag="svm"):
             attribute = self.schema[index]
             label = wording.equals(attribute.name, attribute.brief(case.columns[index][0]))
             terms.append(Term(label, unit * by_attribute[index]))
-        headline = "Each value moves the answer from that of the average row."
+        headline = "Each value moves the prediction away from that of the average row."
         return Explanation(headline, self.outputs, terms, "logs" if classes else "sum")
 
     def describe(self) -> str:
@@ -110,12 +110,12 @@ class SvmModel(ScaledModel, tag="svm"):
     def output_text(self) -> str:
         if self.schema.classes:
             return (
-                "An output above 0 speaks for the first class of its pair. "
-                f"The log odds within the pair are {wording.number(self.slope)} × the output."
+                "An output above 0 favours the first class of its pair. The log odds within the pair are "
+                f"{wording.number(self.slope)} × the output."
             )
         return (
-            f"The prediction is {wording.number(self.centre)} + {wording.number(self.scale)} × the output. "
-            f"In training, errors up to {wording.number(self.tube)} cost nothing."
+            f"The prediction is {wording.number(self.centre)} + {wording.number(self.scale)} × the output. In "
+            f"training, errors up to {wording.number(self.tube)} are ignored."
         )
 
     def _weights_text(self, machine: LinearMachine) -> str:

@@ -46,7 +46,7 @@ class CAREN(AssociativeClassifier):
 
 
 class Improving(Sieve):
-    stage = "More confident than with fewer conditions"
+    stage = "Higher confidence than with fewer conditions"
     inherited = True
 
     def keeps(self, rules: Itemsets, bars: Floats) -> Bools:

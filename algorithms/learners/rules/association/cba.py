@@ -20,14 +20,16 @@ class CBA(AssociativeClassifier):
     def _fit(self, data: Dataset, run: Run) -> AssociationModel:
         draft = self._mine_classes(data, *self._items(data, run), Pessimistic(), run)
         draft.cover(0, run)
-        draft.keep(np.arange(_best_length(draft.rules(run), data, run.part(0.05))), "The list cut where it errs least")
+        draft.keep(
+            np.arange(_best_length(draft.rules(run), data, run.part(0.05))), "The list is cut where its error is lowest"
+        )
         return draft.model("CBA", draft.rules(run), run)
 
 
 class Pessimistic(Sieve):
     """Of classes that tie for an itemset, the first outranks the others and leaves them nothing to cover."""
 
-    stage = "Expected to err no more than with a condition less"
+    stage = "Estimated error no higher than with one condition fewer"
 
     def bar(self, rules: Itemsets) -> Floats:
         return -pessimistic_rate(rules.cover, rules.cover - rules.hits)

@@ -40,7 +40,7 @@ class CMAR(AssociativeClassifier):
 class Correlated(Sieve):
     """A more general rule, of any class, outranks another as soon as it is as confident."""
 
-    stage = "Not outranked by a more general rule, and significant by χ²"
+    stage = "Significant by χ², and no more general rule ranks higher"
     inherited = True
 
     totals: Floats

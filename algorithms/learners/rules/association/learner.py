@@ -52,16 +52,20 @@ class Associative(Learner):
         mined = mine(items, limits, sieve, run, numeric=not data.schema.classes)
         stages, bounds = [("Mined", mined.found), (sieve.stage, mined.sifted)], []
         if mined.hit_length:
-            bounds.append(f"No rule has more than {self.max_length:,} conditions; max_length allows longer ones.")
+            bounds.append(
+                f"No rule has more than {self.max_length:,} conditions. To allow longer rules, raise max_length."
+            )
         if mined.hit_rules:
             bounds.append(
-                f"{self.name} held only the best {self.max_rules:,} rules while mining, so some may be lacking. "
-                "Raise max_rules to hold more, or min_support to find fewer."
+                f"{self.name} kept only the best {self.max_rules:,} rules during the search, so some rules may be "
+                "missing. Raise max_rules to keep more, or raise min_support to find fewer."
             )
             run.warn(bounds[-1])
         if not mined.found:
             lower = "min_support or min_confidence" if data.schema.classes else "min_support"
-            run.warn(f"{self.name} found no rule, so it always gives the default. A lower {lower} may find some.")
+            run.warn(
+                f"{self.name} found no rule, so it always makes the default prediction. A lower {lower} may find some."
+            )
         if len(mined.rules) < mined.sifted:
             stages.append(("Within max_rules", len(mined.rules)))
         return MinedRules(data, binning, items, mined.rules, [stage for stage in stages if stage[0]], bounds)
@@ -113,7 +117,7 @@ class MinedRules:
         remaining, times, labels = layout.everything.copy(), np.zeros(len(layout.weights), np.int32), self.found.labels
         for start, end in rules.pieces(run):
             bit_kernels.cover_classes(rules, start, end, layout, labels, threshold, remaining, times, kept)
-        self.keep(kept, "Right on a row that better rules leave uncovered")
+        self.keep(kept, "Correct for a row that no better rule covers")
 
     def rules(self, run: Run) -> Rules:
         """For a class."""

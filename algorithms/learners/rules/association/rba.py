@@ -51,7 +51,7 @@ class RBA(Associative):
 
 
 class NarrowingSieve(Sieve):
-    stage = "Less variance than with a condition less"
+    stage = "Lower variance than with one condition fewer"
 
     def keeps(self, rules: Itemsets, bars: Floats) -> Bools:
         return rules.merit > bars * (1 - 1e-9)
@@ -64,4 +64,4 @@ def _cover(draft: MinedRules, run: Run) -> None:
     remaining, means = layout.everything.copy(), draft.found.means.copy()
     for start, end in rules.pieces(run):
         bit_kernels.cover_numbers(rules, start, end, layout, means, remaining, kept)
-    draft.keep(kept, "Lowering the error on the rows still uncovered")
+    draft.keep(kept, "Lowers the error on the rows that are not yet covered")

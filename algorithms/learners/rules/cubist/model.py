@@ -23,7 +23,9 @@ from algorithms.learners.trees.model_trees.indicator_text import indicator_lines
 from algorithms.numerics.equation_text import rounded, wrapped
 
 MOST_RULES_PRINTED = 500
-HOW_RULES_DECIDE = "A row gets the mean answer of the rules that it meets, each kept near its range."
+HOW_RULES_DECIDE = (
+    "The prediction is the mean of the rules that cover the row. Each rule's prediction is kept near its range."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +88,9 @@ class CubistModel(Model, tag="cubist"):
             for rule in met:
                 raw = member.equations.answers(member.equations.terms.values(case), rule)
                 answer, voices = np.clip(raw, *member.limits[rule]), len(met) * len(self.members)
-                detail = f"answers {self._value(answer[0])}"
+                detail = f"predicts {self._value(answer[0])}"
                 if raw != answer:
-                    detail += f", clipped from {self._value(raw[0])}"
+                    detail += f", limited from {self._value(raw[0])}"
                 label = f"{prefix}Rule {rule + 1}: {member.rules.sentences(self.schema)[rule]}"
                 terms.append(Term(label, answer / voices, detail + (f", and counts 1/{voices}" if voices > 1 else "")))
         headline = ("The members are averaged. " if len(self.members) > 1 else "") + HOW_RULES_DECIDE

@@ -123,7 +123,11 @@ def _plan(instructions: Sequence[Instruction], schema: Schema, run: Run) -> dict
             above = plan.get(place[:-1])
             there = branches_of(above, schema) if isinstance(above, Question) else []
             if not any(condition_of(branch, schema) == place[-1] for branch in there):
-                hint = f"The branches there are {wording.listing(map(str, there))}." if there else "No split makes it."
+                hint = (
+                    f"The branches there are {wording.listing(map(str, there))}."
+                    if there
+                    else "No split creates this branch."
+                )
                 raise KauriError(f"HandTree has no branch {wording.quoted(path_text(path))}. {hint}")
         if isinstance(action, Question):
             split_of(action, schema)  # so that a mistake shows even where no row arrives

@@ -121,7 +121,11 @@ class BinaryGrower:
                 splits.append(NodeTest(index, 2, None, sides, null_branch))
         gains = space.found[places, SCORE] / (space.node[:-1].sum() if schema.classes else risk)
         name = "M²" if self.method.also else GAIN_NAMES[self.method.impurity]
-        meaning = "The impurity removed." if schema.classes else "The deviance between the branches, over the node's."
+        meaning = (
+            "How much the split lowers the impurity."
+            if schema.classes
+            else "The share of the node's squared error that the split explains."
+        )
         return Contest(
             splits,
             gains,

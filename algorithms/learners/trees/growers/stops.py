@@ -102,16 +102,19 @@ class Stopped:
         tree, weight = full.tree, full.tree.weight[node]
         majority = tree.counts[node].max() if full.schema.classes else 0.0
         if weight <= 0:
-            return "No training row comes here, so it answers as its parent."
+            return "No training row reaches this node, so it predicts the same as its parent."
         if majority > weight - TOLERANCE if full.schema.classes else full.impurity()[node] == 0:
             return f"All its rows have the same {full.schema.target.name}."
         if stops.max_depth is not None and tree.depth[node] >= stops.max_depth:
-            return f"It lies at the greatest depth, max_depth={stops.max_depth}."
+            return f"It is at the greatest allowed depth, max_depth={stops.max_depth}."
         if weight < stops.min_split - TOLERANCE:
             return f"It has fewer rows than min_split={stops.min_split}."
         if stops.purity < 1 and majority >= stops.purity * weight - TOLERANCE:
-            return f"Its majority of {wording.percent(majority / weight)} reaches purity={stops.purity}."
-        no_room = f"Better splits elsewhere used up max_leaves={stops.max_leaves}."
+            return (
+                f"Its most common class has {wording.percent(majority / weight)} of the rows, which reaches "
+                f"purity={stops.purity}."
+            )
+        no_room = f"Better splits elsewhere have already made max_leaves={stops.max_leaves} leaves."
         if tree.attribute[node] == LEAF:
             return no_room if tree.depth[node] >= stops.depth_limit else ""
         split = f"Its best split, on {full.schema[tree.attribute[node]].name},"

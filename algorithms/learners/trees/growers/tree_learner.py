@@ -57,7 +57,9 @@ class TreeLearner(Learner):
         """The nominal inputs among those named; a number has its order anyway."""
         indices = frozenset(map(schema.index, names))
         for index in indices - {*schema.inputs}:
-            raise OptionError(f"{self.name}: ordinal names {quoted(schema[index].name)}, which is no input.", "ordinal")
+            raise OptionError(
+                f"{self.name}: ordinal names {quoted(schema[index].name)}, which is not an input.", "ordinal"
+            )
         return indices & {*schema.nominal_inputs}
 
 

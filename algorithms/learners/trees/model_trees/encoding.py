@@ -77,7 +77,7 @@ class Encoding(Stored, tag="ranked-labels"):
     def filling(self, case: Dataset, indices: Iterable[int]) -> str:
         """A sentence for each of these attributes whose value in the one row is replaced."""
         return "".join(
-            f" The row's {case.schema[index].name} is unknown, so it counts as {self.fill_text(case.schema, index)}."
+            f" The row's {case.schema[index].name} is missing, so it counts as {self.fill_text(case.schema, index)}."
             for index in indices
             if self.filled_column(case, index)[0] != case.columns[index][0]
         )

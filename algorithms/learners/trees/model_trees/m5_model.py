@@ -87,11 +87,11 @@ class ModelTree(NumberTree, tag="model-tree"):
         return [f"{self.schema.target.name} = " + "\n".join(parts)]
 
     def describe(self) -> str:
-        key = "In brackets: a leaf's rows, and its own RMSE against the deviation of all the rows."
+        key = "In brackets: the leaf's rows, and its RMSE as a share of the standard deviation of all the rows."
         if self.smoothing:
-            key += f"\nThe answers include smoothing, with the constant {wording.exact(self.smoothing)}."
+            key += f"\nThe predictions include smoothing, with the constant {wording.exact(self.smoothing)}."
         if self.limits is not None:
-            key += "\nAn answer is kept near the range of its leaf's training values."
+            key += "\nA prediction is kept near the range of its leaf's training values."
         sections = [super().describe(), key]
         for leaf in self.leaves[: MOST_EQUATIONS_PRINTED * self.linear].tolist():
             sections.append(

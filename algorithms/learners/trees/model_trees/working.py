@@ -52,7 +52,10 @@ class Working:
         if self.grown.tree.weight[node] < self.limits.node:
             return f"It has fewer than min_leaf={exact(self.limits.node)} rows."
         if deviations[node] <= self.limits.deviation * deviations[0]:
-            return f"Its deviation is under {percent(self.limits.deviation, 0)} of that of all the rows."
+            return (
+                f"Its standard deviation is below {percent(self.limits.deviation, 0)} of the standard deviation of "
+                "all the rows."
+            )
         return ""
 
     def _scan(self, rows: Dataset, index: int) -> Reductions:
@@ -83,7 +86,14 @@ class Working:
         merit = np.multiply(reductions, np.exp(-np.array(handicaps) / rows.weights.sum()))
         columns = [Column("SDR", reductions, "number", "How much the split lowers the standard deviation.")]
         if any(handicaps):
-            columns.append(Column("Discounted", merit, "number", "Many labels flatter a split of few rows."))
+            columns.append(
+                Column(
+                    "Discounted",
+                    merit,
+                    "number",
+                    "Corrected for the number of labels, because many labels make a split of few rows look too good.",
+                )
+            )
         winner = splits[int(merit.argmax())].attribute if splits else None
         rule = "The split that lowers the standard deviation most wins."
         details = partial(self._scan, rows)

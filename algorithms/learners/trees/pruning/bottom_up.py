@@ -40,7 +40,7 @@ def keep_cheapest(
 
 def reduced_error(growth: Growth, checking: Dataset, run: Run) -> Growth:
     grown = growth.grown
-    rule = f"The leaf wins if it errs no more on the {wording.count(len(checking), 'row')} set aside."
+    rule = f"The leaf wins if its error on the {wording.count(len(checking), 'row')} held out is not higher."
     if isinstance(grown, NumberTree):
         sums = TargetSums.of(grown, checking, run)
         weight, errors = sums.weight, sums.squared_errors(grown.means[:, 0])
@@ -58,7 +58,10 @@ def backed_up(growth: Growth) -> Growth:
     tree = growth.grown.tree
     classes = tree.counts.shape[1]
     static = (tree.weight - tree.counts.max(axis=1) + classes - 1) / (tree.weight + classes)
-    rule = "Per row, a leaf's static error is (N − n + k − 1)/(N + k), and a subtree's is backed up from its branches."
+    rule = (
+        "A leaf's static error per row is (N − n + k − 1)/(N + k). A subtree's backed-up error is the weighted mean "
+        "of the errors of its branches."
+    )
     return keep_cheapest(growth, static * tree.weight, "Expected errors", rule)
 
 
@@ -71,7 +74,10 @@ def description_length(growth: Growth, candidate_cuts: Floats) -> Growth:
     which_err = (gammaln(rows + 1) - gammaln(errors + 1) - gammaln(rows - errors + 1)) / np.log(2)
     leaf = 1 + np.log2(classes) + np.log2(rows + 1) + which_err + errors * np.log2(max(classes - 1, 1))
     test = 1 + np.log2(max(inputs, 1)) + np.log2(np.maximum(candidate_cuts, 1))
-    rule = "The shorter description wins: a class and its exceptions, or a test and its branches."
+    rule = (
+        "The shorter description wins. A leaf is described by its class and its exceptions, and a subtree by its test "
+        "and its branches."
+    )
     return keep_cheapest(growth, leaf, "Bits", rule, test)
 
 

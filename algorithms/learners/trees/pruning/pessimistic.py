@@ -29,7 +29,7 @@ def collapse(growth: Growth) -> Growth:
     of_leaves = tree.summed_up(np.where(tree.attribute == LEAF, errors, 0))
     ends = of_leaves >= errors - 1e-3
     costs = np.column_stack([np.where(ends & (tree.attribute != LEAF), of_leaves, np.nan), errors])
-    rule = "A subtree that makes no fewer training errors than a leaf is collapsed before any pruning."
+    rule = "Before pruning, a subtree is replaced by a leaf if it does not make fewer training errors than the leaf."
     choice, everywhere = np.full(len(tree), CUT), np.arange(len(tree))
     ruling = Weighing("Collapsing", "Training errors", rule, grown, costs, choice, tree.weight, everywhere, of_leaves)
     model, nodes = grown.cut_back(ends)

@@ -94,7 +94,7 @@ class TreeModel(AnyTree, tag="class-tree"):
         tie = []
         if self.tree.attribute[node] == LEAF and self.tree.weight[node] > 0 and self.best_classes[node].sum() > 1:
             names = wording.listing(np.array(self.schema.classes)[self.best_classes[node]].tolist(), 3)
-            tie = [f"A tie between {names}" + (", settled by lot" if self.drawn is not None else "")]
+            tie = [f"A tie between {names}" + (", decided at random" if self.drawn is not None else "")]
         return [*tie, *super().node_lines(node)]
 
     def with_ties_drawn(self, run: Run) -> Self:

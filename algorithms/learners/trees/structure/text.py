@@ -25,4 +25,4 @@ def tree_text(title: str, tree: Tree, schema: Schema, leaf_text: Callable[[int],
 
 
 def cuts_text(binning: Binning) -> str:
-    return f"Numbers were binned at these cuts:\n{binning.describe()}" if binning.indices else ""
+    return f"Numbers were divided into intervals at these cuts:\n{binning.describe()}" if binning.indices else ""

@@ -143,7 +143,7 @@ def test_a_bound_that_bites_names_its_option():
     run = quiet()
     model = CAREN(min_support=0, max_length=16, max_rules=300).fit(sample("vote"), run)
     assert len(model.rules) == 300 and "Raise max_rules" in run.warnings[0] and run.warnings[0] in model.describe()
-    assert "max_length allows" in CBA(max_length=1).fit(sample("tennis")).describe()
+    assert "raise max_length" in CBA(max_length=1).fit(sample("tennis")).describe()
     assert "max_" not in CBA().fit(sample("tennis")).describe()
 
 

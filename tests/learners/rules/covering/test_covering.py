@@ -239,7 +239,7 @@ def test_segments_part_the_rows_by_the_first_rule_met(learner, rows):
     picked = np.array([segments.pick(row)(data) for row in range(len(segments))])
     assert (picked.sum(axis=0) == 1).all() and picked.sum(axis=1).tolist() == columns["Rows"].tolist()
     assert columns["high"] == pytest.approx((picked & (data.target == 2)).sum(axis=1))
-    assert columns["Cum. gain"][-1] == pytest.approx(1) and "rows that meet no rule" in list(columns["Segment"])
+    assert columns["Cum. gain"][-1] == pytest.approx(1) and "rows that no rule covers" in list(columns["Segment"])
 
 
 def test_a_segments_figures_are_true_of_its_words():
@@ -255,7 +255,10 @@ def test_a_segments_figures_are_true_of_its_words():
         best = {column.title: column.values[0] for column in segments.columns}
         assert (best["Segment"], best["Rows"], best["Response"]) == ("nappies = yes, but not (beer = yes)", 20, 1)
     assert (best["Rows alone"], best["Response alone"]) == (100, pytest.approx(0.2))
-    assert list(model_table(model).columns[1].values)[:2] == ["beer = yes", "nappies = yes, and no earlier rule fits"]
+    assert list(model_table(model).columns[1].values)[:2] == [
+        "beer = yes",
+        "nappies = yes, and no earlier rule covers the row",
+    ]
 
 
 @pytest.mark.parametrize("learner", [CN2(), CN2(ordered=False), SequentialCovering()], ids=str)

@@ -142,7 +142,7 @@ def test_nulls_and_labels_without_rows_are_filled():
     colour = np.where(np.isin(new.columns[1], [0, 1]), new.columns[1], data.counts(1).argmax())
     filled = new.with_fields({0: (new.schema[0], size), 1: (new.schema[1], colour)})
     assert answers(model, new) == pytest.approx(answers(model, filled))
-    assert "size is unknown, so it counts as" in model.explain(new, int(new.known(0).argmin()), quiet()).headline
+    assert "size is missing, so it counts as" in model.explain(new, int(new.known(0).argmin()), quiet()).headline
 
 
 def test_thousands_of_labels_are_pooled_into_few_ranks():
