@@ -133,7 +133,7 @@ def test_an_interrupted_command_resumes_from_its_file(kauri, tmp_path, monkeypat
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--repeats", 0], "from 1 to 1,000 repeats"),
+        (["--repeats", 0], "repeats must be from 1 to 1,000"),
         (["--cv", 1], "at least 2"),
         (["--cv", 200], "150 rows with a target, which is too few for 200 folds"),
         (["--measure", "luck"], "accuracy"),

@@ -115,7 +115,7 @@ def test_a_null_follows_the_surrogates_and_then_the_majority(ordinal):
 def test_new_rows_need_not_have_the_surrogates():
     model, run = fit(CART(pruning="none"), sample("iris")), quiet()
     assert model.predict(table(petallength=[1.0, 6], petalwidth=[0.2, 2.2]), run).decisions.tolist() == [0, 2]
-    assert "absent" in run.warnings[0]
+    assert "not in the data" in run.warnings[0]
     with pytest.raises(KauriError, match="petalwidth"):
         model.predict(table(petallength=[1.0]), quiet())
 
@@ -136,7 +136,7 @@ def test_costs_choose_the_cheapest_class_and_priors_reweight():
         ({"costs": {("yess", "no"): 2}}, 'Did you mean "yes"'),
         ({"costs": {("yes", "yes"): 2}}, "must cost 0"),
         ({"priors": {"yes": 1}}, "add up to less than 1"),
-        ({"priors": {"maybe": 0.1}}, "no class"),
+        ({"priors": {"maybe": 0.1}}, "not a class"),
     ],
 )
 def test_bad_costs_and_priors_are_explained(options, message):

@@ -114,7 +114,7 @@ def test_the_explanation_of_a_row_is_its_votes():
     model = Vote(members=[C45(), NaiveBayes(), ZeroR()], combine="uniform").fit(data, quiet())
     explanation = model.explain(data, 149, quiet())
     assert explanation.headline == '"Iris-virginica" is the prediction of 2 of 3 members.'
-    assert (explanation.terms[2].label, explanation.terms[2].detail) == ("3 ZeroR", "says Iris-setosa")
+    assert (explanation.terms[2].label, explanation.terms[2].detail) == ("3 ZeroR", "predicts Iris-setosa")
 
 
 BASES = [starting_value(kind, None) for kind in registry.entries(Learner) if kind.family != "Ensembles"]

@@ -108,9 +108,7 @@ def test_a_damaged_policy_is_refused():
 @pytest.mark.parametrize(
     "protocol", [Protocol("cv", 3), Protocol("cv", 3, True), Protocol("bootstrap", 3), Protocol("training", 0)], ids=str
 )
-@pytest.mark.parametrize(
-    "chosen on these same rows", [{}, {"positive": "high", "threshold": 0.2}], ids=["costs", "threshold"]
-)
+@pytest.mark.parametrize("picked", [{}, {"positive": "high", "threshold": 0.2}], ids=["costs", "threshold"])
 def test_deciding_afresh_equals_training_afresh(protocol, picked):
     def tested(base):
         return evaluate_by(protocol, Filtered(filters=[Discretize()], base=base), mixed(), quiet())
