@@ -110,4 +110,4 @@ def test_a_column_that_only_stands_in_for_others_may_be_absent_behind_a_wrapper_
     iris, run = sample("iris"), quiet()
     model = learner.fit(iris, quiet())
     assert model.predict(iris.without([0]), run).predicted == model.predict(iris, quiet()).predicted
-    assert "is absent" in run.warnings[0]
+    assert "is not in the data" in run.warnings[0]

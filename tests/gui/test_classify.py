@@ -251,7 +251,7 @@ def test_an_absent_column_stops_scoring_until_it_is_mapped_or_accepted(user, tmp
     with user.naming("new.csv"):
         user.click("Score a file")
     user.click("Count them as missing")
-    assert user.sees('"petalwidth" is absent')
+    assert user.sees('"petalwidth" is not in the data')
 
 
 @pytest.mark.parametrize(("name", "says"), [("broken.csv", "broken.csv, line 3"), ("broken.kauri", "not a model")])

@@ -29,7 +29,7 @@ def test_a_budget_a_scored_file_and_a_workbook_take_two_clicks_each(user):
     user.type(user.window.focusWidget(), "20")
     predictions = user.context.result.predictions
     found = predictions.actual[np.argsort(-predictions.scores[:, 1])[:20]].sum()
-    assert user.sees(f'the best 20 hold {found} that are "bad"')
+    assert user.sees(f'the best 20 include {found} that are "bad"')
     user.press("Return")
     assert user.context.result.model.origin.budget == Budget(20, "bad") and user.clicks - before == 2
     with user.naming("next.csv"):

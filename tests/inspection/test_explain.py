@@ -33,7 +33,7 @@ def test_a_column_of_noise_is_no_driver_and_training_rows_get_a_warning():
     found = drivers(model, loans(1), run)
     assert found.names == ("income", "home", "noise") and found.matters.tolist() == [True, True, False]
     drivers(model, loans(), run)
-    assert "rows that the model learnt from" in run.warnings[-1]
+    assert "the model's training rows" in run.warnings[-1]
 
 
 def test_dependence_is_the_mean_answer_with_one_value_set_in_every_row():

@@ -138,7 +138,7 @@ def _reference(phrase: Phrase, schema: Schema) -> Reference:
     if attribute.is_coded:
         return Reference("text", index)
     if attribute.identifier:
-        raise FormulaError(f"{name} is an identifier or another target, so no model may learn from it.", phrase.span)
+        raise FormulaError(f"{name} is an identifier or a further target, so no model may learn from it.", phrase.span)
     return Reference("date" if attribute.kind == "date" else "number", index)
 
 

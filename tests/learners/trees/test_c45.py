@@ -130,7 +130,7 @@ def test_ordinal_labels_are_cut_in_their_order():
     assert model.predict(table(size=["xl", "m"]), quiet()).predicted == ["b", "a"]
     with pytest.raises(KauriError, match='Did you mean "size"'):
         fit(C45(ordinal=["sise"]), data)
-    with pytest.raises(KauriError, match="no input"):
+    with pytest.raises(KauriError, match="not an input"):
         fit(C45(ordinal=["y"]), data)
 
 

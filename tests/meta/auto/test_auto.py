@@ -65,7 +65,7 @@ def test_the_measure_picks_the_winner(monkeypatch):
 
     assert winner(None).learner == "SmallTree()"
     assert (winner("accuracy").learner, winner("accuracy").score) == ("ZeroR()", pytest.approx(0.8, abs=0.02))
-    with pytest.raises(KauriError, match="no measure"):
+    with pytest.raises(KauriError, match="not a measure"):
         winner("correlation")
 
 

@@ -22,7 +22,7 @@ ROWS = np.arange(len(DATA))
         (Filtered(filters=[Balance(method="over")], base=FOREST), DATA, "Balance"),
         (Filtered(filters=[Resample()], base=FOREST), DATA, "Resample"),
         (Filtered(filters=[SelectBest()], base=FOREST), DATA, "SelectBest"),
-        (FOREST, replace(DATA, blocks=Blocks("group", ROWS // 3)), "belong together"),
+        (FOREST, replace(DATA, blocks=Blocks("group", ROWS // 3)), "belong to one group"),
         (FOREST, replace(DATA, blocks=Blocks("time", ROWS)), "by time"),
         (FOREST, DATA.take(ROWS.repeat(2)), "repeated"),
     ],

@@ -196,7 +196,7 @@ def test_a_saved_model_shows_what_it_holds_and_says_what_it_lacks():
 
 
 def test_cautions():
-    assert "small" in cautions(sample("tennis"))[0] and not cautions(sample("titanic"))
+    assert "fewer than" in cautions(sample("tennis"))[0] and not cautions(sample("titanic"))
     shaky = table(many=[f"m{row % 30}" for row in range(200)], rare=["r"] + ["s"] * 199, y=["a"] * 195 + ["b"] * 5)
     run = quiet()
     CHAID().fit(shaky, run)
