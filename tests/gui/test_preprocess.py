@@ -258,8 +258,18 @@ def test_every_warning_has_its_button_in_the_whole_list(user, tmp_path):
     assert [attribute.kind == "date" for attribute in user.context.document.data.schema.attributes[:4]] == [0, 0, 0, 1]
 
 
-def test_escape_lets_a_step_work_on_all_attributes_again(labor):
-    labor.click_item(labor.exhibit("Attributes").view, 7, 1)
+def test_a_step_is_narrowed_by_a_tick_but_not_by_a_look(labor):
+    select(labor, 7)
+    labor.click("Impute")
+    assert labor.sees("Preview: 326 values filled")
+    labor.click_item(labor.exhibit("Attributes").view, 7, 0)
+    select(labor, 2)
+    labor.click("Impute")
+    assert labor.sees("Preview: 48 values filled")
+    labor.exhibit("Attributes").setFocus()
+    labor.press("Space")
+    labor.click("Impute")
+    assert labor.tab.chooser.value.attributes == ("wage-increase-second-year", "standby-pay")
     labor.press("Esc")
     labor.click("Impute")
     assert labor.tab.chooser.edit.text() == "Impute()"

@@ -27,9 +27,16 @@ class Appearance:
         self._apply()
 
     def toggle_presentation(self) -> None:
-        self._context.presenting = not self._context.presenting
-        self._context.presenting_changed.emit()
-        self._apply()
+        """The hidden controls must never show in the large text, or the window would grow to hold them."""
+        context = self._context
+        context.presenting = not context.presenting
+        if context.presenting:
+            context.presenting_changed.emit()
+            self._apply()
+        else:
+            self._apply()
+            context.presenting_changed.emit()
+        context.said.emit("Press F11 to leave Presentation." if context.presenting else "")
 
     def _apply(self) -> None:
         theme().apply(self.mode, self._scale * (PRESENTATION_TEXT if self._context.presenting else 1))

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QTabWidget, QWidget
 
 from kauri_io import model_file
 from workbench.gui.appearance import Appearance
@@ -68,6 +68,8 @@ class Window(QMainWindow):
         LOG.addHandler(self.log)
         LOG.setLevel(logging.INFO)
         self.tabs.currentChanged.connect(self.current_tab)
+        self.tabs.currentChanged.connect(self._fit_current_tab)
+        context.presenting_changed.connect(lambda: self.header.setHidden(context.presenting))
         context.document_changed.connect(self._show_title)
         self.workspaces.file_changed.connect(self._show_title)
         context.document_changed.connect(self._show_doubts)
@@ -157,6 +159,14 @@ class Window(QMainWindow):
         else:
             return False
         return True
+
+    def _fit_current_tab(self) -> None:
+        """A tab that is out of sight must not hold the window wide."""
+        for place in range(self.tabs.count()):
+            is_current = place == self.tabs.currentIndex()
+            policy = QSizePolicy.Policy.Preferred if is_current else QSizePolicy.Policy.Ignored
+            if holder := self.tabs.widget(place):
+                holder.setSizePolicy(policy, policy)
 
     def _show_title(self) -> None:
         document = self.context.document

@@ -10,6 +10,7 @@ from algorithms import registry
 from algorithms.core import OptionError, wording
 from algorithms.core.options import OptionSpec, write_value
 from workbench.gui.widgets.basic import Combo, button, caption, named, row
+from workbench.views.base.glossary import meaning_of
 
 Names = Callable[[], Sequence[str]]
 
@@ -45,6 +46,8 @@ class ChoiceField(Field):
         super().__init__()
         self._choices = [None, *choices] if spec.optional else list(choices)
         self.box = Combo(spec.name, ["automatic" if choice is None else str(choice) for choice in self._choices])
+        if spec.name == "measure":
+            self.box.explain(meaning_of(str(choice).replace("_", " ")) for choice in self._choices)
         self.box.activated.connect(lambda place: self.edited.emit(self._choices[place]))
         self.hold(self.box, spec)
 
@@ -85,7 +88,7 @@ class AttributesField(Field):
     def __init__(self, spec: OptionSpec, names: Names) -> None:
         super().__init__()
         self._names, self._chosen = names, tuple[str, ...]()
-        self._empty = "all that suit" if spec.name == "attributes" else "none"
+        self._empty = "all suitable attributes" if spec.name == "attributes" else "none"
         self.opener, self.list, menu = button("", icon="down"), named(QListWidget(), spec.name), QMenu(self)
         holder = QWidgetAction(menu)
         holder.setDefaultWidget(self.list)

@@ -1,6 +1,7 @@
 """A table's rows for Qt, and how a cell is painted. Only the cells in view are ever worked out."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,13 @@ from algorithms.core import Array, Column, Ints, Table, wording
 from workbench.gui.theme import colours, mixed
 from workbench.gui.widgets.basic import tip
 from workbench.state.selection import Selection
+from workbench.views.base.glossary import heading_help, meaning_of
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 PADDING = 8
+
+_COMPARISON = re.compile(r" (?:[<>!]?=|[<>≤≥≠]|in [({]) ?")
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -67,6 +71,8 @@ class Rows(QAbstractTableModel):
         if column.style == "classes":
             pairs = zip(column.labels or (), column.values[row], strict=False)
             return tip("\n".join(f"{label}: {wording.number(count)}" for label, count in pairs if count))
+        if column.title == "Measure" and (meaning := meaning_of(column.cell(row))):
+            return tip(meaning)
         if is_words(column) or column.values[row] is None:
             return tip(column.cell(row)) if len(column.cell(row)) > 20 else None
         return tip(wording.number(column.values[row], 10))
@@ -80,7 +86,9 @@ class Rows(QAbstractTableModel):
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _LEFT if is_words(column) else _RIGHT
         return (
-            tip("\n".join(filter(None, [column.title, column.help]))) if role == Qt.ItemDataRole.ToolTipRole else None
+            tip("\n".join(filter(None, [column.title, heading_help(column)])))
+            if role == Qt.ItemDataRole.ToolTipRole
+            else None
         )
 
 
@@ -125,10 +133,17 @@ class CellPainter(QStyledItemDelegate):
 
 
 def wrapped(text: str, metrics: QFontMetrics, width: int, most: int) -> list[str]:
-    """Broken at spaces into as many lines as fit, and elided where that is not enough."""
+    """Broken into as many lines as fit, and elided where that is not enough. A rule breaks between its conditions."""
     text, width, lines = wording.shorten(text, 1000), width + 2, list[str]()
-    while len(lines) + 1 < most and metrics.horizontalAdvance(text) > width:
-        end = text.rfind(" ", 0, len(metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)))
+    is_rule = _COMPARISON.search(text) is not None
+    while metrics.horizontalAdvance(text) > width:
+        fitting = len(metrics.elidedText(text, Qt.TextElideMode.ElideRight, width))
+        joint = text.rfind(" and ", 0, fitting + len(" and")) if is_rule else -1
+        if len(lines) + 1 >= most:
+            if joint > 0:  # half of a condition, such as "age <= 1" for "age <= 18", would mislead
+                text = text[:joint] + "…"
+            break
+        end = joint if joint > 0 else text.rfind(" ", 0, fitting)
         if end <= 0:
             break
         lines, text = [*lines, text[:end]], text[end + 1 :]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSlider, QToolTip, QWidget
 
 from algorithms.core import KauriError, wording
 from workbench.gui.widgets.basic import Combo, Elided, boxed, caption, discard, named, row, tip
+from workbench.views.base.glossary import meaning_of
 from workbench.views.base.viewer import Choice, Control, Slider
 
 SLIDER_STEPS = 1000
@@ -41,6 +42,8 @@ class ControlBar(QWidget):
         title = name[:1].upper() + name[1:]
         if isinstance(control, Choice):
             box = Combo(title, control.items, widest=190)
+            if name.casefold() == "measure":
+                box.explain(map(meaning_of, control.items))
             box.setCurrentIndex(value)
             box.currentIndexChanged.connect(lambda place: self.changed.emit(name, place))
             return boxed(row(Elided(title, "muted"), box, gap=6))

@@ -153,6 +153,8 @@ class ExhibitPanel(QWidget):
                 share = min(share, (self._wanted + self.main.head_height(room)) / max(self.height(), 1))
         elif self._wanted is not None:
             share = min(max(self._wanted / room, 0.36), 0.72)
+            if isinstance(self.side.widget, TableWidget) and share <= 0.6:  # a larger one needs all that it asks for
+                share = min(share, max(1 - self.side.widget.whole_width() / room, 0.36))
         elif isinstance(self.side.widget, TableWidget):  # up to a half, to show all its columns
             share = min(share, max(1 - self.side.widget.whole_width() / room, 0.5))
         return [round(5000 * share), round(5000 * (1 - share))]

@@ -30,6 +30,7 @@ from workbench.state import experiments
 from workbench.views.results.experiment import Standings
 
 MEASURES = {"": "Automatic", **{key: criterion.title for key, criterion in CRITERIA.items()}}
+AUTOMATIC = "Each data set gets the measure that suits its target: accuracy, AUC if a class is rare, or RMSE."
 HINT = "Click a heading to change the baseline, or a cell to see its folds."
 LEVELS = 0.001, 0.01, 0.05, 0.1
 FOLD_LINES = 14  # of text: the least height in which the plot of the folds can be read
@@ -95,6 +96,7 @@ class ExperimentTab(Tab):
 
     def _make_results(self) -> QWidget:
         self.measure, self._caption = Combo("Measure", MEASURES.values(), 280), Elided(role="muted")
+        self.measure.explain([AUTOMATIC, *(criterion.meaning for criterion in CRITERIA.values())])
         self.measure.activated.connect(lambda index: self._change(measure=list(MEASURES)[index]))
         self._remove_data_button = button("Remove data", self._remove_data, help="Remove the row of the chosen cell")
         self.test_button = button("Test by", help="Test the data of the chosen cell by group or by time")

@@ -17,11 +17,17 @@ from workbench.gui.exhibits.table import TableWidget
 from workbench.gui.jobs import Latest, message_of
 from workbench.gui.preprocess.data_page import DataPage
 from workbench.gui.preprocess.editing import SelectionTools, fill_attribute_menu
+from workbench.gui.preprocess.ticks import Ticks
 from workbench.gui.widgets.basic import Elided, boxed, button, column, named, row, split, tip
 from workbench.state.document import Document, Step
 from workbench.views.catalog import step_views
 from workbench.views.data.histogram import histogram, label_tables
 from workbench.views.data.overview import attribute_table, preview, ranking, summary_text, whole_working
+
+TABLE_HELP = (
+    "Attributes\n\nClick an attribute to look at it, or right-click to edit it. The next step works on the attributes "
+    "that you tick (Space). If you tick none, it works on all suitable attributes."
+)
 
 
 class AttributesPage(DataPage):
@@ -29,18 +35,23 @@ class AttributesPage(DataPage):
         super().__init__(context)
         self.current = 0
         self.table: TableWidget | None = None
+        self._ticks: Ticks | None = None
         self._name = ""  # of the current attribute, so that it stays current through changes
         self._step: Step | None = None  # being previewed
         self._listed: Document | None = None  # in the table, which follows `document` a moment later
         self._slot, self.detail = ExhibitSlot(titled=False), ExhibitPanel(shares=(1, 1), stacked=True)
         self.heading, self.figures = Elided(role="heading"), Elided(role="muted")
         self.heading.setMaximumWidth(30 * self.fontMetrics().averageCharWidth())  # the axis repeats a long name
-        self.rank = named(QCheckBox("Rank by what they say about the target"), "Rank the attributes")
-        self.rank.setToolTip(tip("Each attribute is judged alone, with numbers cut into intervals."))
+        self.rank = named(QCheckBox("Rank by information about the target"), "Rank the attributes")
+        self.rank.setToolTip(
+            tip("Each attribute is scored on its own. Numeric attributes are first cut into intervals.")
+        )
         self.rank.toggled.connect(self._list)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self.edit_button = button("Edit", icon="down", help="Rename, retype, order values, make it an identifier")
+        self.edit_button = button(
+            "Edit", icon="down", help="Rename it, change its type, order its labels, or make it an identifier"
+        )
         self.edit_button.setMenu(self.menu)
         self._detailing = Latest(self, context.jobs, lambda error: self.detail.say(message_of(error)))
         top = row(self.heading, (self.figures, 1), SelectionTools(context), self.edit_button, gap=12)
@@ -51,8 +62,16 @@ class AttributesPage(DataPage):
         context.selection_changed.connect(self._show_detail)
 
     def selected(self) -> list[int]:
-        up_to_date = self.table is not None and self._listed is self.context.document
-        return sorted(self.table.selected_rows().tolist()) if self.table and up_to_date else []
+        """Those that are ticked, or else several highlighted ones. A single one is only being looked at."""
+        if self.table is None or self._ticks is None or self._listed is not self.context.document:
+            return []
+        highlighted = self.table.selected_rows().tolist()
+        return sorted(self._ticks.ticked or (highlighted if len(highlighted) > 1 else []))
+
+    def clear_selection(self) -> None:
+        if self.table and self._ticks:
+            self.table.view.clearSelection()
+            self._ticks.clear()
 
     def current_in(self, schema: Schema) -> int:
         """While another page is on show, this one may still be at an earlier document."""
@@ -103,15 +122,15 @@ class AttributesPage(DataPage):
         widget = self._slot.show_exhibit(table, self.scope(document, document.shown))
         assert isinstance(widget, TableWidget)
         self._listed = document
-        widget.view.clearSelection()
         if widget is not self.table:
-            self.table = widget
+            self.table, self._ticks = widget, Ticks(widget)
             widget.current_changed.connect(self._choose)
             widget.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             widget.view.customContextMenuRequested.connect(self._open_menu)
-            widget.setWhatsThis("Attributes\n\nSelect some for the next step to act on. Right-click one to edit it.")
+            widget.setWhatsThis(TABLE_HELP)
             if ranked:
                 widget.view.horizontalHeader().setSortIndicator(2, Qt.SortOrder.DescendingOrder)
+        self.clear_selection()
 
     def _choose(self, index: int) -> None:
         if index >= 0 and self._listed is self.document:

@@ -93,8 +93,7 @@ class PreprocessTab(Tab):
     def clear_selection(self) -> None:
         """The selected attributes too, so that the next step works on all."""
         super().clear_selection()
-        if self.attributes.table:
-            self.attributes.table.view.clearSelection()
+        self.attributes.clear_selection()
 
     def open_page(self, title: str) -> None:
         if title in self.names.names:

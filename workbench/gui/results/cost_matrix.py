@@ -17,6 +17,7 @@ from workbench.gui.widgets.basic import label, named, restyle, tip
 _Role = Qt.ItemDataRole
 MOST_ROWS_SHOWN, MOST_ROWS_IF_LOW = 7, 3
 LONGEST_NAME = 15
+LETTERS_ACROSS = 48
 
 
 def _read(text: str) -> float | None:
@@ -41,8 +42,18 @@ class _Costs(QAbstractTableModel):
         """Then the headings are just the classes, and the corner says which way they go."""
         return len(self.classes) > 2
 
-    def name(self, place: int) -> str:
-        return wording.shorten(self.classes[place], LONGEST_NAME)
+    @property
+    def is_numbered(self) -> bool:
+        """Names that cannot stand side by side give way to numbers, as in the confusion matrix."""
+        return self.is_wide and len(self.classes) * min(max(map(len, self.classes)), LONGEST_NAME) > LETTERS_ACROSS
+
+    def column_name(self, place: int) -> str:
+        return str(place + 1) if self.is_numbered else wording.shorten(self.classes[place], LONGEST_NAME)
+
+    def row_name(self, place: int) -> str:
+        if self.is_numbered:
+            return f"{wording.shorten(self.classes[place], LONGEST_NAME + 6)}  {place + 1}"
+        return self.column_name(place)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.classes)
@@ -57,7 +68,7 @@ class _Costs(QAbstractTableModel):
         cost = wording.grouped(wording.exact(self.sign * self.costs[row, column]))
         if role in (_Role.ToolTipRole, _Role.AccessibleTextRole):
             actual, predicted = (wording.quoted(self.classes[at]) for at in (row, column))
-            text = f"{'Gain' if self.as_gains else 'Cost'} of {actual} taken as {predicted}: {cost}"
+            text = f"{'Gain' if self.as_gains else 'Cost'} when {actual} is predicted as {predicted}: {cost}"
             return tip(text) if role == _Role.ToolTipRole else text
         if role == _Role.ForegroundRole and row == column:
             return QColor(colours().muted)
@@ -85,7 +96,7 @@ class _Costs(QAbstractTableModel):
         if role != _Role.DisplayRole:
             return None
         if self.is_wide:
-            return self.name(section)
+            return self.column_name(section) if across else self.row_name(section)
         if not across:
             return f"actual {wording.shorten(name, LONGEST_NAME)}"
         return (" " if self.one_line else "\n").join(["predicted", wording.shorten(name, LONGEST_NAME)])
@@ -117,8 +128,8 @@ class CostMatrix(QTableView):
         self._costs, self._is_low = _Costs(self), False
         self.setAccessibleName("Costs")
         self.setWhatsThis(
-            "Costs\n\nWhat it costs when a row of the actual class gets the predicted one. Click a cell and type. "
-            "Under Gains, you type the same amounts with the other sign."
+            "Costs\n\nEach cell is the cost of one prediction, for one actual class. Click a cell and type. "
+            "Under Gains, you type the same amounts with the opposite sign."
         )
         self.setModel(self._costs)
         self.setItemDelegate(_Typing(self))
@@ -170,9 +181,9 @@ class CostMatrix(QTableView):
 
     def _whole_column(self) -> int:
         """The width at which no heading is cut."""
-        words = [self._costs.name(place) for place in range(len(self._costs.classes))]
+        words = [self._costs.column_name(place) for place in range(len(self._costs.classes))]
         words.append("-1,000" if self._costs.is_wide else "predicted")
-        return max(map(self.fontMetrics().horizontalAdvance, words)) + 16
+        return max(map(self.fontMetrics().horizontalAdvance, words)) + (8 if self._costs.is_numbered else 16)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

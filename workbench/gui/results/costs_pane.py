@@ -20,7 +20,7 @@ from workbench.gui.results.cost_matrix import CostMatrix
 from workbench.gui.results.page import Page
 from workbench.gui.results.tiles import Tiles
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, restyle, row, split
+from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, restyle, row, split, tip
 from workbench.state import results as state
 from workbench.state.comparing import Group
 from workbench.state.results import Result
@@ -43,17 +43,19 @@ class CostsPane(Page):
         self.slider.setPageStep(SLIDER_STEPS // 10)
         self.threshold = named(QLineEdit(placeholderText="none"), "Threshold as a number")
         self.threshold.setMaximumWidth(9 * self.fontMetrics().horizontalAdvance("0"))
-        best = button("Best", self._pick_best, help="The threshold of least cost on these rows, which is optimistic")
+        best = button("Best", self._pick_best, help="Use the threshold with the lowest cost on these rows (optimistic)")
         self._unpick = button("By costs", lambda: self._pick(None), help="Let the costs decide, without a threshold")
         self.use = button(USE_COSTS, self._use, role="primary", help="Add a result whose model decides in this way")
         self.tiles, self.verdict = Tiles(self.use), Banner(closable=False)
         self.chart, self.counts = ExhibitSlot(titled=False), ExhibitSlot(titled=False)
         self._counts_title = label("Confusion matrix", "heading")
         self._counts_title.setContentsMargins(0, 4, 0, 0)
+        self.slider.setMinimumWidth(70)
+        self.threshold.setMinimumWidth(7 * self.fontMetrics().horizontalAdvance("0"))
+        self.slider.setToolTip(tip("A row is predicted as this class if its probability is at least the threshold."))
         picking = row(
-            label("Predict", "muted"), self.positive, label("from", "muted"), (self.slider, 1), self.threshold, best,
-            self._unpick, gap=6,
-        )  # fmt: skip
+            label("Threshold for", "muted"), self.positive, (self.slider, 1), self.threshold, best, self._unpick, gap=6
+        )
         hint = Elided("Click a cell and type", "muted")
         hint.setMinimumHeight(best.sizeHint().height() + 2)  # so that the matrix is level with the chart
         self.heading = row((hint, 1))
@@ -151,14 +153,22 @@ class CostsPane(Page):
 
     def _show(self, group: Group, outcome: PolicyOutcome, policy: Policy) -> None:
         bill, noun, sign = outcome.bill, outcome.terms.noun, outcome.terms.sign
-        how = f"by these {noun}s" if policy.positive is None else "at this threshold"
+        how = f"with these {noun}s" if policy.positive is None else "at this threshold"
         if policy.positive is not None or "optimistic" in group.evaluations[group.lead].protocol.text():
             how += " (optimistic)"
         self.tiles.show_figures(
             [
-                (amount(sign * bill.total), f"{noun}, deciding {how}"),
-                (amount(sign * bill.constant), bill.constant_name),
-                (amount(sign * outcome.present.total), f"{wording.shorten(group.lead, 24)} as it stands"),
+                (amount(sign * bill.total), f"{noun} {how}", f"The total {noun} of all the tested rows."),
+                (
+                    amount(sign * bill.constant),
+                    bill.constant_name,
+                    f"The baseline: the total {noun} if every row gets the same prediction.",
+                ),
+                (
+                    amount(sign * outcome.present.total),
+                    f"{wording.shorten(group.lead, 24)} unchanged",
+                    f"The total {noun} of the model's present predictions.",
+                ),
                 (wording.amount(sign * bill.mean, 3), f"{noun} per row"),
             ]
         )

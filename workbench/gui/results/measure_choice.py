@@ -1,13 +1,14 @@
 """The choice of the headline measure."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from algorithms.evaluation.criteria import CRITERIA, USUAL
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Combo, label, row, tip
+from workbench.gui.widgets.basic import Combo, label, row
 
-AUTOMATIC = "Accuracy for a class, or AUC where a class is rare. RMSE for a number. The cost, for a model with costs."
+AUTOMATIC = (
+    "Kauri uses accuracy for classes, AUC if a class is rare, RMSE for numbers, and cost if the model has costs."
+)
 
 
 class MeasureChoice(QWidget):
@@ -36,10 +37,7 @@ class MeasureChoice(QWidget):
         automatic = f"Automatic ({'cost' if first.headline_bill else first.criterion.name})"
         place = USUAL[self._task].index(chosen) + 1 if chosen else 0
         self.combo.fill([automatic, *(criterion.title for criterion in criteria)], place)
-        meanings = [AUTOMATIC, *(criterion.meaning for criterion in criteria)]
-        for item, meaning in enumerate(meanings):
-            self.combo.setItemData(item, tip(meaning), Qt.ItemDataRole.ToolTipRole)
-        self.combo.setToolTip(tip(meanings[place]))
+        self.combo.explain([AUTOMATIC, *(criterion.meaning for criterion in criteria)])
 
     def _choose(self, place: int) -> None:
         self._context.choose_measure(self._task, USUAL[self._task][place - 1] if place else "")

@@ -50,6 +50,7 @@ class ResultPages(QWidget):
         context.measures_changed.connect(self._follow_measure)
         context.results_changed.connect(self._say_if_working)
         context.document_changed.connect(self._say_if_other_data)
+        context.presenting_changed.connect(self._refresh)
         self.other_data = Banner(closable=False)
         top = row(self.names, (self._whose, 1), self._export)
         self.setLayout(column(top, self.other_data, (self._stack, 1), gap=6))
@@ -122,6 +123,7 @@ class ResultPages(QWidget):
         self.names.setEnabled(bool(results))
         self.names.setVisible(bool(results) or self._prompts_with_names)
         self._export.setEnabled(bool(results))
+        self._export.setHidden(self._context.presenting)
         self._whose.setText(_caption(results) if results else "")
         if self._cover is not None:
             self._whose.setText("")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from workbench.gui.widgets.basic import Elided, clear, column, label, row, tip
+from workbench.views.base.glossary import meaning_of
 
 
 class Tiles(QFrame):
@@ -24,7 +25,9 @@ class Tiles(QFrame):
             self._tiles = [(label(role="figure"), Elided(role="muted")) for _ in figures]
             for tile in self._tiles:
                 self._row.addLayout(column(*tile, gap=0))
-        for (large, small), (figure, caption, *meaning) in zip(self._tiles, figures, strict=True):
+        for (large, small), (figure, caption, *given) in zip(self._tiles, figures, strict=True):
+            meaning = "".join(given) or meaning_of(caption)
             large.setText(figure)
-            large.setToolTip(tip(meaning[0]) if any(meaning) else "")
+            large.setToolTip(tip(meaning))
             small.setText(caption)
+            small.setToolTip(tip(f"{caption}\n{meaning}".strip()))

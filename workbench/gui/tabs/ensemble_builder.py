@@ -53,7 +53,7 @@ class EnsembleBuilder(QWidget):
             Chooser(context, Learner),
         )
         self.chooser.choose_button.hide()
-        self.chooser.line.insertWidget(0, self.kinds)
+        self.chooser.line.insertLayout(0, row(self.kinds, None))
         self.chooser.edit.setAccessibleName("Ensemble")
         self.base.edit.setAccessibleName("Base")
         self.base.line.insertWidget(0, label("Base"))
@@ -78,6 +78,7 @@ class EnsembleBuilder(QWidget):
         for line in (self.chooser.edit, self.base.edit):
             line.returnPressed.connect(self.entered)
         context.document_changed.connect(self._suit_data)
+        context.presenting_changed.connect(self._show_details)
         self._suit_data()
 
     def require(self) -> Learner:
@@ -156,9 +157,11 @@ class EnsembleBuilder(QWidget):
             self._write()
 
     def _show_details(self, keep_base: bool = False) -> None:
-        """They give way to the full form, and to a typed learner of another kind."""
+        """They give way to the full form, to Presentation, and to a typed learner of another kind."""
         typed, options = self.chooser.value, self._options()
-        self._details.setVisible(not self.chooser.options_button.isChecked() and (not typed or typed.name in KINDS))
+        is_kind, presenting = not typed or typed.name in KINDS, self._context.presenting
+        self._details.setVisible(is_kind and not presenting and not self.chooser.options_button.isChecked())
+        self.chooser.edit.setHidden(is_kind and presenting)
         self.base.setVisible(self._has_base)
         self._line.setVisible(not self._has_base)
         self._list.setVisible(self._has_list)

@@ -127,6 +127,7 @@ class Combo(QComboBox):
         self._widest = widest
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.currentIndexChanged.connect(self._show_meaning)
         self.fill(items)
 
     def fill(self, items: Iterable[str], current: int = 0) -> None:
@@ -138,6 +139,16 @@ class Combo(QComboBox):
         self.blockSignals(blocked)
         self.view().setMinimumWidth(min(self._text_width() + 40, 600))
         self.updateGeometry()
+
+    def explain(self, meanings: Iterable[str]) -> None:
+        """What each item means. It shows when the item is pointed at, in the list or in the closed box."""
+        for place, meaning in enumerate(meanings):
+            self.setItemData(place, tip(meaning), Qt.ItemDataRole.ToolTipRole)
+        self._show_meaning()
+
+    def _show_meaning(self) -> None:
+        if (meaning := self.currentData(Qt.ItemDataRole.ToolTipRole)) is not None:
+            self.setToolTip(meaning)
 
     def sizeHint(self) -> QSize:
         return QSize(min(self._text_width() + 42, round(self._widest * theme().scale)), super().sizeHint().height())

@@ -1,5 +1,7 @@
 """What a result's summary shows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.core import Column, Exhibit, Model, Table, wording
@@ -8,13 +10,27 @@ from workbench.views.curves.residuals import fit_chart
 from workbench.views.results import tables
 from workbench.views.results.confusion import Confusion
 
+USUAL_CLASS_FIGURES = 5  # up to AUC
+
 
 def summary_exhibits(evaluation: Evaluation) -> list[Exhibit]:
     predictions = evaluation.predictions
     folds = [tables.fold_table(evaluation)] if len(evaluation.scores_by_fold()) else []
     if predictions.classes:
-        return [Confusion.of(predictions, evaluation.measures.confusion), tables.class_table(evaluation), *folds]
+        return [Confusion.of(predictions, evaluation.measures.confusion), *_class_tables(evaluation), *folds]
     return [fit_chart({"rows": evaluation}), error_table(evaluation), *folds]
+
+
+def _class_tables(evaluation: Evaluation) -> list[Table]:
+    """The figures of each class, in tables that are narrow enough to stand beside the confusion matrix."""
+    whole = tables.class_table(evaluation)
+    name, *figures = whole.columns
+    usual, rates = figures[:USUAL_CLASS_FIGURES], len(tables.CLASS_FIGURES)
+    return [
+        replace(whole, columns=[name, *usual]),
+        replace(whole, title="More measures by class", columns=[name, *figures[len(usual) : rates]]),
+        replace(whole, title="Counts by class", columns=[name, *figures[rates:]]),
+    ]
 
 
 def error_table(evaluation: Evaluation) -> Table:
