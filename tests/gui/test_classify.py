@@ -203,7 +203,7 @@ def test_a_row_is_explained_by_the_model_that_scored_it(labor):
     labor.click("Predictions")
     labor.click_item(labor.exhibit("Predictions").view, 6)
     assert labor.sees("Row 7: predicted") and labor.sees("model of fold")
-    labor.click("Working")
+    labor.click("Calculation")
     parts = labor.tab.pane.pages.page.explanation.widget.exhibit
     assert parts.columns[-1].values[-1] == pytest.approx(labor.context.result.predictions.scores[6, 1])
 

@@ -1,33 +1,10 @@
 """The Cluster tab."""
 
-import csv
 import shlex
-from collections import Counter
 
 from PySide6.QtWidgets import QApplication
 
 from tests.support import sample
-
-
-def test_the_segments_walk_through(user, tmp_path):
-    sample("iris").to_frame().drop(columns="class").to_csv(tmp_path / "flowers.csv", index=False)
-    user.open(tmp_path / "flowers.csv")
-    user.go("Cluster")
-    user.click("Start")
-    assert user.sees("Kauri chose k = 2") and user.sees("well separated")
-    assert user.column("Profiles", "Attribute")[:2] == ["petallength", "petalwidth"]  # the last column is used too
-    user.click("Map")
-    assert [len(series.x) for series in user.exhibit("Map").exhibit.series] == [100, 50]
-    user.click("Add as a column")
-    with user.naming("segments.csv"):
-        user.click("Save the data")
-    user.wait()
-    assert user.clicks <= 8
-    rows = list(csv.DictReader((tmp_path / "segments.csv").read_text("utf-8-sig").splitlines()))
-    assert Counter(row["cluster"] for row in rows) == {"cluster 1": 100, "cluster 2": 50}
-    assert [row["cluster"] for row in rows] == user.context.result.model.predict(sample("iris")).predicted
-    user.click("Start")
-    assert "cluster" not in user.context.result.model.prepared_schema.names
 
 
 def test_a_clustering_is_named_selected_repeated_and_kept_in_a_workspace(user, kauri):

@@ -210,8 +210,8 @@ def test_a_chart_and_its_table_start_level(credit):
     assert len(tops) == 1
 
 
-def test_the_costs_of_three_classes_need_no_scrolling(user):
-    run(user, "sample:iris", "OneR")
+def test_the_costs_of_seven_classes_need_no_scrolling(user):
+    run(user, "sample:glass", "OneR")
     user.click("Decide")
     assert user.tab.pane.pages.page.costs.matrix.horizontalScrollBar().maximum() == 0
 

@@ -2,12 +2,11 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from algorithms import C45, KNN, M5, AdaBoostM1, Bagging, NaiveBayes, OneR, Vote
 from algorithms.meta.ensembles.rounds import Joined
-from tests.gui.user import LEFT
 from workbench.gui.exhibits.controls import NumberSlider
 from workbench.views.ensembles.watcher import Watcher
 from workbench.views.live import NewsWatcher
@@ -21,12 +20,7 @@ def arrive(user, sample="iris"):
 
 def drag_round_to_the_start(user):
     (slider,) = (each.slider for each in user.window.findChildren(NumberSlider) if each.isVisible())
-    handle, start = QPoint(slider.width() - 7, slider.height() // 2), QPoint(0, slider.height() // 2)
-    QTest.mousePress(slider, LEFT, pos=handle)
-    QTest.mouseMove(slider, start)
-    QTest.mouseRelease(slider, LEFT, pos=start)
-    user.clicks += 1
-    user.wait()
+    user.slide_to_the_start(slider)
 
 
 def test_the_teacher_replays_boosting_and_parts_its_error_in_five_clicks(user):

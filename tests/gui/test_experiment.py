@@ -129,7 +129,7 @@ def test_what_is_missing_or_unreachable_is_said_in_the_tab(user):
     grid = set_up(user, ["iris"], ["ZeroR"])
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        user.click("Cluster")
+        user.click("Other machines")
         user.type(user.tab.scheduler, f"127.0.0.1:{closed.getsockname()[1]}")
         user.click("Start")
     assert "Cannot reach a Dask scheduler" in user.tab.banner.text() and texts(grid) == [["not run"]]

@@ -54,7 +54,7 @@ def test_a_row_shows_its_values_and_reasons_and_follows_a_change(user):
     user.click("Reset")
     assert not any(line.isVisible() for line in form.findChildren(QLineEdit))
     assert user.exhibit("Reasons").exhibit.prediction == pytest.approx(scores.max())
-    user.click("Working")
+    user.click("Calculation")
     assert user.sees("Each value moves the scores of the classes")
 
 

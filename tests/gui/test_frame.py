@@ -63,6 +63,15 @@ def test_presentation_hides_the_left_column_and_enlarges_text_by_half(user):
     assert not user.tab.pane.left.isVisible() and QApplication.font().pointSizeF() == pytest.approx(1.5 * usual)
 
 
+def test_presentation_never_widens_the_window(user):
+    user.open("sample:tennis")
+    user.go("Ensembles")
+    user.click("Start")
+    for keys in ("F11", "Ctrl+2", "F11", "Ctrl+4"):
+        user.press(keys)
+        assert user.window.size().toTuple() == (1280, 720), keys
+
+
 def test_f6_walks_the_panes(user):
     user.open("sample:labor")
     user.go("Classify/Regress")
@@ -72,6 +81,9 @@ def test_f6_walks_the_panes(user):
         user.press("F6")
         reached.add(QApplication.focusWidget().accessibleName())
     assert {"Learner", "Results", "Confusion matrix", "Accuracy by class"} <= reached
+    assert user.exhibit("Accuracy by class").view.horizontalScrollBar().maximum() == 0
+    kappa = next(each for each in user.window.findChildren(QLabel) if each.text() == "kappa")
+    assert "1 is perfect" in kappa.toolTip()
 
 
 def test_every_tab_fits_1280_by_720_names_its_controls_and_keeps_text_as_text(user, tmp_path):

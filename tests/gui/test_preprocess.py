@@ -97,7 +97,7 @@ def test_a_few_whole_numbers_get_a_class_or_number_switch(user, tmp_path):
 
 
 def test_the_row_menu_renames_retypes_orders_and_identifies(labor):
-    select(labor, 0)
+    labor.click_item(labor.exhibit("Attributes").view, 0, 0)
     labor.click("Impute")
     labor.click("Apply")
     with labor.answering(lambda dialog: (dialog.findChild(QLineEdit).setText("<i>years"), dialog.accept())):
@@ -111,7 +111,7 @@ def test_the_row_menu_renames_retypes_orders_and_identifies(labor):
         dialog.accept()
 
     with labor.answering(move_first_down):
-        edit_attribute(labor, "Order values")
+        edit_attribute(labor, "Order labels")
     assert labor.context.document.data.schema[0].values == ("2", "1", "3")
     select(labor, 1)
     edit_attribute(labor, "Identifier")

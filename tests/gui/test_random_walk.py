@@ -31,10 +31,15 @@ TYPED = [
     "Normalize",
     "C45(",
 ]
+TYPED_BY_TAB = {
+    "Cluster": ["KMeans(k=3, starts=1)", "EM(k=2)", "Hierarchical(k=2)", "DBSCAN", "KMeans("],
+    "Associate": ["Apriori", "Apriori(", "C45"],
+}
 KEYS = ["Ctrl+Return"] * 6 + ["Ctrl+.", "Ctrl+Z", "Ctrl+Z", "Ctrl+Shift+Z", "Esc", "Ctrl+F", "Ctrl+C", "F6"]
 
 
-def act(user, draw):
+def act(user, draw, home):
+    """`home` is the tab that this part of the walk is about."""
     window = user.window
 
     def usable(kind):
@@ -65,12 +70,14 @@ def act(user, draw):
     elif choice == "slider" and (slider := usable(QSlider)):
         slider.setValue(draw.randint(slider.minimum(), slider.maximum()))
     elif choice == "type" and (chooser := usable(Chooser)):
-        chooser.edit.setText(text := draw.choice(TYPED))
+        chooser.edit.setText(
+            text := draw.choice(TYPED_BY_TAB.get(window.tab_titles[window.tabs.currentIndex()], TYPED))
+        )
         chooser.edit.textEdited.emit(text)
     elif choice == "key":
         user.press(draw.choice(KEYS), wait=False)
     elif choice == "tab":
-        window.open_tab(draw.choice([*window.tab_titles, "Classify/Regress"]))
+        window.open_tab(draw.choice([home, draw.choice(window.tab_titles)]))
     elif choice == "open":
         window.open_file(f"sample:{draw.choice(SAMPLES)}")
     elif choice == "delete" and user.context.results:
@@ -88,9 +95,16 @@ def test_a_random_walk(user, seed):
     draw, context, doorman = random.Random(seed), user.context, QTimer(interval=20)
     doorman.timeout.connect(dismiss)
     doorman.start()
-    user.open("sample:labor")
-    for _ in range(STEPS):
-        act(user, draw)
+    commands = set()
+    context.results_changed.connect(lambda: commands.update(r.method.command for r in context.results if r.method))
+    titles = user.window.tab_titles[::-1]  # those without a target come first, before a step can spoil their start
+    homes = [titles[step * len(titles) // STEPS] for step in range(STEPS)]
+    for step, home in enumerate(homes):
+        if step == homes.index(home):  # each tab gets something to show
+            user.open("sample:tennis" if home == "Associate" else "sample:labor")
+            user.window.open_tab(home).start()
+            user.wait()
+        act(user, draw, home)
         dismiss()
         QApplication.processEvents()
         if draw.random() < 0.5:  # or else the next act comes while the jobs of this one still run
@@ -102,4 +116,5 @@ def test_a_random_walk(user, seed):
                 accuracy = wording.percent(context.result.evaluation.measures.accuracy)
                 assert all(text.startswith(accuracy) for text in shown), shown
     doorman.stop()
+    assert commands == {"cluster", "associate"}
     user.press("Ctrl+Return", wait=False)  # the fixture closes the window during the job

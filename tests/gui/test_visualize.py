@@ -159,7 +159,7 @@ def test_points_are_added_and_dragged_on_a_copy(iris):
     iris.click("More")
     pick(iris, "A click", "adds a point: Iris-setosa")
     pointer.click(iris, chart(iris), 1.8, 2.3)
-    assert answer() == "Iris-setosa" != usual and iris.sees("On a changed copy") and iris.sees("151 training rows")
+    assert answer() == "Iris-setosa" != usual and iris.sees("shows a changed copy") and iris.sees("151 training rows")
     iris.click("Reset")
     assert answer() == usual
     iris.click("Drag points")

@@ -3,7 +3,7 @@
 import logging
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -161,6 +161,24 @@ class User:
         picker = next(each for each in self.window.findChildren(Picker) if each.isVisible())
         item, *_ = picker.list.findItems(name, Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive)
         self.click_item(picker.list, picker.list.row(item))
+
+    def pick(self, box, text):
+        """Open a box, and click one of its items."""
+        self.click(box)
+        box.hidePopup()
+        box.setCurrentText(text)
+        box.activated.emit(box.currentIndex())
+        self.clicks += 1
+        self.wait()
+
+    def slide_to_the_start(self, slider):
+        """From its end."""
+        handle, start = QPoint(slider.width() - 7, slider.height() // 2), QPoint(0, slider.height() // 2)
+        QTest.mousePress(slider, LEFT, pos=handle)
+        QTest.mouseMove(slider, start)
+        QTest.mouseRelease(slider, LEFT, pos=start)
+        self.clicks += 1
+        self.wait()
 
     @contextmanager
     def answering(self, respond):

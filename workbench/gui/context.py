@@ -151,7 +151,7 @@ class Context(QObject):
         def changed(run: Run) -> tuple[Document, tuple[str, ...]]:
             document = self.document
             if document is None or meant is None or document.source != meant.source:
-                raise KauriError(f"Other data was opened meanwhile, so this was not done: {title}.")
+                raise KauriError(f"This was not done, because other data was opened in the meantime: {title}.")
             return work(document, run), run.warnings
 
         def done(answer: tuple[Document, tuple[str, ...]]) -> None:

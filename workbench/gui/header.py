@@ -16,10 +16,10 @@ class Header(QWidget):
         self.file, self.size_text = Elided(role="heading"), Elided(role="muted")
         self.target, self.task = Combo("Target", widest=260), Segments(["Class", "Number"])
         self.target.setWhatsThis(
-            "Target\n\nThe attribute to predict, in every tab. It starts as the last column. "
+            "Target\n\nThe attribute to predict, in every tab. At first it is the last attribute. "
             "Choose none, at the end of the list, if there is nothing to predict."
         )
-        self.task.setToolTip(tip("The target has a few whole numbers. Are they classes, or amounts?"))
+        self.task.setToolTip(tip("The target has a few whole numbers. Choose whether they are classes or numbers."))
         self.target.activated.connect(self._retarget)
         self.task.chosen.connect(self._switch_task)
         self._right = boxed(row(label("Target"), self.target, self.task))

@@ -27,8 +27,8 @@ def message_of(error: BaseException) -> str:
     if isinstance(error, KauriError):
         return error.phrased(as_button)
     if isinstance(error, MemoryError):
-        return "There is not enough memory for this. Use fewer rows or columns, or delete some results."
-    return f"This failed through a fault in Kauri ({type(error).__name__}). Run > Log has the details."
+        return "There is not enough memory for this. Use fewer rows or attributes, or delete some results."
+    return f"This failed because of a fault in Kauri ({type(error).__name__}). Run > Log has the details."
 
 
 class Job(QThread):

@@ -123,12 +123,12 @@ class Leaving(QObject):
         jobs = self._context.jobs
         box = self._box(QMessageBox.Icon.Information, WAITING, "", Answer.Cancel)
         if may_stop:
-            box.addButton(Answer.Abort).setText("Stop it and go on")
+            box.addButton(Answer.Abort).setText("Stop it and continue")
         box.setDefaultButton(Answer.Cancel)
 
         def follow() -> None:
             if left := jobs.of("files"):
-                box.setText(f"Kauri goes on when this has finished:\n\n{left[0].status()}")
+                box.setText(f"Kauri will continue when this has finished:\n\n{left[0].status()}")
             else:
                 box.done(Answer.Ok)
 

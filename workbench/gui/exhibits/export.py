@@ -48,7 +48,7 @@ def export_to(widget: ExhibitWidget, file: str, variant: str = "") -> None:
         drawing = _drawing(widget, variant)
     elif suffix not in (".csv", ".tsv", ".xlsx", ".txt"):
         endings = ".png, .svg, .pdf, .csv, .xlsx or .txt" if widget.is_picture else ".csv, .xlsx or .txt"
-        raise FileError(f"end the name in {endings}, to say which format.", file)
+        raise FileError(f"the name must end in {endings}, so that Kauri knows the format.", file)
 
     def save(run: Run) -> None:
         if drawing is not None:

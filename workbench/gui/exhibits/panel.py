@@ -14,6 +14,7 @@ from workbench.gui.exhibits.table import TableWidget
 from workbench.gui.widgets.basic import Combo, Elided, button, caption, column, discard, label, row, split, tip
 
 WIDE_TABLE_COLUMNS = 6  # from here on, a table gets the whole width and its companions go below
+LONGEST_NOTE = 360  # characters; the tooltip has the rest
 
 
 class ExhibitSlot(QWidget):
@@ -69,8 +70,8 @@ class ExhibitSlot(QWidget):
         note = "" if isinstance(exhibit, Note) else exhibit.note
         self.title.setText(exhibit.title)
         self.title.setVisible(self._titled and bool(exhibit.title))
-        self._note.setText(wording.shorten(note, 320))
-        self._note.setToolTip(tip(note) if len(note) > 320 else "")
+        self._note.setText(_first_sentences(note))
+        self._note.setToolTip(tip(note) if len(note) > LONGEST_NOTE else "")
         self._note.setVisible(bool(note))
         self.message.hide()
         return self.widget
@@ -174,6 +175,12 @@ class ExhibitPanel(QWidget):
             lower *= abs(lower) <= min(2.5 * self.fontMetrics().height(), self.height() / 10)
         self.main.lower_by(max(lower, 0))
         self.side.lower_by(max(-lower, 0))
+
+
+def _first_sentences(note: str) -> str:
+    shown = wording.shorten(note, LONGEST_NOTE)
+    whole, stop, _ = shown.rpartition(". ")
+    return f"{whole}. …" if stop and len(note) > LONGEST_NOTE else shown
 
 
 def exhibits_on_show(within: QWidget) -> list[ExhibitWidget]:

@@ -155,7 +155,7 @@ class ViewPanel(QWidget):
         if run is None:
             self._clock.stop()
         else:
-            self._progress.setText(f"Working… {run.fraction:.0%}" if run.fraction else "Working…")
+            self._progress.setText(f"Calculating… {run.fraction:.0%}" if run.fraction else "Calculating…")
 
     def _stop(self) -> None:
         self._building.cancel()

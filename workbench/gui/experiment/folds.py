@@ -38,7 +38,7 @@ class Folds(QWidget):
         experiment, entry = standings.experiment, standings.entries[place][column]
         title = f"{standings.learners[column]} on {experiment.subjects[place].name}"
         if entry.cell is None or entry.failure:
-            self.say(entry.failure or "Its folds show here once this cell has run.", title)
+            self.say(entry.failure or "The folds will appear here when this cell has been run.", title)
             return
         if math.isnan(entry.mean):
             self.say(f"{entry.criterion.title} is not defined for this learner and target.", title)

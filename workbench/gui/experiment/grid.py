@@ -12,8 +12,8 @@ from workbench.gui.widgets.basic import tip
 from workbench.views.results.experiment import Entry, Standings
 
 _TOTALS_HELP = (
-    "On how many data sets the learner is better than the baseline, not clearly different, and worse.",
-    "1 is best. Only the data sets count on which all the ranked learners have a figure.",
+    "The number of data sets on which it is better than the reference, not clearly different, and worse.",
+    "1 is best. A data set counts only if all the ranked learners have a score on it.",
 )
 
 
@@ -45,7 +45,7 @@ class ExperimentGrid(QTableWidget):
                 self._put(row, 0, _item(""))
         for column, name in enumerate(standings.learners):
             heading = wording.shorten(name, 36) + standings.headings[column].removeprefix(name)
-            help = f"{name}\n\nClick to make it the baseline."
+            help = f"{name}\n\nClick to make it the reference."
             self.setHorizontalHeaderItem(column, _item(heading, help, bold=column == experiment.baseline))
             for row, entries in enumerate(standings.entries):
                 self._put(row, column, _entry_item(entries[column], open_cells.get(experiment.keys[row][column])))

@@ -32,7 +32,9 @@ class SetUp(QWidget):
         super().__init__()
         self._context = context
         self.data_button = self._menu_button("Add data", self._offer_data, "add")
-        self.learner_button = button("Add learner", self.pick_learner, icon="add", help="Add a column (Ctrl+K)")
+        self.learner_button = button(
+            "Add learner", self.pick_learner, icon="add", help="Add a learner to compare (Ctrl+K)"
+        )
         self.results_button = self._menu_button("From results", self._offer_results)
         self.spins = {
             "folds": self._spin("folds", 2, 100_000, "Every learner is tested on the same folds."),
@@ -41,7 +43,7 @@ class SetUp(QWidget):
             ),
             "repeats": self._spin("repeats", 1, MOST_REPEATS, "Each repeat shuffles the rows with the next seed."),
             "seed": self._spin(
-                "seed", 0, 2**31 - 1, "The first repeat has the folds that Classify/Regress has with it."
+                "seed", 0, 2**31 - 1, "With the same seed, the first repeat has the folds of Classify/Regress."
             ),
         }
         folds, split, repeats, seed = self.spins.values()
@@ -134,7 +136,7 @@ class SetUp(QWidget):
     def _add_subject(self, subject: Subject) -> None:
         context, there = self._context, self._context.experiment.subjects
         if any((each.fingerprint, each.filters) == (subject.fingerprint, subject.filters) for each in there):
-            context.said.emit(f"The experiment has the rows of {subject.name} already.")
+            context.said.emit(f"The experiment already has the rows of {subject.name}.")
             return
         (name,) = distinct_names([subject.name], [each.name for each in there])
         context.set_experiment(replace(context.experiment, subjects=(*there, replace(subject, name=name))))
@@ -144,7 +146,7 @@ class SetUp(QWidget):
         there = self._context.experiment.learners
         offered = {each.learner: each.title for each in self._context.results if each.learner not in (None, *there)}
         if not offered:
-            menu.addAction("No result has a learner that is not here yet").setEnabled(False)
+            menu.addAction("No result has a new learner to add").setEnabled(False)
         if len(offered) > 1:
             menu.addAction("All of them", partial(self._add_learners, list(offered)))
             menu.addSeparator()

@@ -31,7 +31,7 @@ from workbench.views.results.experiment import Standings
 
 MEASURES = {"": "Automatic", **{key: criterion.title for key, criterion in CRITERIA.items()}}
 AUTOMATIC = "Each data set gets the measure that suits its target: accuracy, AUC if a class is rare, or RMSE."
-HINT = "Click a heading to change the baseline, or a cell to see its folds."
+HINT = "Click a heading to change the reference, or a cell to see its folds."
 LEVELS = 0.001, 0.01, 0.05, 0.1
 FOLD_LINES = 14  # of text: the least height in which the plot of the folds can be read
 SCHEDULER_HELP = (
@@ -51,11 +51,11 @@ class ExperimentTab(Tab):
         self.scheduler.setToolTip(tip(SCHEDULER_HELP))
         self.scheduler.returnPressed.connect(self.start)
         start = button(
-            "Start", self.start, icon="start", role="primary", help="Run the cells that are open (Ctrl+Enter)"
+            "Start", self.start, icon="start", role="primary", help="Run the cells that have no result yet (Ctrl+Enter)"
         )
         self._cluster = boxed(row(label("Address of the Dask scheduler"), (self.scheduler, 1), gap=6))
         self._cluster.hide()
-        self.cluster_button = button("Cluster", role="flat", help="Run on other machines, instead of on this one")
+        self.cluster_button = button("Other machines", role="flat", help="Run the experiment on a Dask cluster")
         self.cluster_button.setCheckable(True)
         self.cluster_button.toggled.connect(self._cluster.setVisible)
         self._settings = boxed(row(self.set_up, None, self.cluster_button, gap=6))
@@ -86,9 +86,9 @@ class ExperimentTab(Tab):
 
     def _make_chooser(self) -> Chooser:
         self.chooser, self._chooser_title = Chooser(self.context, Learner), label()
-        self._baseline_button = button("Make baseline", lambda: self._make_baseline(self._column))
+        self._reference_button = button("Use as reference", lambda: self._make_reference(self._column))
         self.chooser.line.insertWidget(0, self._chooser_title)
-        self.chooser.line.addWidget(self._baseline_button)
+        self.chooser.line.addWidget(self._reference_button)
         self.chooser.line.addWidget(button("Remove learner", self._remove_learner))
         self.chooser.changed.connect(self._learner_edited)
         self.chooser.edit.returnPressed.connect(self.start)
@@ -98,8 +98,8 @@ class ExperimentTab(Tab):
         self.measure, self._caption = Combo("Measure", MEASURES.values(), 280), Elided(role="muted")
         self.measure.explain([AUTOMATIC, *(criterion.meaning for criterion in CRITERIA.values())])
         self.measure.activated.connect(lambda index: self._change(measure=list(MEASURES)[index]))
-        self._remove_data_button = button("Remove data", self._remove_data, help="Remove the row of the chosen cell")
-        self.test_button = button("Test by", help="Test the data of the chosen cell by group or by time")
+        self._remove_data_button = button("Remove data", self._remove_data, help="Remove the selected cell's data")
+        self.test_button = button("Test by", help="Test the data of the selected cell by group or by time")
         tests = QMenu(self.test_button)
         tests.aboutToShow.connect(partial(self._offer_tests, tests))
         self.test_button.setMenu(tests)
@@ -107,13 +107,13 @@ class ExperimentTab(Tab):
         self.export_button = button("Export", icon="export", help="Save or copy the table")
         self.export_button.setMenu(self._export_menu())
         self.grid = ExperimentGrid()
-        self.grid.horizontalHeader().sectionClicked.connect(self._make_baseline)
+        self.grid.horizontalHeader().sectionClicked.connect(self._make_reference)
         self.grid.currentCellChanged.connect(self._cell_chosen)
-        self._legend, self.level = Elided(role="muted"), Combo("Level")
-        self.level.setToolTip(tip("A difference gets a mark if its p-value is below this level."))
+        self._legend, self.level = Elided(role="muted"), Combo("Significance level")
+        self.level.setToolTip(tip("The significance level: a difference is marked if its p-value is below this."))
         self.level.activated.connect(lambda: self._change(level=float(self.level.currentText())))
         buttons = self.test_button, self._remove_data_button, self.export_button
-        line = row(label("Measure"), self.measure, label("Level"), self.level, (self._caption, 1), *buttons)
+        line = row(label("Measure"), self.measure, label("Significance"), self.level, (self._caption, 1), *buttons)
         return boxed(column(line, self.findings, (self.grid, 1), self._legend, gap=4))
 
     def _offer_tests(self, menu: QMenu) -> None:
@@ -192,7 +192,7 @@ class ExperimentTab(Tab):
             self.chooser.set_value(learner)
         self._column = max(place, 0)
         self._chooser_title.setText(f"Learner {self._column + 1}")
-        self._baseline_button.setEnabled(self._column != experiment.baseline)
+        self._reference_button.setEnabled(self._column != experiment.baseline)
         self.chooser.setVisible(learner is not None and not self.context.presenting)
 
     @property
@@ -205,7 +205,7 @@ class ExperimentTab(Tab):
             learners[self._column] = self.chooser.value
             self._change(learners=tuple(learners))
 
-    def _make_baseline(self, place: int) -> None:
+    def _make_reference(self, place: int) -> None:
         if place < len(self.context.experiment.learners):
             self._edit_learner(place)
             self._change(baseline=place)

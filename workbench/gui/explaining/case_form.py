@@ -32,7 +32,7 @@ class CaseForm(QTableWidget):
         super().__init__(0, 2)
         self._original: Dataset | None = None
         self._inputs: Sequence[int] = ()
-        self.setAccessibleName("The values of the case")
+        self.setAccessibleName("The values of the row")
         self.setHorizontalHeaderLabels(["Input", "Value (click to change)"])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setHighlightSections(False)

@@ -15,7 +15,7 @@ from workbench.state.reasoning import reasoner_of
 from workbench.state.results import Result
 
 INVITATION = (
-    "A new case starts with typical values. Type your own, or ? for a missing value. "
+    "A new row starts with typical values. Type your own, or ? for a missing value. "
     "To start from a row of the data, select it in Predictions."
 )
 

@@ -34,7 +34,7 @@ def fill_attribute_menu(menu: QMenu, context: Context, parent: QWidget, shown: A
             action = types.addAction(kind, partial(edit, context, Retype(attribute=name, type=kind)))
             action.setCheckable(True)
             action.setChecked(kind == attribute.kind)
-        menu.addAction("&Order values…", lambda: _order(context, parent, attribute)).setEnabled(attribute.is_nominal)
+        menu.addAction("&Order labels…", lambda: _order(context, parent, attribute)).setEnabled(attribute.is_nominal)
         action = menu.addAction(
             "&Identifier", lambda: edit(context, Identify(attribute=name, identifier=not attribute.identifier))
         )
@@ -61,7 +61,7 @@ def _rename(context: Context, parent: QWidget, name: str) -> None:
 
 def _order(context: Context, parent: QWidget, attribute: Attribute) -> None:
     dialog, labels = QDialog(parent), named(QListWidget(), "Values")
-    dialog.setWindowTitle("Order the values")
+    dialog.setWindowTitle("Order the labels")
     labels.addItems(list(attribute.values))
     labels.setDragDropMode(QListWidget.DragDropMode.InternalMove)
     labels.setCurrentRow(0)
@@ -77,7 +77,7 @@ def _order(context: Context, parent: QWidget, attribute: Attribute) -> None:
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     tools = column(*arrows, button("A–Z", labels.sortItems), None, gap=4)
-    heading = label(f"Drag the values of {wording.quoted(attribute.name)} into order.")
+    heading = label(f"Drag the labels of {wording.quoted(attribute.name)} into order.")
     dialog.setLayout(column(heading, row(labels, tools), buttons, margin=12))
     if dialog.exec():
         edit(context, Order(attribute=attribute.name, values=[labels.item(i).text() for i in range(labels.count())]))

@@ -25,7 +25,7 @@ class StepBar(QScrollArea):
         self.removers: list[QWidget] = []
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setWhatsThis("Steps\n\nA run fits each step anew in every fold, and the saved model keeps them.")
+        self.setWhatsThis("Steps\n\nEach step is fitted again in every fold. A saved model includes its steps.")
         self.setWidget(boxed(self._row))
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         context.document_changed.connect(self._show)
@@ -70,9 +70,7 @@ class StepBar(QScrollArea):
             self._row.addWidget(label("›", "muted"))
             self._row.addWidget(boxed(row(opener, self.removers[-1], gap=0), "card"))
         if not document.steps:
-            self._row.addWidget(
-                label("›  no step yet. A step is fitted inside each fold, and is saved with the model.", "muted")
-            )
+            self._row.addWidget(label("›  no steps yet", "muted"))
         self._row.addStretch(1)
 
     def _remove(self, step: Filter, place: int) -> None:

@@ -261,7 +261,7 @@ class PreprocessTab(Tab):
 def _edit_summary(change: Edit, document: Document, run: Run) -> str:
     rows = len(change.apply(document.edited, run))
     return " ".join(run.warnings) or (
-        f"{rows:,} of {len(document.edited):,} rows stay"
+        f"{rows:,} of {len(document.edited):,} rows are kept"
         if rows < len(document.edited)
-        else "it changes the data once, before any step"
+        else "this edit changes the data once, before any step"
     )

@@ -14,7 +14,7 @@ class ReportForm(QWidget):
         self.title = named(QLineEdit(start.title, placeholderText=usual_title), "Title")
         self.notes = named(QPlainTextEdit(tabChangesFocus=True), "Notes")
         self.notes.setPlainText(start.notes)
-        self.notes.setPlaceholderText("Your own words for the reader. They stand below the title.")
+        self.notes.setPlaceholderText("Your own notes for the reader. They appear below the title.")
         self.notes.setFixedHeight(4 * self.fontMetrics().height() + 12)
         self.with_code = named(QCheckBox(WITH_CODE), WITH_CODE)
         self.with_code.setChecked(start.with_code)

@@ -20,8 +20,8 @@ from workbench.state.comparing import Group
 from workbench.state.results import Result
 from workbench.views.results.best_rows import BestRows, starting_budget
 
-NO_COLUMN = "no column"
-MEANING = "Each chosen row has its cost. It brings its gain only if it is of the class that you look for."
+NO_COLUMN = "no attribute"
+MEANING = "You pay the cost for every chosen row. You get the gain only if the row has the class that you look for."
 
 Answer = tuple[Group, BestRows, tuple[str, ...]]  # with the warnings
 
@@ -32,11 +32,11 @@ class BudgetPane(Page):
         self._results: Sequence[Result] = ()
         self._values: list[str | None] = [None]
         self.rows = self._number("Rows to choose", "How many rows you can act on, such as 200 calls")
-        self.gain = self._number("Gain of a row", "What a chosen row brings if it is of that class")
+        self.gain = self._number("Gain of a row", "What you gain from a chosen row that has this class")
         self.cost = self._number("Cost of a row", "What acting on one row costs, whatever its class")
         self.positive, self.value = Combo("Class to look for", widest=150), Combo("Value of a row", widest=150)
-        self.value.setToolTip(tip("Multiply the gain by each row's own number, such as what a customer pays"))
-        self._best = button("Best", self._pick_best, help="The number with the highest return, which is optimistic")
+        self.value.setToolTip(tip("Multiply the gain by an attribute of each row, such as what a customer pays"))
+        self._best = button("Best", self._pick_best, help="Use the number of rows with the highest return (optimistic)")
         self.use = button("Use this budget", self._use, role="primary", help="Add a result that ranks rows in this way")
         self.tiles, self.verdict, self.chart = Tiles(self.use), Banner(closable=False), ExhibitSlot(titled=False)
         self.heading = row(None)

@@ -52,7 +52,7 @@ class _Costs(QAbstractTableModel):
 
     def row_name(self, place: int) -> str:
         if self.is_numbered:
-            return f"{wording.shorten(self.classes[place], LONGEST_NAME + 6)}  {place + 1}"
+            return f"{place + 1}  {wording.shorten(self.classes[place], LONGEST_NAME + 6)}"
         return self.column_name(place)
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -90,9 +90,8 @@ class _Costs(QAbstractTableModel):
         if role == _Role.ToolTipRole:
             return tip(name)
         if role == _Role.TextAlignmentRole:
-            return (
-                Qt.AlignmentFlag.AlignCenter if across else Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            )
+            side = Qt.AlignmentFlag.AlignLeft if self.is_numbered else Qt.AlignmentFlag.AlignRight
+            return Qt.AlignmentFlag.AlignCenter if across else side | Qt.AlignmentFlag.AlignVCenter
         if role != _Role.DisplayRole:
             return None
         if self.is_wide:
@@ -182,12 +181,22 @@ class CostMatrix(QTableView):
     def _whole_column(self) -> int:
         """The width at which no heading is cut."""
         words = [self._costs.column_name(place) for place in range(len(self._costs.classes))]
-        words.append("-1,000" if self._costs.is_wide else "predicted")
-        return max(map(self.fontMetrics().horizontalAdvance, words)) + (8 if self._costs.is_numbered else 16)
+        words.append("-100" if self._costs.is_wide else "predicted")
+        return max(map(self.fontMetrics().horizontalAdvance, words)) + 16
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        """Tab goes from cell to cell, and after the last one out of the matrix. Qt would go round for ever."""
+        hints, last, current = QStyledItemDelegate.EndEditHint, len(self._costs.classes) - 1, self.currentIndex()
+        cell = current.row(), current.column()
+        if (hint, cell) in ((hints.EditNextItem, (last, last)), (hints.EditPreviousItem, (0, 0))):
+            super().closeEditor(editor, hints.NoHint)
+            self.focusNextPrevChild(hint == hints.EditNextItem)
+        else:
+            super().closeEditor(editor, hint)
 
     def _start_typing(self, index: Index) -> None:
         if self.state() != QTableView.State.EditingState:
@@ -197,7 +206,7 @@ class CostMatrix(QTableView):
         metrics, classes = self.fontMetrics(), self._costs.classes
         words = ["predicted", *(wording.shorten(name, LONGEST_NAME) for name in classes)]
         is_wide, corner = self._costs.is_wide, self._corner.sizeHint()
-        narrowest = metrics.horizontalAdvance("-1,000") + 8 if is_wide else self._whole_column()
+        narrowest = metrics.horizontalAdvance("-100") + 8 if is_wide else self._whole_column()
         self.horizontalHeader().setMinimumSectionSize(narrowest)
         self.horizontalHeader().setMinimumHeight(corner.height() + 4 if is_wide else 0)
         self.verticalHeader().setMinimumWidth(corner.width() + 8 if is_wide else 0)

@@ -16,7 +16,7 @@ COSTS, GAINS, BEST_ROWS = "Costs", "Gains", "Best rows"
 WAYS = {
     COSTS: "Type what each outcome costs",
     GAINS: "Type what each outcome gains. A loss is a negative gain",
-    BEST_ROWS: "You can act on only so many rows: choose the best ones",
+    BEST_ROWS: "Choose the best rows, when you can act on only some of them",
 }
 
 

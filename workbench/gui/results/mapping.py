@@ -53,7 +53,7 @@ def reread(parent: QWidget, new: NewFile, retry: Retry, remedy: Remedy | None = 
 def _ask(parent: Banner, new: NewFile, needed: Sequence[str], offered: Sequence[str], retry: Retry) -> None:
     dialog, form = QDialog(parent.window()), QFormLayout()
     dialog.setWindowTitle("Map columns")
-    boxes = {name: Combo(name, ["(count as missing)", *offered], widest=280) for name in needed}
+    boxes = {name: Combo(name, ["(treat as missing)", *offered], widest=280) for name in needed}
     for name, box in boxes.items():
         form.addRow(label(wording.shorten(name)), box)
     scroller = QScrollArea(widgetResizable=True)
@@ -62,7 +62,7 @@ def _ask(parent: Banner, new: NewFile, needed: Sequence[str], offered: Sequence[
     buttons.accepted.connect(dialog.accept)
     buttons.rejected.connect(dialog.reject)
     dialog.setLayout(
-        column(label("For each column that the model needs, choose the file's own."), scroller, buttons, margin=12)
+        column(label("Choose a column of the file for each input of the model."), scroller, buttons, margin=12)
     )
     if dialog.exec():
         renames = {offered[box.currentIndex() - 1]: name for name, box in boxes.items() if box.currentIndex()}

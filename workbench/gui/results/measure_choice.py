@@ -1,4 +1,4 @@
-"""The choice of the headline measure."""
+"""The choice of the main measure."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -6,9 +6,7 @@ from algorithms.evaluation.criteria import CRITERIA, USUAL
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import Combo, label, row
 
-AUTOMATIC = (
-    "Kauri uses accuracy for classes, AUC if a class is rare, RMSE for numbers, and cost if the model has costs."
-)
+AUTOMATIC = "Kauri uses accuracy for classes, AUC if a class is rare, RMSE for numbers, and cost if there are costs."
 
 
 class MeasureChoice(QWidget):
@@ -17,7 +15,7 @@ class MeasureChoice(QWidget):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
         self._context, self._task = context, ""
-        self.combo = Combo("Headline measure")
+        self.combo = Combo("Main measure")
         self.combo.setWhatsThis(
             "Measure\n\nThe score by which results are listed, compared and reported. Nothing needs to be run again."
         )

@@ -27,7 +27,7 @@ from workbench.state.reusing import is_on_other_data, training_data
 
 PAGES: list[type[Page]] = [SummaryPage, ModelPage, PredictionsPage, CurvesPage, DecidePage, WhatIfPage, TextPage]
 NOTHING_YET = "Choose a learner and press Start (Ctrl+Enter), or press Find the best.\nThe result will appear here."
-WORKING = "Working…\nA learner's first run after installing also compiles it, which can take 20 s."
+TRAINING = "Training…\nThe first run of a learner after installing can take 20 seconds longer."
 
 
 class ResultPages(QWidget):
@@ -98,7 +98,7 @@ class ResultPages(QWidget):
         self._refresh()
 
     def _say_if_working(self) -> None:
-        self.empty.setText(WORKING if self._context.pending else self._prompt)
+        self.empty.setText(TRAINING if self._context.pending else self._prompt)
 
     def _say_if_other_data(self) -> None:
         context, result = self._context, self._results[0] if self._results and self._cover is None else None

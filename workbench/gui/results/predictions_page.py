@@ -52,7 +52,7 @@ class PredictionsPage(Page):
         )
         self.heading = Elided(role="heading")
         self.path_button = button(
-            "Show the path", self._show_path, role="flat", help="In the tree that scored this row"
+            "Show the path", self._show_path, role="flat", help="Show the path in the tree that predicted this row"
         )
         close = icon_button("close", "Close the explanation", lambda: self._explain(-1))
         top = row((self.heading, 1), self.parts, self.path_button, close, gap=2)
@@ -143,7 +143,7 @@ class PredictionsPage(Page):
         number, folds = int(predictions.row_numbers[place]), predictions.folds
         by = f", by the model of fold {folds[place] + 1}" if folds is not None and folds.any() else ""
         if result.evaluation and result.evaluation.chose_model:
-            by = " in an inner fold. The kept model says:"
+            by = " in an inner fold. The final model predicts:"
         self.heading.setText(f"Row {number}: predicted {answer_with_range(predictions, place)}{by}")
 
         def explain(run: Run) -> tuple[OpenedCase, Explanation, list[Exhibit]]:
@@ -168,7 +168,7 @@ class PredictionsPage(Page):
         self._explained = opened.reasoner.model, explanation
         self.case.show_case(opened, result.model, result.stem, opened.reasons.largest_inputs(0))
         self.path_button.setVisible(bool(explanation.nodes))
-        names = distinct_names((wording.shorten(exhibit.title or "Working", 24) for exhibit in exhibits), [REASONS])
+        names = distinct_names((wording.shorten(exhibit.title or "Calculation", 24) for exhibit in exhibits), [REASONS])
         self._exhibits = dict(zip(names, exhibits, strict=True))
         self.parts.fill([REASONS, *names])
         self.parts.show()

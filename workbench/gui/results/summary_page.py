@@ -45,7 +45,7 @@ class SummaryPage(Page):
         test = button("Re-evaluate", lambda: self._act(actions.re_evaluate), help="Test it on a file")
         self._untested = boxed(row(test, button("Score a file", lambda: self._act(actions.score_file), role="primary")))
         self._untested.hide()
-        self._to_board = button("Leaderboard", self._open_board, help="What Auto tried")
+        self._to_board = button("Leaderboard", self._open_board, help="Show the learners that Auto tried")
         self._to_board.hide()
         about = "Add a result that gives each prediction a 90% range, without training again"
         self._ranges = button("Add ranges", lambda: self._act(actions.add_ranges), help=about)

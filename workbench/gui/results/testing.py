@@ -18,8 +18,8 @@ MODES: dict[Mode, tuple[str, str]] = {
     "test": ("Test file", "Test on another file. Its columns are matched by name."),
     "cv": (
         "Cross-validation",
-        "Test each of this many parts with a model trained on the others. The default is 10. "
-        "Each part has the classes in the same shares, and the seed decides the parts.",
+        "Divide the rows into folds, and test each fold with a model trained on the others. The default is 10. "
+        "Every fold has the same class shares. The seed decides which rows go into which fold.",
     ),
     "split": ("Split", "Shuffle, train on this share of the rows, and test on the rest. The default is 66%."),
     "loo": ("Leave-one-out", "Test each row with a model trained on all the others."),

@@ -32,7 +32,7 @@ class _Stage:
 
 
 class BoundaryPage(PicturePage):
-    hint = "A click places a new case, which can be dragged. Shift+drag selects rows."
+    hint = "Click to place a new row, and drag to move it. Shift+drag selects rows."
 
     def __init__(self, context: Context, wishes: Wishes, chooser: Chooser) -> None:
         super().__init__(context, wishes)
@@ -136,7 +136,7 @@ class BoundaryPage(PicturePage):
         if self.stage and (document := self.document):
             chart = replace(self.stage.chart, guides=self._guides)
             if self._edited:
-                chart = replace(chart, note=f"On a changed copy of the data. {chart.note}")
+                chart = replace(chart, note=f"This shows a changed copy of the data. {chart.note}")
             self.draw(chart, document.source, document.shown, document.recipe.stem, self._connect)
             self._let_rows_move()
 

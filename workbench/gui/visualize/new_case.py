@@ -9,7 +9,7 @@ from workbench.gui.widgets.basic import Combo, Elided, button, column, label, na
 from workbench.views.data.boundary import Place, Plane
 from workbench.views.data.plane import ends
 
-INVITATION = "Click in the picture, or type two values, to see what the model says of a new case."
+INVITATION = "Click in the picture, or type two values, to see the prediction for a new row."
 
 
 class CasePane(QWidget):
@@ -23,7 +23,7 @@ class CasePane(QWidget):
         self.fields = named(QLineEdit(), "New X"), named(QLineEdit(), "New Y")
         self.answer, self._clear = ExhibitSlot(titled=False), button("Clear", self.cleared.emit, role="flat")
         inputs = (column(title, field, gap=2) for title, field in zip(self._titles, self.fields, strict=True))
-        heading = row(label("New case", "heading"), None, self._clear)
+        heading = row(label("New row", "heading"), None, self._clear)
         self.setLayout(column(heading, row(*((each, 1) for each in inputs)), (self.answer, 1), gap=6))
         for field in self.fields:
             field.returnPressed.connect(self._read)
@@ -60,12 +60,12 @@ class CopyTools(QWidget):
         self.click, self.drag = Combo("A click", widest=260), named(QCheckBox("Drag points"), "Drag points")
         self.reset = button("Reset", help="Go back to the rows of the data")
         self._targets: list[float] = []
-        remark = Elided("These change a copy, never the data.", "muted")
+        remark = Elided("These controls change a copy. Your data stays the same.", "muted")
         self.setLayout(row(label("A click", "muted"), self.click, 8, self.drag, self.reset, (remark, 1), gap=6))
 
     @property
     def target(self) -> float | None:
-        """Of the point that a click adds; None if it places the new case."""
+        """Of the point that a click adds; None if it places the new row."""
         return (
             self._targets[self.click.currentIndex() - 1] if self.isVisible() and self.click.currentIndex() > 0 else None
         )
@@ -81,4 +81,4 @@ class CopyTools(QWidget):
         ]
         kept = self.click.currentIndex() if targets == self._targets else 0
         self._targets = targets
-        self.click.fill(["places the new case", *texts], kept)
+        self.click.fill(["places the new row", *texts], kept)

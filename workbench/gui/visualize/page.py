@@ -82,7 +82,7 @@ class PicturePage(DataPage):
 
     drawn = Signal()  # `rows` or `status` may have changed
 
-    hint = "Shift+drag selects rows. The wheel zooms, a drag pans, and Home fits."
+    hint = "Shift+drag selects rows. Scroll to zoom, drag to move, and press Home to see everything."
 
     def __init__(self, context: Context, wishes: Wishes) -> None:
         super().__init__(context)

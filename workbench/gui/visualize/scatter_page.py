@@ -34,7 +34,7 @@ class ScatterPage(PicturePage):
         super().__init__(context, wishes)
         self.x_box, self.y_box = self.add_box("X"), self.add_box("Y")
         self.colour, self.jitter = Combo("Colour", widest=170), named(QCheckBox("Jitter"), "Jitter")
-        self.jitter.setToolTip(tip("Shake numbers a little, to part rows with the same values. Labels always are."))
+        self.jitter.setToolTip(tip("Move the points a little at random, so that they do not hide each other."))
         self.line.addLayout(row(label("Colour", "muted"), self.colour, gap=6))
         self.line.addWidget(self.jitter)
         self.picker = ResultPicker(context, lambda result: result.predictions is not None)

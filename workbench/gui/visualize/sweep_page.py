@@ -24,7 +24,7 @@ from workbench.state.document import Document
 from workbench.views.base.charts import Series
 from workbench.views.results.sweep import sweep_exhibits
 
-_VALUES = {TREE_SIZE: "The most leaves", TRAINING_SIZE: "Percentages of the training rows"}
+_VALUES = {TREE_SIZE: "The largest numbers of leaves", TRAINING_SIZE: "Percentages of the training rows"}
 
 
 class SweepPage(DataPage):
@@ -33,9 +33,9 @@ class SweepPage(DataPage):
     def __init__(self, context: Context, chooser: Chooser) -> None:
         super().__init__(context)
         self._chooser, self.panel = chooser, ExhibitPanel(shares=(2, 1))
-        self.along, self.values = Combo("Along", widest=170), named(QLineEdit(placeholderText="automatic"), "Values")
+        self.along, self.values = Combo("Vary", widest=170), named(QLineEdit(placeholderText="automatic"), "Values")
         self.values.setMaximumWidth(self.fontMetrics().horizontalAdvance("1, 2, 5, 10, 20, 50, 100"))
-        self.tools = boxed(row(label("Along", "muted"), self.along, 6, label("Values", "muted"), self.values, gap=6))
+        self.tools = boxed(row(label("Vary", "muted"), self.along, 6, label("Values", "muted"), self.values, gap=6))
         start = button("Start", self.start, icon="start", role="primary", help="Train and test each value (Ctrl+Enter)")
         self.learner_tools = boxed(row(start, stop_button(context), gap=6))
         self.points: list[SweepPoint] = []  # the job adds to these
@@ -75,7 +75,7 @@ class SweepPage(DataPage):
         self._stop()
         self.learner_changed()
         self.panel.say(
-            "Press Start to draw the learner's training and held-out error as one thing varies.\n"
+            "Press Start to see how the training error and the held-out error change with one setting.\n"
             "Each value is tested with the test options of Classify/Regress."
         )
 
@@ -114,7 +114,7 @@ class SweepPage(DataPage):
             for point in checked[0].points(run):
                 points.append(point)
 
-        title = f"{learner.name} along {sweep.along}"
+        title = f"{learner.name}, varying {sweep.along}"
         self._job = context.jobs.submit(title, work, lambda _: self._draw(), context.banner.fail, seed=testing.seed)
         self._clock.start()
 

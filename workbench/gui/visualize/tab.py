@@ -137,4 +137,4 @@ class VisualizeTab(Tab):
             "See its boundary": lambda: self.open_page("Boundary"),
             f"Use it in {CLASSIFY}": lambda: self.context.learner_offered.emit(learner),
         }
-        self.banner.say(f"Loaded {learner.notation()}, whose held-out {error}.", "info", remedies)
+        self.banner.say(f"Loaded {learner.notation()}. Its held-out {error}.", "info", remedies)
