@@ -43,7 +43,7 @@ Laplace = Annotated[
 ]
 
 _RULES = {
-    Choosing.C45: "The highest gain ratio wins, among the tests whose gain is at least the average ({}).",
+    Choosing.C45: "The highest gain ratio wins, among the tests whose gain is at least the average ({average}).",
     Choosing.GAIN: "The highest gain wins.",
     Choosing.RATIO: "The highest gain ratio wins.",
     Choosing.GINI: "The highest Gini gain wins.",
