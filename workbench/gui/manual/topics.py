@@ -27,7 +27,6 @@ TAB_PLACES = {
     "Associate": Place("associations.md"),
 }
 VIEW_PLACES = {
-    "Ranking": Place("preprocess.md", "ranking"),
     "Summary": Place("measures.md"),
     "Predictions": Place("explaining.md", "reasons"),
     "Curves": Place("curves-and-costs.md", "curves"),
@@ -112,8 +111,6 @@ def _place_on_show(tab_title: str, tab: QWidget, shown: Configurable | None) -> 
     views = [each.current for each in sorted(rows, key=lambda each: len(list(_outwards(each))), reverse=True)]
     if tab_title in ("Cluster", "Associate"):
         views = []  # their Tree is not a decision tree
-    if tab_title != "Preprocess":
-        views = [view for view in views if view != "Ranking"]  # Curves has a Ranking too
     for view in views:
         if view in VIEW_PLACES:
             return VIEW_PLACES[view]
