@@ -27,7 +27,7 @@ class Camera:
         """It looks nearly along the planes."""
 
         def flaw(camera: Camera) -> float:
-            return round(sum(abs(abs(sheet.normal @ camera.to_viewer) - GLANCE) for sheet in space.sheets), 1)
+            return round(sum(abs(abs(float(sheet.normal @ camera.to_viewer)) - GLANCE) for sheet in space.sheets), 1)
 
         return min(map(Camera, OPENING_TURNS), key=flaw)
 

@@ -31,7 +31,9 @@ class SpacePicture:
         self._codes = sorted({*space.point_classes.tolist(), *(c for sheet in space.sheets for c in sheet.classes)})
         self._names = [wording.shorten(space.classes[code], MOST_LETTERS) for code in self._codes]
         self._legend_width = max(map(self._metrics.horizontalAdvance, self._names), default=0) + 4 * GAP
-        room_for_labels = QMarginsF(5 * self._line, GAP, 2 * self._line + self._legend_width, 2.5 * self._line)
+        for_ticks = 2.5 * self._line  # seen from below, the ticks of x and y are at the top
+        top, bottom = (GAP, for_ticks) if camera.tilt >= 0 else (for_ticks, GAP)
+        room_for_labels = QMarginsF(5 * self._line, top, 2 * self._line + self._legend_width, bottom)
         self._area = QRectF(QPointF(), size).marginsRemoved(room_for_labels)
         self._far = (camera.to_viewer < 0).astype(np.float64)  # the corner where the three back walls meet
         self.point_pixels = self._pixels(space.points)

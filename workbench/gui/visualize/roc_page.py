@@ -18,7 +18,8 @@ class RocTab(WholeTab):
         super().__init__(context, CurvesPage(context), lacking, several=True)
         self._document: Document | None = None  # whose scores were last looked for
         self.scores = ViewPanel(context, (4, 3), shared_settings=True)
-        self.from_data = QCheckBox("Scores from the data", visible=False)
+        self.from_data = QCheckBox("Scores from the data")
+        self.from_data.hide()
         self.from_data.setToolTip(tip("Draw the curves of an attribute with values from 0 to 1. No model is needed."))
         self.from_data.clicked.connect(self._refresh)
         self.tools = boxed(row(self.from_data, self.picker, gap=12))
