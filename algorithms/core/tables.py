@@ -48,6 +48,7 @@ class Column:
     sort_keys: Array | None = None
     key: str = ""  # only if code looks for this column, so that its title is free to change
     are_dates: bool = False  # then `sort_keys` holds the moments
+    cell_help: Sequence[str] | None = None  # what each cell means, where the cells name measures
 
     @staticmethod
     def of(attribute: Attribute, values: Array, title: str = "") -> "Column":

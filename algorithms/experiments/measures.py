@@ -16,12 +16,12 @@ _ANY = frozenset[Task](["class", "number"])
 _OF_MODELS = (
     Criterion(
         "relative_absolute_error", "relative absolute error",
-        "The MAE divided by the MAE of the baseline: below 100% is better than the baseline.",
+        "The MAE divided by the MAE of the baseline: below 1 (100%) is better than the baseline.",
         _ANY, False, "percent",
     ),
     Criterion(
         "root_relative_squared_error", "root relative squared error",
-        "The RMSE divided by the RMSE of the baseline: below 100% is better than the baseline.",
+        "The RMSE divided by the RMSE of the baseline: below 1 (100%) is better than the baseline.",
         _ANY, False, "percent",
     ),
     Criterion(

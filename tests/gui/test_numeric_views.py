@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from tests.gui.test_rules import train
@@ -30,3 +31,15 @@ def test_a_value_can_be_typed_beside_its_slider(user):
         user.type(line, typed)
         user.press("Return")
         assert line.text() == shown and user.sees(f"Given only sepallength = {shown}:")
+
+
+def test_each_measure_of_a_number_explains_itself_on_hover(user):
+    user.open("sample:auto")
+    user.go("Classify/Regress")
+    user.choose("ZeroR")
+    user.click("Start")
+    rows = user.exhibit("Errors").rows
+    cells = [rows.index(row, 0) for row in range(rows.rowCount())]
+    tips = {cell.data(): cell.data(Qt.ItemDataRole.ToolTipRole) for cell in cells}
+    assert "variance" in tips["R²"] and "baseline" in tips["Relative absolute error"]
+    assert len(set(tips.values())) == len(tips)

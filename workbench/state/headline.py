@@ -19,6 +19,8 @@ from workbench.views.results.comparison import headline_costs, shared_criterion
 
 MOST_COMPARED = 4
 MOST_BESIDE = 2
+COST = "The total cost of the model's predictions on the tested rows. Lower is better."
+CONSTANT_COST = "The total cost without a model, when every row gets the one class that costs least."
 
 _COUNTED = {"leaves": ("leaf", "leaves"), "rules": ("rule", "rules"), "members": ("member", "members")}
 _BESIDE = {"class": ("accuracy", "kappa", "auc"), "number": ("rmse", "mae", "correlation")}
@@ -46,11 +48,13 @@ def figures(result: Result) -> list[Figure]:
         meaning = "Coverage: the share of the tested rows whose actual value lies between Low and High."
         shown.insert(2, Figure(wording.percent(coverage), f"inside the {ranged.range_name}", meaning))
     if evaluation.measures.unanswered:
-        shown.append(Figure(wording.percent(evaluation.measures.unanswered), "unanswered"))
+        meaning = "The share of the tested rows for which the model makes no prediction."
+        shown.append(Figure(wording.percent(evaluation.measures.unanswered), "unanswered", meaning))
     if (estimate := evaluation.estimate_632) is not None:
         plain = CRITERIA["accuracy" if evaluation.task == "class" else "rmse"]
         caption = ".632 estimate" if plain is evaluation.criterion else f".632 estimate of {plain.name}"
-        shown.append(Figure(plain.text(estimate), caption))
+        meaning = "The bootstrap estimate: 0.632 × the score on held-out rows + 0.368 × the score on the training rows."
+        shown.append(Figure(plain.text(estimate), caption, meaning))
     return shown + sizes[:1]
 
 
@@ -61,7 +65,7 @@ def compared_figures(results: Results) -> list[Figure]:
         bills = {name: Bill.of(each.predictions, policy) for name, each in shown}
         constant = next(iter(bills.values()))
         costs = [Figure(amount(bill.total), f"cost of {wording.shorten(name, 24)}") for name, bill in bills.items()]
-        return [*costs, Figure(amount(constant.constant), constant.constant_name)]
+        return [*costs, Figure(amount(constant.constant), constant.constant_name, CONSTANT_COST)]
     criterion = shared_criterion(results)
     prefix = "" if criterion.key == "accuracy" else f"{criterion.name} of "
     scores = [_with_spread(each, criterion, prefix + wording.shorten(name, 24)) for name, each in shown]
@@ -77,10 +81,13 @@ def _scores(evaluation: Evaluation) -> list[Figure]:
         meaning = "The same learner, tested by group: no subject is in both the training rows and the test rows."
         others.insert(0, Figure(criterion.text(criterion.among(unseen)), f"{criterion.name}, unseen subjects", meaning))
     if bill := evaluation.headline_bill:
-        costs = [Figure(amount(bill.total), "cost"), Figure(amount(bill.constant), bill.constant_name)]
+        costs = [
+            Figure(amount(bill.total), "cost", COST),
+            Figure(amount(bill.constant), bill.constant_name, CONSTANT_COST),
+        ]
         return [*costs, lead, *others[:MOST_BESIDE]]
     if bill := evaluation.bill:
-        others.insert(0, Figure(amount(bill.total), f"cost, against {amount(bill.constant)}"))
+        others.insert(0, Figure(amount(bill.total), f"cost, against {amount(bill.constant)}", COST))
     return [lead, _baseline(evaluation, criterion), *others[:MOST_BESIDE]]
 
 

@@ -13,7 +13,8 @@ from algorithms.meta.wrappers.calibrated import Calibrated
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel
 from algorithms.meta.wrappers.filtered import Filtered
 
-PICKED = "The threshold was chosen on these same rows, so these figures are optimistic."
+# Stored results are recognised by this text, so it must not change.
+PICKED = "The threshold was picked by looking at these same rows, so these figures are optimistic."
 
 
 def redecided(evaluation: Evaluation, policy: Policy, run: Run) -> Evaluation:

@@ -68,6 +68,8 @@ class Rows(QAbstractTableModel):
             return column.cell(row)
         if role != Qt.ItemDataRole.ToolTipRole:
             return None
+        if column.cell_help is not None:
+            return tip(column.cell_help[row])
         if column.style == "classes":
             pairs = zip(column.labels or (), column.values[row], strict=False)
             return tip("\n".join(f"{label}: {wording.number(count)}" for label, count in pairs if count))

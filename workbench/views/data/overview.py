@@ -137,4 +137,4 @@ def working_view(step: Filter, fitted: FittedFilter, data: Dataset) -> View:
             raise KauriError(f"{step.type_name} has no calculation to show here.")
         return exhibits
 
-    return View("Working", build)
+    return View("Calculation", build, key="working")

@@ -6,11 +6,22 @@ import numpy as np
 
 from algorithms.core import Column, Exhibit, Model, Table, wording
 from algorithms.evaluation.result import Evaluation
+from algorithms.experiments.measures import CRITERIA
 from workbench.views.curves.residuals import fit_chart
 from workbench.views.results import tables
 from workbench.views.results.confusion import Confusion
 
 USUAL_CLASS_FIGURES = 5  # up to AUC
+ERROR_MEANINGS = {
+    "Root mean squared error": CRITERIA["rmse"].meaning,
+    "Mean absolute error": CRITERIA["mae"].meaning,
+    "Mean squared error": "The average of the squared errors, which is the square of the RMSE.",
+    "R²": CRITERIA["r2"].meaning,
+    "Mean absolute percentage error (%)": CRITERIA["mape"].meaning,
+    "Correlation": CRITERIA["correlation"].meaning,
+    "Relative absolute error": CRITERIA["relative_absolute_error"].meaning,
+    "Root relative squared error": CRITERIA["root_relative_squared_error"].meaning,
+}
 
 
 def summary_exhibits(evaluation: Evaluation) -> list[Exhibit]:
@@ -47,7 +58,8 @@ def error_table(evaluation: Evaluation) -> Table:
     }
     figures = np.array(list(rows.values()), dtype=np.float64)
     columns = [Column("Model", figures[:, 0], "number"), Column("Always the mean", figures[:, 1], "number")]
-    return Table("Errors", [Column("Measure", list(rows)), *columns])
+    names = Column("Measure", list(rows), cell_help=[ERROR_MEANINGS[name] for name in rows])
+    return Table("Errors", [names, *columns])
 
 
 def model_inputs(model: Model) -> Table:

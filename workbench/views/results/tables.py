@@ -28,10 +28,10 @@ CLASS_FIGURES = {
     "prc": ("PRC area", "The area under the precision-recall curve: higher is better, and 1 is perfect."),
 }
 CLASS_COUNTS = {
-    "tp": "True positives",
-    "fp": "False positives (type I errors)",
-    "fn": "False negatives (type II errors)",
-    "tn": "True negatives",
+    "tp": "True positives: rows of this class that are predicted as this class.",
+    "fp": "False positives (type I errors): rows of other classes that are predicted as this class.",
+    "fn": "False negatives (type II errors): rows of this class that are predicted as another class.",
+    "tn": "True negatives: rows of other classes that are not predicted as this class.",
 }
 
 
