@@ -102,3 +102,23 @@ def test_damage_that_few_random_changes_hit_is_refused(name, tag, change, says):
     [entry for entry in encoder.objects if entry["tag"] == tag][-1]["fields"].update(change)
     with pytest.raises(KauriError, match=says):
         Decoder(encoder.objects, encoder.arrays.__getitem__)
+
+
+def test_every_array_with_one_more_axis_is_refused():
+    tried, accepted = set(), []
+    for file in sorted(MODELS.parent.rglob("*.kauri"), key=lambda file: file.stat().st_size):
+        encoder = Encoder()
+        encoder.encode(load_model(file))
+        for entry in encoder.objects:
+            for name, value in entry["fields"].items():
+                field = f"{entry['tag']}.{name}"
+                if field in tried or not (isinstance(value, dict) and "array" in value):
+                    continue
+                tried.add(field)
+                arrays = [*encoder.arrays, encoder.arrays[value["array"]][..., None]]
+                entry["fields"][name] = {"array": len(arrays) - 1}
+                with suppress(*DAMAGE):
+                    Decoder(encoder.objects, arrays.__getitem__)
+                    accepted.append(field)
+                entry["fields"][name] = value
+    assert len(tried) > 100 and accepted == []

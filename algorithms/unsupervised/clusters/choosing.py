@@ -32,7 +32,7 @@ class Trials(Stored, tag="cluster-trials"):
         return Trials(counts, widths, *(np.array([each[key] for each in figures]) for key in ("log_likelihood", "bic")))
 
     def check(self) -> None:
-        lists = [self.silhouettes, self.fits, self.fits if self.bics is None else self.bics]
+        lists = [self.counts, self.silhouettes, self.fits, self.fits if self.bics is None else self.bics]
         require(self.counts.size and all(each.shape == (self.counts.size,) for each in lists), "the tried clusterings")
 
     @property

@@ -116,6 +116,7 @@ class ClassMatch(Stored, tag="classes-to-clusters"):
         return ClassMatch(target.values, counts, matches)
 
     def check(self) -> None:
+        require(self.matches.ndim == 1, "the classes of the clusters")
         require(self.counts.shape == (self.matches.size, len(self.classes)), "the classes of the clusters")
         require((self.matches >= -1) & (self.matches < len(self.classes)), "the classes of the clusters")
 
