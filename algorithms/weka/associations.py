@@ -24,14 +24,20 @@ def _only_by_confidence(metric: str) -> Options:
     return {}
 
 
+def _checked(options: Options) -> Options:
+    if "class_rules" in options:
+        raise OptionError("Remove -A from the scheme. To see the rules for one class, choose it under Then has.")
+    return _one_support(options)
+
+
 ASSOCIATIONS = {
     "Apriori": Counterpart(
         "Apriori",
         {"-N": "best", "-C": "min_confidence", "-M": "lowest_support", "-U": "min_support"},
-        {"-Z": {"unticked": '"ignore"'}, "-I": {}, "-V": {}},
+        {"-Z": {"unticked": '"ignore"'}, "-A": {"class_rules": "True"}, "-I": {}, "-V": {}},
         {"-D": "0.05", "-S": "-1", "-c": "-1"},
         start={"unticked": '"item"', "lowest_support": "0.1"},
         texts={"-T": _only_by_confidence},
-        finish=_one_support,
+        finish=_checked,
     ),
 }

@@ -37,8 +37,9 @@ def test_an_experiment_takes_splits_and_a_level_and_leaves_room_for_its_plot(use
     grid = set_up(user, ["iris", "labor"], ["ZeroR", "OneR"])
     QTest.keyClick(user.tab.set_up.test, Qt.Key.Key_Down)
     user.click("Start")
-    QTest.keyClick(user.tab.level, Qt.Key.Key_Up)
     user.click_item(grid, 0, 1)
+    QTest.keyClick(user.tab.level, Qt.Key.Key_Up)
+    user.wait()
     assert "splits with 66% to train" in user.tab.standings.caption()
-    assert "99% interval" in user.tab.standings.entries[0][1].finding()
+    assert "99% interval" in user.tab.folds.finding.text()
     assert user.exhibit("Fold by fold").height() >= 180

@@ -66,3 +66,11 @@ def test_a_test_file_without_classes_gets_predictions(user, tmp_path):
     user.click("Start")
     assert user.tab.pane.pages.page.title == "Predictions" and user.sees("predictions but no score")
     assert user.context.results[0].predictions.predicted == ["no", "yes"]
+
+
+def test_a_pasted_clusterer_says_why_its_figure_differs(user):
+    user.open("sample:weather.nominal")
+    user.go("Cluster")
+    paste(user, "SimpleKMeans -N 2")
+    user.click("Start")
+    assert "several random starts" in user.tab.banner.text()

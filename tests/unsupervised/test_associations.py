@@ -202,3 +202,10 @@ def test_the_command_reads_order_lines(tmp_path, capsys):
     assert [record["rules"][0][name] for name in ("count", "confidence", "lift")] == [3, 1, 1.25]
     assert main([*command, "--view", "Rules", "--set", "Hide rules that add nothing=true"]) == 0
     assert "2 of 8 rules" in capsys.readouterr().out
+
+
+def test_items_with_a_comma_in_their_name_can_be_told_apart():
+    lines = order_lines().replace({"product": {"bread": "bread, white"}})
+    model = Apriori(basket="order", item="product", min_support=0.6).fit(lines, quiet())
+    pairs = model.texts(np.flatnonzero(model.sizes == 2))
+    assert {"bread, white", "milk"} in [set(text.split(" + ")) for text in pairs]

@@ -71,9 +71,15 @@ class AprioriModel(UnsupervisedModel, tag="apriori-model"):
         return [self.item_names[item] for item in self.sets[itemset].tolist() if item != NO_ITEM]
 
     def texts(self, itemsets: Array) -> Sequence[str]:
-        """Made only when read. The names of products are a list, since many have an "and" of their own."""
-        joint = ", " if self.has_ticks or self.basket is not None else " and "
-        return Lazy(len(itemsets), lambda place: joint.join(self.names_in(itemsets[place])))
+        """Made only when read."""
+        return Lazy(len(itemsets), lambda place: self._joint.join(self.names_in(itemsets[place])))
+
+    @cached_property
+    def _joint(self) -> str:
+        """Products are a list, since many names have an "and" of their own. Some have a comma too."""
+        if not self.has_ticks and self.basket is None:
+            return " and "
+        return " + " if any(", " in name for name in self.item_names) else ", "
 
     def sets_with(self, item: int) -> Bools:
         holds: Bools = (self.sets == item).any(axis=1)

@@ -15,6 +15,7 @@ from workbench.gui.widgets.basic import Combo, Elided, button, caption, column, 
 
 WIDE_TABLE_COLUMNS = 6  # from here on, a table gets the whole width and its companions go below
 LONGEST_NOTE = 360  # characters; the tooltip has the rest
+LARGEST_SHARE = 0.72  # of the width, for a table with a companion beside it
 
 
 class ExhibitSlot(QWidget):
@@ -131,7 +132,9 @@ class ExhibitPanel(QWidget):
         self._side_title.setVisible(len(titles) == 1)
         self._side_title.setText(titles[0] if titles else "")
         self._show_side()
-        wide = isinstance(first, Table) and len(first.columns) >= WIDE_TABLE_COLUMNS
+        columns = len(first.columns) if isinstance(first, Table) else 0
+        is_cramped = isinstance(widget, TableWidget) and widget.whole_width() > LARGEST_SHARE * self.width()
+        wide = columns >= WIDE_TABLE_COLUMNS or (columns == WIDE_TABLE_COLUMNS - 1 and is_cramped and self.isVisible())
         orientation = Qt.Orientation.Vertical if wide or self._stacked else Qt.Orientation.Horizontal
         earlier = self._wanted
         self._wanted = widget.wanted_height() if orientation == Qt.Orientation.Vertical else widget.wanted_width()
@@ -153,7 +156,7 @@ class ExhibitPanel(QWidget):
             if self._wanted is not None:
                 share = min(share, (self._wanted + self.main.head_height(room)) / max(self.height(), 1))
         elif self._wanted is not None:
-            share = min(max(self._wanted / room, 0.36), 0.72)
+            share = min(max(self._wanted / room, 0.36), LARGEST_SHARE)
             if isinstance(self.side.widget, TableWidget) and share <= 0.6:  # a larger one needs all that it asks for
                 share = min(share, max(1 - self.side.widget.whole_width() / room, 0.36))
         elif isinstance(self.side.widget, TableWidget):  # up to a half, to show all its columns

@@ -49,6 +49,7 @@ class Folds(QWidget):
             entry.criterion,
             standings.entries[place][experiment.baseline].cell,
             standings.headings,
+            experiment.level,
         )
         if wanted == self._shown:
             return

@@ -85,8 +85,9 @@ class UnsupervisedTab(Tab):
             self.banner.fail(error, mend=mend) if is_mendable else self.banner.fail(error)
 
         def warn() -> None:
-            if self.context.result and self.context.result.warnings:
-                self.banner.say(self.context.result.warnings, "warning")
+            if result := self.context.result:
+                lines = [*result.warnings, *filter(None, [result.weka_note])]
+                self.banner.say(lines, "warning" if result.warnings else "info")
 
         self.banner.hide()
         title, seed = method.notation().removesuffix("()"), self.context.testing.seed
