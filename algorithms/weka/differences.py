@@ -27,7 +27,7 @@ _REASONS = {
     "BayesNet": "Kauri sums over a missing value where Weka fills it in, and some arcs can point the other way",
     "Logistic": "where the classes can be separated almost perfectly, the two programs find different coefficients",
     "SVM": "Kauri uses another solver, and for a class it always gives probabilities",
-    "MLP": "Kauri's network has tanh units, starts from different weights, and learns from batches of rows",
+    "MLP": "Kauri's network has tanh units, its own default size and starting weights, and learns in batches",
     "SelectSubset": _OTHER_SCORES,
     "Words": "Kauri splits a text into words differently, and its word limit is a total, not a limit per class",
     "AddNoise": "Kauri changes different random rows, and never changes the test rows",
