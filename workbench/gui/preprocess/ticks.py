@@ -15,7 +15,8 @@ class Ticks(CellPainter):
         super().__init__(table.rows)
         self._table = table
         self.ticked: set[int] = set()
-        self._look = QCheckBox(table, visible=False)  # so that the style sheet paints the boxes like any other
+        self._look = QCheckBox(table)  # so that the style sheet paints the boxes like any other
+        self._look.hide()
         table.view.setItemDelegateForColumn(0, self)
         space = QShortcut(QKeySequence("Space"), table.view, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(lambda: self._toggle(set(table.selected_rows().tolist())))
