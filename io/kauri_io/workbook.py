@@ -4,11 +4,18 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from algorithms.core import FileError, wording
 from algorithms.core.errors import nearest
@@ -51,7 +58,8 @@ class Workbook:
         with _explaining_damage():
             markup = self._package.markup(name)
             sheet = self._book.get_sheet_by_name(name)
-            markup.merges += sheet.merged_cell_ranges or []
+            with suppress(MergedCellsNotSupported):  # an ods file, whose merges are in the markup already
+                markup.merges += sheet.merged_cell_ranges
         require_cells(sheet.height, sheet.width)
         return sheet, markup
 

@@ -23,7 +23,7 @@ EXPORTING = {
 }
 SUMMING = {  # test_sql_scores.py runs these
     *("Additive", "Auto", "FisherDiscriminant", "GradientBoosting", "LinearRegression", "Logistic", "NaiveBayes"),
-    *("ShortEquation", "SmallTree", "WithRange"),
+    *("MLP", "ShortEquation", "SmallTree", "WithRange"),
     *("Bagging", "Calibrated", "CostSensitive", "Filtered", "LogTarget", "RandomForest", "Tuned", "Vote"),
 }
 NASTY = ["it's", 'say "so"', "a\nb; DROP TABLE t; --", "*/ \\", "<b>&amp;\r", "é ? `:x"]

@@ -19,7 +19,7 @@ WORK_PER_BLOCK = 20_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class KMeans(CountedClusterer):
-    """Put each row with the nearest of k centres, and move each centre to the middle of its rows.
+    """Puts each row with the nearest of k centres, and moves each centre to its rows.
 
     It finds round clusters of similar size. Of several random starts, it keeps the one with the least squared error.
     """
