@@ -10,8 +10,9 @@ from PySide6.QtGui import QCursor, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from algorithms.core import Array, Exhibit, wording
+from workbench.gui.charts.content import Cells
 from workbench.gui.charts.marks import HOVER_PIXELS, Marks, encloses, under, within
-from workbench.gui.charts.plot import Cells, Plot
+from workbench.gui.charts.plot import Plot
 from workbench.gui.charts.style import Ink
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
 from workbench.gui.theme import PAPER, colours, paper_font, theme
