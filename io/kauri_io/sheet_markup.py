@@ -32,6 +32,8 @@ class Markup:
 class Package:
     """A workbook that is not looked into, such as xlsb."""
 
+    gives_merges = False  # or else calamine does
+
     def markup(self, sheet: str) -> Markup:
         """Refuses a sheet that would fill the memory."""
         return Markup()
@@ -165,6 +167,8 @@ def _require_compact(xml: bytes, sheet: str) -> None:
 
 
 class _Ods(Package):
+    gives_merges = True
+
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
 

@@ -4,18 +4,11 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 from xml.etree.ElementTree import ParseError
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    MergedCellsNotSupported,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from algorithms.core import FileError, wording
 from algorithms.core.errors import nearest
@@ -57,8 +50,8 @@ class Workbook:
     def _sheet(self, name: str) -> tuple[Any, Markup]:
         with _explaining_damage():
             markup = self._package.markup(name)
-            sheet = self._book.get_sheet_by_name(name)
-            with suppress(MergedCellsNotSupported):  # an ods file, whose merges are in the markup already
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=not self._package.gives_merges)
+            if not self._package.gives_merges:
                 markup.merges += sheet.merged_cell_ranges
         require_cells(sheet.height, sheet.width)
         return sheet, markup
@@ -80,7 +73,7 @@ class Workbook:
         try:
             if (known := self._package.has_table(name)) is not None:
                 return known
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         except _DAMAGE:  # a fault in another sheet is no reason to refuse this one
             return False
         return sheet.height > 1 and sheet.width > 1

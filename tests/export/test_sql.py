@@ -19,7 +19,7 @@ from tests.test_contract import ALL, DEFAULTS
 EXPORTING = {
     *("AID", "C45", "CART", "CHAID", "DecisionStump", "ID3", "M5", "RandomTree", "ZeroR"),
     *("AQ", "AprioriC", "CAREN", "CBA", "CMAR", "CN2", "Cubist", "OneR", "RBA", "SequentialCovering", "TreeRules"),
-    *("PART", "REPTree", "RIPPER"),
+    *("HandTree", "PART", "REPTree", "RIPPER"),
 }
 SUMMING = {  # test_sql_scores.py runs these
     *("Additive", "Auto", "FisherDiscriminant", "GradientBoosting", "LinearRegression", "Logistic", "NaiveBayes"),
