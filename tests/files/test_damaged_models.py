@@ -122,3 +122,10 @@ def test_every_array_with_one_more_axis_is_refused():
                     accepted.append(field)
                 entry["fields"][name] = value
     assert len(tried) > 100 and accepted == []
+
+
+@pytest.mark.parametrize(("name", "view"), [("CART-number", "Segments"), ("LinearRegression-number", "Fit")])
+def test_a_view_refuses_rows_without_any_target(kauri, tmp_path, name, view):
+    mixed("number").to_frame().drop(columns="outcome").to_csv(tmp_path / "new.csv", index=False)
+    status, _, message = kauri("show", MODELS / f"{name}.kauri", "--data", tmp_path / "new.csv", "--view", view)
+    assert status == 2 and 'a known value of the target "outcome"' in message

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from algorithms.core import Dataset, Lazy, Model, Run
+from algorithms.core import Dataset, KauriError, Lazy, Model, Run, wording
 from algorithms.core.blocks import Fold
 from algorithms.core.schema import distinct_names
 from algorithms.evaluation.result import Evaluation
@@ -27,9 +27,17 @@ def viewer_of(
     def rows(data: Dataset | None) -> Callable[[], Dataset] | None:
         if data is not None and isinstance(model, UnsupervisedModel):
             return partial(model.prepared, data, run)
-        return None if data is None else lambda: in_model_columns(model, data, run)
+        return None if data is None else partial(_rows_with_target, model, data, run)
 
     return Viewer(run, rows(training), settings, rows(held_out))
+
+
+def _rows_with_target(model: Model, data: Dataset, run: Run) -> Dataset:
+    rows = in_model_columns(model, data, run)
+    if not len(rows):
+        target = wording.quoted(model.schema.target.name)
+        raise KauriError(f"This view needs rows with a known value of the target {target}, and these have none.")
+    return rows
 
 
 def evaluation_viewer(evaluation: Evaluation, run: Run, settings: Mapping[str, Any]) -> Viewer:
