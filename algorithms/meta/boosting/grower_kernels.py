@@ -297,7 +297,8 @@ def grow(rows: BinnedRows, derivatives: Floats, shape: Shape, columns: int, shop
     )
     _sample_columns(search, rows.sizes, shop.random_state)
     sampled = _sample_rows(shop, len(derivatives), shape.row_share)
-    nodes, count, root = shop.nodes, np.int64(1), shop.nodes[0]
+    nodes, root = shop.nodes, shop.nodes[0]
+    count: int = np.int64(1)  # type: ignore[assignment]  # for a plain 1, numba would compile the steps twice
     _start_leaf(root, -np.inf, np.inf)
     root.histogram = root.sampled_start = root.resting_start = 0
     root.sampled_stop, root.resting_stop = sampled, len(shop.leaf_of_row) - sampled

@@ -103,7 +103,7 @@ class TreeStack(Stored, tag="tree-stack"):
         plain = [np.require(array, requirements=["C", "W"]) for array in arrays]
 
         def add(start: int, _: Run) -> None:
-            add_answers(*plain, by_row[start : start + size], sums[start : start + size])  # type: ignore[call-arg]
+            add_answers(*plain, by_row[start : start + size], sums[start : start + size])  # type: ignore[call-arg, arg-type]
 
         run.map(add, range(0, rows, size))
         return sums
