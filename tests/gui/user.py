@@ -149,7 +149,7 @@ class User:
             action = next(a for a in actions if a.text().replace("&", "").startswith(part))
             assert action.isEnabled(), f"{part} is disabled"
             self.clicks += 1
-            if isinstance(submenu := action.menu(), QMenu):
+            if isinstance(submenu := QMenu.menuInAction(action), QMenu):  # in older PySide, action.menu() frees it
                 submenu.aboutToShow.emit()
                 actions = submenu.actions()
         action.trigger()
