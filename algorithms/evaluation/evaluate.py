@@ -29,7 +29,7 @@ from algorithms.evaluation.protocols import Protocol
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.unlabelled import require_labels
 from algorithms.filters.filtered import FilteredModel, Filtering
-from algorithms.filters.resample import restores_shares
+from algorithms.filters.skewing import restores_shares
 
 FOLD_MODEL_BYTES = 100_000_000  # past this, a fold's model is trained again when someone asks for it
 

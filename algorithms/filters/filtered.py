@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
-import numpy as np
-
 from algorithms.core import (
     Array,
     Dataset,
@@ -15,20 +13,17 @@ from algorithms.core import (
     Learner,
     Model,
     Option,
-    OptionError,
     Run,
     Schema,
-    Stored,
     Task,
     require,
 )
-from algorithms.core.dataset import blank_column
-from algorithms.core.filter import Filter, FittedFilter
+from algorithms.core.filter import Filter
 from algorithms.core.kinds import choose_task
 from algorithms.core.matching import conform
 from algorithms.core.model import WrapperModel
-from algorithms.core.notation import parse_as
 from algorithms.filters.aside import Aside
+from algorithms.filters.stages import Stage, checked_schema_after, first_leak, source_names, stages_text
 from algorithms.numerics.out_of_bag import without_bag_errors
 
 
@@ -49,7 +44,7 @@ class Filtering(Learner):
             choose_task(data, step.tasks(), step.notation())
         return super().settle(data, run)
 
-    def fit_filters(self, data: Dataset, run: Run) -> tuple[tuple["Stage", ...], Dataset]:
+    def fit_filters(self, data: Dataset, run: Run) -> tuple[tuple[Stage, ...], Dataset]:
         stages, further = [], self._further_target_names(data.schema)
 
         def turn_further_targets(data: Dataset) -> Dataset:
@@ -72,33 +67,12 @@ class Filtering(Learner):
 
 
 @dataclass(frozen=True, eq=False)
-class Stage(Stored, tag="filter-stage"):
-    notation: str  # empty where it is no step of the user's
-    fitted: FittedFilter
-
-    @property
-    def leak(self) -> str:
-        """Why the rows that it gives are unfit for testing on; empty if they are fit."""
-        try:
-            step = parse_as(self.notation, Filter)
-        except OptionError:
-            return ""
-        return f"the step {step.type_name} {step.leak}" if step.leak else ""
-
-
-@dataclass(frozen=True, eq=False)
 class FilteredModel(WrapperModel, tag="filtered"):
     stages: tuple[Stage, ...]
     base: Model
 
     def check(self) -> None:
-        """Each stage must be given the columns that it was fitted to, which a trial on no rows shows."""
-        columns = tuple(blank_column(attribute, 0) for attribute in self.schema.attributes)
-        data, run = Dataset(self.schema, columns, np.ones(0), np.ones(0, np.int64)), Run(on_warning=None)
-        for stage in self.stages:
-            require(data.schema.for_model == stage.fitted.schema, "the order of the filters")
-            data = stage.fitted.apply(data, run)
-        require(data.schema.for_model == self.base.schema, "the filtered model")
+        require(checked_schema_after(self.stages, self.schema) == self.base.schema, "the filtered model")
         require(self.schema.target == self.base.schema.target, "the filtered target")
 
     @property
@@ -109,7 +83,7 @@ class FilteredModel(WrapperModel, tag="filtered"):
     @cached_property
     def shown_base(self) -> Model:
         """The base, without the out-of-bag errors that a step has made optimistic."""
-        leak = next(filter(None, (stage.leak for stage in self.steps)), "")
+        leak = first_leak(self.steps)
         return without_bag_errors(self.base, leak) if leak else self.base
 
     @property
@@ -136,9 +110,7 @@ class FilteredModel(WrapperModel, tag="filtered"):
 
     def sources(self, indices: Collection[int]) -> tuple[int, ...]:
         """The raw attributes that these of the base's are made from."""
-        names = {self.base.schema[index].name for index in indices}
-        for stage in reversed(self.stages):
-            names = stage.fitted.sources(names)
+        names = source_names(self.stages, {self.base.schema[index].name for index in indices})
         return tuple(index for index, name in enumerate(self.schema.names) if name in names)
 
     def filtered(self, data: Dataset, run: Run) -> Dataset:
@@ -171,11 +143,3 @@ class FilteredModel(WrapperModel, tag="filtered"):
 
     def stages_text(self) -> str:
         return stages_text(self.steps)
-
-
-def stages_text(stages: Sequence[Stage]) -> str:
-    lines = []
-    for stage in stages:
-        lines.append(f"{stage.notation}: {stage.fitted.summary()}")
-        lines += [f"    {line}" for line in stage.fitted.describe().splitlines()]
-    return "\n".join(lines)

@@ -2,28 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal
 
 import numpy as np
 
 from algorithms.core import Dataset, Floats, Ints, KauriError, Option, OptionError, Run, Task, require, wording
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import MOST_CELLS
-from algorithms.core.options import Configurable
+from algorithms.filters.skewing import Skewing
 from algorithms.filters.smote import with_new_rows
 
 MOST_PERCENT = 10_000
 
 Method = Literal["with", "without", "weights", "under", "over", "smote"]
-Part = TypeVar("Part", bound=Configurable)
-
-
-class Skewing:
-    """A step or learner that can change the class shares in training. Its option `restore` asks for them back."""
-
-    @property
-    def restores(self) -> bool:
-        raise NotImplementedError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,25 +121,6 @@ class Balance(_OnRows, Skewing):
         sizes = sizes[sizes > 0] if sizes.any() else np.zeros(1, np.int64)
         each = int(sizes.min() if self.method == "under" else sizes.max())
         return FittedResample.of(data, self.method, len(data) if self.method == "weights" else each * len(sizes), run)
-
-
-def restores_shares(whole: Configurable) -> bool:
-    """Whether it balances or reweights the classes anywhere, and wants the real class shares back."""
-    return any(isinstance(part, Skewing) and part.restores for part in whole.walk())
-
-
-def unrestored(whole: Part) -> Part:
-    """The same with restore=False throughout, for whoever restores the shares once for all its parts."""
-    if not restores_shares(whole):
-        return whole
-    changes: dict[str, Any] = {"restore": False} if isinstance(whole, Skewing) and whole.restores else {}
-    for spec in whole.options():
-        value = getattr(whole, spec.name)
-        if isinstance(value, Configurable):
-            changes[spec.name] = unrestored(value)
-        elif isinstance(value, tuple):
-            changes[spec.name] = tuple(unrestored(item) if isinstance(item, Configurable) else item for item in value)
-    return replace(whole, **changes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from algorithms.core.frames import Data, as_training_data
 from algorithms.core.notation import parse_stored
 from algorithms.core.options import Configurable
 from algorithms.core.run import resolve
-from algorithms.filters.filtered import Stage, stages_text
+from algorithms.filters.stages import Stage, stages_text
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from algorithms.core import Run
 from algorithms.evaluation.checked import evaluate_checked
 from algorithms.meta.wrappers.calibrated import with_calibration
-from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.meta.wrappers.layers import calibrated_part
 from algorithms.meta.wrappers.redeciding import PICKED
 from workbench.state.results import Result
 

@@ -11,7 +11,8 @@ from algorithms.evaluation.policy import policy_of
 from algorithms.evaluation.result import Evaluation
 from algorithms.meta.ensembles.adaboost import BoostedModel
 from algorithms.meta.wrappers.adding_ranges import ranged_part
-from algorithms.meta.wrappers.calibrated_model import FAVOURS_COSTLY, FAVOURS_RARE, calibrated_part
+from algorithms.meta.wrappers.calibrated_model import FAVOURS_COSTLY, FAVOURS_RARE
+from algorithms.meta.wrappers.layers import calibrated_part
 from workbench.state.results import Result
 from workbench.views.curves.entrants import Results
 from workbench.views.results.cautions import score_cautions

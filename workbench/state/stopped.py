@@ -11,7 +11,7 @@ from algorithms.evaluation.checked import about_model, heeding
 from algorithms.evaluation.evaluate import summarise
 from algorithms.evaluation.protocols import Protocol
 from algorithms.filters.filtered import FilteredModel
-from algorithms.filters.resample import unrestored
+from algorithms.filters.skewing import unrestored
 from algorithms.meta.auto.contest import AutoStandings
 from workbench.state.document import Document
 from workbench.state.results import Result, Testing

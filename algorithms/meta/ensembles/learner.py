@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Dataset, Floats, Ints, Learner, Model, OptionError, Run, Task
 from algorithms.core.learner import prior
 from algorithms.core.model import Origin
-from algorithms.filters.resample import restores_shares
+from algorithms.filters.skewing import restores_shares
 from algorithms.meta.out_of_fold import blaming
 from algorithms.meta.wrappers.calibrated import fit_calibrated
 from algorithms.numerics.own_labels import without_own_labels

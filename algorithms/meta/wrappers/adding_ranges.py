@@ -12,7 +12,7 @@ from algorithms.core.notation import parse_as
 from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.filtered import Filtering
-from algorithms.meta.wrappers.calibrated_model import layers
+from algorithms.meta.wrappers.layers import layers
 from algorithms.meta.wrappers.with_range import INNER_FOLDS, HeldOutErrors, Margins, RangedModel, WithRange
 
 FEWEST_ROWS = 20

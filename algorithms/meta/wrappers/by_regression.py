@@ -16,7 +16,6 @@ from algorithms.core import (
     Learner,
     Model,
     Option,
-    OptionError,
     Run,
     Term,
     require,
@@ -24,6 +23,7 @@ from algorithms.core import (
     wording,
 )
 from algorithms.learners.trees.model_trees.m5 import M5
+from algorithms.meta.wrappers.base_task import require_base_task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,8 +42,7 @@ class ByRegression(Learner):
     base: Annotated[Learner, Option("The learner that predicts a number.")] = field(default_factory=M5)
 
     def _check_options(self) -> None:
-        if "number" not in self.base.tasks():
-            raise OptionError(f"ByRegression needs a base that predicts a number, not {self.base.limited_by}.", "base")
+        require_base_task("ByRegression", self.base, "number")
 
     def _fit(self, data: Dataset, run: Run) -> "ByRegressionModel":
         seen = np.unique(data.target).astype(np.int32)

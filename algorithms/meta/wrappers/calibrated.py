@@ -5,10 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from algorithms.core import Accepts, Dataset, KauriError, Learner, Model, Option, OptionError, Run
+from algorithms.core import Accepts, Dataset, KauriError, Learner, Model, Option, Run
 from algorithms.filters.filtered import FilteredModel, Filtering
-from algorithms.filters.resample import restores_shares, unrestored
+from algorithms.filters.skewing import restores_shares, unrestored
 from algorithms.meta.out_of_fold import out_of_fold
+from algorithms.meta.wrappers.base_task import require_base_task
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from algorithms.meta.wrappers.calibration import Calibration
 from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel
@@ -34,8 +35,7 @@ class Calibrated(Learner):
     base: Annotated[Learner, Option("The learner whose probabilities are corrected.")]
 
     def _check_options(self) -> None:
-        if "class" not in self.base.tasks():
-            raise OptionError(f"Calibrated needs a base that predicts a class, not {self.base.limited_by}.", "base")
+        require_base_task("Calibrated", self.base, "class")
 
     def _fit(self, data: Dataset, run: Run) -> Model:
         return fit_calibrated(self, data, run)

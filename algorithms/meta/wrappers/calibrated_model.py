@@ -1,6 +1,5 @@
 """A model whose probabilities pass through a calibration."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +18,6 @@ from algorithms.core import (
 )
 from algorithms.core.matching import conform
 from algorithms.core.model import WrapperModel
-from algorithms.filters.filtered import FilteredModel, Stage
 from algorithms.meta.wrappers.calibration import Calibration
 
 REAL_SHARES = "The probabilities are corrected to match the real class shares."
@@ -97,27 +95,3 @@ def _leading_to(scores: Floats, explanation: Explanation, label: str) -> Explana
     else:
         step = scores * (total.sum() or 1) - total
     return replace(explanation, terms=[*terms, Term(label, step)])
-
-
-def layers(model: Model) -> Iterator[Model]:
-    """The model and those that it wraps, from the outside in."""
-    yield model
-    while isinstance(model, WrapperModel):
-        yield (model := model.base)
-
-
-def steps_of(model: Model) -> list[Stage]:
-    """The user's steps, wherever they lie among the wrappers."""
-    return [stage for layer in layers(model) if isinstance(layer, FilteredModel) for stage in layer.steps]
-
-
-def calibrated_part(model: Model) -> CalibratedModel | None:
-    return next((layer for layer in layers(model) if isinstance(layer, CalibratedModel)), None)
-
-
-def final_scores(model: Model, scores: Floats) -> Floats:
-    """What the model makes of its inner model's probabilities."""
-    for layer in reversed(list(layers(model))):
-        if isinstance(layer, CalibratedModel):
-            scores = layer.calibration.apply(scores)
-    return scores

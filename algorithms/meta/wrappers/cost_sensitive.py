@@ -27,9 +27,10 @@ from algorithms.core import (
 )
 from algorithms.evaluation.policy import LARGEST_COST, Policy, PolicyModel, policy_of
 from algorithms.filters.filtered import Filtering
-from algorithms.filters.resample import Skewing
+from algorithms.filters.skewing import Skewing
 from algorithms.meta.out_of_fold import out_of_fold
-from algorithms.meta.wrappers.calibrated_model import calibrated_part, final_scores
+from algorithms.meta.wrappers.base_task import require_base_task
+from algorithms.meta.wrappers.layers import calibrated_part, final_scores
 from algorithms.meta.wrappers.reweighting import ReweightedModel, class_factors, reweighted
 from algorithms.meta.wrappers.thresholds import ThresholdMeasure, with_best_threshold
 
@@ -97,8 +98,7 @@ class CostSensitive(Learner, Skewing):
         return self.method == "reweight" and self.restore
 
     def _check_options(self) -> None:
-        if "class" not in self.base.tasks():
-            raise OptionError(f"CostSensitive needs a base that predicts a class, not {self.base.limited_by}.", "base")
+        require_base_task("CostSensitive", self.base, "class")
         if self.method == "reweight" and (self.threshold is not None or self.tune):
             raise OptionError('CostSensitive: a threshold needs method="decide".', "method")
         if not self.tune and (self.positive is None) != (self.threshold is None):

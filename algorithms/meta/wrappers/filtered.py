@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 from algorithms.core import Accepts, Dataset, Model, Run
 from algorithms.filters.filtered import FilteredModel, Filtering
-from algorithms.filters.resample import restores_shares
+from algorithms.filters.skewing import restores_shares
 from algorithms.meta.wrappers.calibrated import asks_for_calibration, fit_calibrated
 from algorithms.meta.wrappers.cost_sensitive import with_positive_named
 from algorithms.meta.wrappers.with_range import WithRange

@@ -15,7 +15,6 @@ from algorithms.core import (
     Learner,
     Model,
     Option,
-    OptionError,
     Run,
     Stored,
     require,
@@ -28,6 +27,7 @@ from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.meta.boosting.gradient import GradientBoosting
 from algorithms.meta.cross_fit import tested_rows
 from algorithms.meta.out_of_fold import out_of_fold
+from algorithms.meta.wrappers.base_task import require_base_task
 
 INNER_FOLDS = 5
 SPREAD_FOLDS = 3
@@ -54,8 +54,7 @@ class WithRange(Learner):
     ] = 0.9
 
     def _check_options(self) -> None:
-        if "number" not in self.base.tasks():
-            raise OptionError(f"WithRange needs a base that predicts a number, not {self.base.limited_by}.", "base")
+        require_base_task("WithRange", self.base, "number")
 
     def _fit(self, data: Dataset, run: Run) -> Model:
         model = self.base.fit(data, run.part(0.2))

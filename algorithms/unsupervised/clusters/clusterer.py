@@ -10,12 +10,14 @@ from algorithms.core import Codes, Dataset, KauriError, Option, Remedy, Run, Sch
 from algorithms.core.background import background_of
 from algorithms.core.model import Origin
 from algorithms.core.ranges import ranges_of
+from algorithms.filters.stages import first_leak
 from algorithms.numerics.row_encoder import RowEncoder
 from algorithms.unsupervised.clusters.choosing import MOST_TRIED, TRIAL_ROWS, Trials
+from algorithms.unsupervised.clusters.class_match import ClassMatch
 from algorithms.unsupervised.clusters.model import ClusterModel, cluster_attribute, cluster_names
 from algorithms.unsupervised.clusters.partition import Partition
 from algorithms.unsupervised.clusters.points import Points
-from algorithms.unsupervised.clusters.profiles import ClassMatch, Profile, profiles_of
+from algorithms.unsupervised.clusters.profiles import Profile, profiles_of
 from algorithms.unsupervised.clusters.quality import JUDGED_ROWS, Quality
 from algorithms.unsupervised.method import Prepared, Unsupervised
 
@@ -90,7 +92,7 @@ class Clusterer(Unsupervised[ClusterModel]):
         if texts := [each.name for each in rows.schema.attributes if each.kind == "string" and not each.identifier]:
             run.warn(f"Free text is not used for clustering, so Kauri left out {wording.listing(texts)}.")
 
-        if leak := next(filter(None, (stage.leak for stage in data.stages)), ""):
+        if leak := first_leak(data.stages):
             run.warn(f"Because {leak}, the clusters match the target too well.")
 
         def again(other: Points, part: Run) -> Partition:

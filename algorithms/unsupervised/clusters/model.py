@@ -4,8 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from algorithms.core import (
     Attribute,
     Codes,
@@ -25,11 +23,13 @@ from algorithms.core.matching import conform
 from algorithms.core.notation import parse_as
 from algorithms.core.options import Configurable
 from algorithms.core.schema import distinct_names
+from algorithms.filters.stages import checked_schema_after, source_names
 from algorithms.numerics.row_encoder import RowEncoder
 from algorithms.unsupervised.clusters.choosing import Trials
+from algorithms.unsupervised.clusters.class_match import ClassMatch
 from algorithms.unsupervised.clusters.partition import Partition
 from algorithms.unsupervised.clusters.points import Points
-from algorithms.unsupervised.clusters.profiles import ClassMatch, Profile, in_words
+from algorithms.unsupervised.clusters.profiles import Profile, in_words
 from algorithms.unsupervised.clusters.quality import Quality, stability_word
 from algorithms.unsupervised.method import UnsupervisedModel
 
@@ -70,12 +70,8 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         require(self.quality.stabilities.shape == (self.count,) and self.quality.rows > 0, "the clusters' stability")
         require(self.match is None or len(self.match.matches) == groups, "the classes of the clusters")
         require(self.figures.keys() <= FIGURE_NAMES.keys(), "the clusters' figures")
-        columns = tuple(blank_column(attribute, 0) for attribute in self.schema.attributes)
-        data = self._as_given(Dataset(self.schema, columns, np.ones(0), np.ones(0, np.int64)))
-        for stage in self.stages:
-            require(data.schema.for_model == stage.fitted.schema, "the order of the filters")
-            data = stage.fitted.apply(data, Run(on_warning=None))
-        require(data.schema.for_model == self.prepared_schema, "the filtered clusters")
+        prepared = checked_schema_after(self.stages, self._given_schema(self.schema))
+        require(prepared == self.prepared_schema, "the filtered clusters")
 
     @property
     def count(self) -> int:
@@ -104,9 +100,8 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
         )
 
     def uses(self) -> Collection[int]:
-        names = {self.prepared_schema[index].name for index in self.encoder.attributes.tolist()}
-        for stage in reversed(self.stages):
-            names = stage.fitted.sources(names)
+        encoded = {self.prepared_schema[index].name for index in self.encoder.attributes.tolist()}
+        names = source_names(self.stages, encoded)
         return tuple(index for index, name in enumerate(self.schema.names[:-1]) if name in names)
 
     def prepared(self, data: Dataset, run: Run) -> Dataset:

@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from algorithms import Learner, evaluate, registry
 from algorithms.core.blocks import Blocks
 from algorithms.evaluation.policy import Policy
-from algorithms.filters.resample import unrestored
-from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.filters.skewing import unrestored
 from algorithms.meta.wrappers.calibration import Calibration
+from algorithms.meta.wrappers.layers import calibrated_part
 from algorithms.meta.wrappers.redeciding import redecided
 from tests.support import mixed, quiet, table
 from workbench.state.report.blocks import ReportTable

@@ -11,7 +11,7 @@ from algorithms.evaluation.returns import places_of
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.one_r import OneRModel
 from algorithms.learners.trees.structure.model import AnyTree
-from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.meta.wrappers.layers import calibrated_part
 from workbench.state.reasoning import reasoner_of
 from workbench.state.report.blocks import Block, Heading, Paragraph, ReportTable
 from workbench.state.report.finding import size_text, value_text

@@ -10,9 +10,9 @@ from algorithms.learners.trees.small_tree import SmallTree
 from algorithms.learners.trees.structure.conditions import rule_text
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.learners.trees.structure.tree import LEAF
+from algorithms.unsupervised.clusters.class_match import ClassMatch
 from algorithms.unsupervised.clusters.hierarchical import Hierarchy
 from algorithms.unsupervised.clusters.model import ClusterModel, cluster_attribute, with_clusters
-from algorithms.unsupervised.clusters.profiles import ClassMatch
 from workbench.views.base.viewer import View, Viewer, find_view
 from workbench.views.clusters.dendrogram import dendrogram_view
 from workbench.views.clusters.how_many import how_many_view

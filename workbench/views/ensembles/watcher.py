@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core import Exhibit, Learner, Run
 from algorithms.evaluation.evaluate import FoldTrained
 from algorithms.evaluation.result import Evaluation
-from algorithms.filters.resample import unrestored
+from algorithms.filters.skewing import unrestored
 from algorithms.meta.ensembles.learner import unwrapped
 from algorithms.meta.ensembles.model import name_of
 from algorithms.meta.ensembles.rounds import Joined, RoundsModel

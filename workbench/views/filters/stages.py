@@ -10,8 +10,9 @@ import numpy as np
 from algorithms.core import Column, Dataset, Exhibit, Model, Table, wording
 from algorithms.core.model import WrapperModel
 from algorithms.core.schema import distinct_names
-from algorithms.filters.filtered import FilteredModel, Stage
+from algorithms.filters.filtered import FilteredModel
 from algorithms.filters.remove import Removal
+from algorithms.filters.stages import Stage
 from workbench.views.base.viewer import View, Viewer
 from workbench.views.registry import step_views
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from algorithms.core import Dataset, Model, Run
 from algorithms.learners.trees.structure.model import TreeModel
-from algorithms.meta.wrappers.calibrated_model import calibrated_part
+from algorithms.meta.wrappers.layers import calibrated_part
 from workbench.views.base.viewer import Viewer
 from workbench.views.registry import inner_viewer
 
