@@ -16,7 +16,7 @@ from kauri_io import read
 from tests.conftest import *  # noqa: F403
 from tests.gui.conftest import user  # noqa: F401
 from workbench.gui.exhibits.base import Scope
-from workbench.gui.exhibits.export import PIXELS_PER_INCH, as_image, as_png
+from workbench.gui.exhibits.picture_formats import PIXELS_PER_INCH, as_image, as_png
 from workbench.gui.exhibits.registry import widget_for, widget_type
 from workbench.views.catalog import offered_views
 from workbench.views.data.boundary import Boundary, Plane

@@ -11,6 +11,7 @@ from algorithms import C45
 from tests.diagram.shapes import bushy, c45, more, overlaps
 from tests.support import quiet, table
 from workbench.gui.exhibits import export
+from workbench.gui.exhibits.picture_formats import as_svg
 from workbench.gui.tree.painting import rectangle
 from workbench.state.tree_cards import Ruler
 
@@ -70,8 +71,8 @@ def test_no_labels_overlap_folded_or_fully_open_on_screen_or_in_svg(name, form, 
     widget.toolbar.form.setCurrentText(form)
     assert any(box.kind == "fold" for box in canvas.scene.layout.boxes)
     assert_apart(texts_on_screen(canvas, monkeypatch), canvas.scene.layout, canvas)
-    assert_apart(texts_in_svg(export.as_svg(widget.drawing(PAGE, "As shown"))), canvas.scene.layout)
-    whole = texts_in_svg(export.as_svg(widget.drawing(PAGE, "Whole tree")))
+    assert_apart(texts_in_svg(as_svg(widget.drawing(PAGE, "As shown"))), canvas.scene.layout)
+    whole = texts_in_svg(as_svg(widget.drawing(PAGE, "Whole tree")))
     more(widget, "Unfold everything")
     settle()
     assert len(canvas.scene.layout.places) == len(c45(name).tree)
@@ -96,7 +97,7 @@ def test_odd_names_stay_text_and_stay_apart(show, monkeypatch):
     widget = show(model=C45().fit(data, quiet()))
     widget.toolbar.form.setCurrentText("Top down")
     for _ in ("plain", "detailed"):
-        texts = texts_in_svg(export.as_svg(widget.drawing(PAGE, "Whole tree")))
+        texts = texts_in_svg(as_svg(widget.drawing(PAGE, "Whole tree")))
         assert {"<b>&amp;</b>", "<u>"} <= {text for text, _ in texts}
         assert overlaps([area for _, area in texts]) == []
         more(widget, "Detailed")
@@ -113,7 +114,7 @@ def test_a_small_tree_takes_the_chosen_size_and_a_large_one_the_size_it_needs(sh
     assert show("tennis").drawing(PAGE, "Whole tree").size == PAGE
     widget = show("credit-g")
     drawing = widget.drawing(PAGE, "Whole tree")
-    heights = [area[3] - area[1] for _, area in texts_in_svg(export.as_svg(drawing))]
+    heights = [area[3] - area[1] for _, area in texts_in_svg(as_svg(drawing))]
     assert drawing.size.width() > PAGE.width() and min(heights) >= 7 * 96 / 72
     assert show(model=bushy(2000)).drawing(PAGE, "Whole tree").size.width() <= 200 * 96
 

@@ -21,6 +21,7 @@ from workbench.gui.charts.chart import ChartWidget, chart_drawing
 from workbench.gui.charts.ticks import number_ticks
 from workbench.gui.exhibits import export
 from workbench.gui.exhibits.base import Scope
+from workbench.gui.exhibits.picture_formats import as_svg
 from workbench.gui.theme import OKABE_ITO, paper_font
 from workbench.views.base.charts import Axis, Chart, Guide, Patch, Regions, Series
 from workbench.views.data.histogram import histogram
@@ -72,7 +73,7 @@ def near(colour, other, by=40):
 def svg_texts(chart):
     """Each text of the exported drawing, with the outline of its letters."""
     metrics, found = QFontMetricsF(paper_font()), []
-    for group in ElementTree.fromstring(export.as_svg(chart_drawing(chart, PAPER_SIZE))).iter(f"{SVG}g"):
+    for group in ElementTree.fromstring(as_svg(chart_drawing(chart, PAPER_SIZE))).iter(f"{SVG}g"):
         for text in group.findall(f"{SVG}text"):
             turned = QTransform(*map(float, group.get("transform")[7:-1].split(",")))
             box = metrics.tightBoundingRect(text.text).translated(float(text.get("x")), float(text.get("y")))

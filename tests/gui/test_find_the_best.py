@@ -15,7 +15,7 @@ from kauri_io import load_model, save_model
 from tests.gui.test_report import words
 from tests.support import quiet, sample
 from workbench.gui.choosing.picker import Picker
-from workbench.state import results, workspace
+from workbench.state import producing, results, workspace
 
 ROWS = "Learners tried"
 
@@ -24,7 +24,7 @@ ROWS = "Learners tried"
 def searcher(user, monkeypatch):
     """With a portfolio that takes no time."""
     monkeypatch.setattr(auto, "portfolio", lambda *_: [ZeroR(), NaiveBayes(), C45()])
-    monkeypatch.setattr(results, "rehearse", lambda *_: None)
+    monkeypatch.setattr(producing, "rehearse", lambda *_: None)
     user.context.set_testing(results.Testing(Protocol("cv", 3)))
     user.open("sample:labor")
     user.go("Classify/Regress")

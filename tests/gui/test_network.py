@@ -9,8 +9,8 @@ from algorithms import BayesNet, NaiveBayes
 from algorithms.learners.bayes import graph
 from tests.support import quiet, sample, table
 from workbench.gui.context import Context
-from workbench.gui.exhibits import export
 from workbench.gui.exhibits.base import Scope
+from workbench.gui.exhibits.picture_formats import as_svg
 from workbench.gui.exhibits.registry import widget_for
 from workbench.gui.settings import Settings
 from workbench.views.catalog import views_of
@@ -54,7 +54,7 @@ def offered(qtbot, widget):
 
 
 def svg_texts(widget):
-    svg = export.as_svg(widget.drawing(QSizeF(605, 378), ""))
+    svg = as_svg(widget.drawing(QSizeF(605, 378), ""))
     return [element.text for element in ElementTree.fromstring(svg).iter() if element.tag.endswith("}text")]
 
 

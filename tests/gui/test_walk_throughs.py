@@ -22,7 +22,7 @@ from tests.gui.typist import Typist
 from tests.gui.user import User
 from tests.support import quiet, sample
 from workbench.gui.tree.widget import TreeWidget
-from workbench.state import results
+from workbench.state import producing, results
 
 
 @pytest.fixture(params=[User, Typist], ids=["mouse", "keyboard"])
@@ -134,7 +134,7 @@ def test_the_teacher(user):
 
 def begin(user, monkeypatch, file, *portfolio):
     monkeypatch.setattr(auto, "portfolio", lambda *_: [ZeroR(), *portfolio])
-    monkeypatch.setattr(results, "rehearse", lambda *_: None)
+    monkeypatch.setattr(producing, "rehearse", lambda *_: None)
     user.open(user.folder / file)
 
 

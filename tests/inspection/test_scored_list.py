@@ -27,7 +27,7 @@ from algorithms.inspection.reasons.rows import reasons
 from kauri_io import load_model, read, save_model
 from kauri_io.reading import ReadOptions
 from tests.support import DATA, quiet, sample
-from workbench.state import repeat, results
+from workbench.state import producing, repeat, results
 from workbench.state.document import Recipe
 from workbench.state.handing_on import ListContent, list_of
 from workbench.views.results.tables import prediction_table
@@ -136,7 +136,7 @@ def test_the_command_writes_a_workbook(kauri, model_file, credit, tmp_path):
 
 def test_the_copied_command_repeats_the_budget(kauri, credit):
     plain = results.Result.of(credit, recipe=Recipe("sample:credit-g", ReadOptions()))
-    command = repeat.as_command(results.budgeted(plain, BY_AMOUNT, quiet()))
+    command = repeat.as_command(producing.budgeted(plain, BY_AMOUNT, quiet()))
     record = json.loads(kauri(*shlex.split(command)[1:], "--json")[1])
     assert record["budget"]["total"] == pytest.approx(budget_outcome(credit, BY_AMOUNT).total)
 

@@ -13,7 +13,7 @@ from algorithms.evaluation.protocols import Protocol
 from kauri_io import save_model
 from kauri_io.reading import ReadOptions
 from tests.support import mixed, quiet
-from workbench.state import results
+from workbench.state import producing
 from workbench.state.document import Document
 from workbench.state.repeat import as_command, as_python
 from workbench.state.results import NewFile, Testing
@@ -41,19 +41,19 @@ def made(tmp_path, monkeypatch):
     new = NewFile(str(tmp_path / "new.csv"), {"Größe": "size"}, ("noise",))
 
     def train(protocol):
-        return results.train(document, Bagging(base=NaiveBayes(), members=3), Testing(protocol, new, 7), quiet(7))
+        return producing.train(document, Bagging(base=NaiveBayes(), members=3), Testing(protocol, new, 7), quiet(7))
 
     def loaded():
         save_model(train(Protocol("training", 0)).model, "saved.kauri")
-        return results.load("saved.kauri")
+        return producing.load("saved.kauri")
 
     return {
         "folds": lambda: train(Protocol("cv", 4)),
         "leaky split": lambda: train(Protocol("split", 70, filters_on_all=True)),
         "test file": lambda: train(Protocol("test", 0)),
-        "scored": lambda: results.score(train(Protocol("training", 0)), new, quiet()),
-        "loaded and scored": lambda: results.score(loaded(), new, quiet()),
-        "loaded and tested": lambda: results.re_evaluate(loaded(), new, quiet()),
+        "scored": lambda: producing.score(train(Protocol("training", 0)), new, quiet()),
+        "loaded and scored": lambda: producing.score(loaded(), new, quiet()),
+        "loaded and tested": lambda: producing.re_evaluate(loaded(), new, quiet()),
     }
 
 
@@ -79,7 +79,7 @@ def test_python_and_commands_repeat_a_result(made, kind, tmp_path, kauri):
 def test_a_pasted_table_cannot_be_repeated():
     document = Document.open("", ReadOptions(), quiet(), "x,y\n1,a\n2,b\n")
     with pytest.raises(KauriError, match="pasted table"):
-        as_python(results.train(document, NaiveBayes(), Testing(Protocol("training", 0)), quiet()))
+        as_python(producing.train(document, NaiveBayes(), Testing(Protocol("training", 0)), quiet()))
 
 
 @pytest.mark.parametrize("write", [as_python, as_command])
@@ -87,13 +87,13 @@ def test_new_costs_on_a_loaded_model_are_not_passed_off_as_its_file(made, write)
     result = made["loaded and tested"]()
     costs = 1 - np.eye(len(result.model.schema.classes))
     with pytest.raises(KauriError, match="Save it"):
-        write(results.redecide(result, Policy(costs, 0, 0.1), quiet()))
+        write(producing.redecide(result, Policy(costs, 0, 0.1), quiet()))
 
 
 def test_copied_python_prints_the_cost_that_the_list_shows(made, capsys, tmp_path):
     result = made["folds"]()
     classes = len(result.model.schema.classes)
-    costly = results.redecide(result, Policy(7 * (1 - np.eye(classes))), quiet())
+    costly = producing.redecide(result, Policy(7 * (1 - np.eye(classes))), quiet())
     (tmp_path / "copied.py").write_text(as_python(costly), "utf-8")
     runpy.run_path("copied.py")
     mistakes = (confusion := costly.evaluation.measures.confusion).sum() - np.trace(confusion)

@@ -18,7 +18,7 @@ from algorithms.experiments.running import run_experiment
 from kauri_io.reading import ReadOptions
 from tests.files.test_damage import rewrite
 from tests.support import DATA, contents, quiet
-from workbench.state import results
+from workbench.state import producing
 from workbench.state.checkpoint import load_cells, save_cells
 from workbench.state.document import Document
 from workbench.state.results import NewFile, Testing
@@ -30,12 +30,12 @@ FORMAT_1 = DATA / "workspaces" / "v1.kauriws"
 def worked_on():
     document = Document.open("sample:labor", ReadOptions(types={"duration": "nominal"}), quiet())
     document = document.with_edits([DropRows(rows="3"), Identify(attribute="vacation")], quiet())
-    numbers = results.train(
+    numbers = producing.train(
         document.with_target("working-hours", quiet()), LinearRegression(), Testing(Protocol("split", 66)), quiet()
     )
     document = document.with_filters([Impute(), Discretize()], quiet())
-    tree = results.train(document, C45(), Testing(Protocol("cv", 3)), quiet())
-    made = [numbers, replace(tree, given_name="my tree"), results.score(tree, NewFile("sample:labor"), quiet())]
+    tree = producing.train(document, C45(), Testing(Protocol("cv", 3)), quiet())
+    made = [numbers, replace(tree, given_name="my tree"), producing.score(tree, NewFile("sample:labor"), quiet())]
     listed = tuple(replace(result, number=number) for number, result in enumerate(made, 1))
     design = Experiment((Subject.of("labor", document.edited, document.filters),), (C45(min_leaf=3), ZeroR()), 3, 2)
     testing = Testing(Protocol("bootstrap", 5), seed=3)
@@ -77,7 +77,7 @@ def test_a_workspace_of_format_1_keeps_its_groups_and_findings():
         document = Document.open("sample:labor", ReadOptions(), quiet())
         document = document.with_edits([Identify(attribute="vacation")], quiet())
         testing = Testing(Protocol("cv", 3, group="duration"))
-        result = results.train(document, ZeroR(), testing, quiet())
+        result = producing.train(document, ZeroR(), testing, quiet())
         finding = Finding("leak", "pension", "It may give the answer away.")
         result = replace(result, number=1, evaluation=replace(result.evaluation, findings=(finding,)))
         save_workspace(Workspace(SavedDocument.of(document), (result,), testing), file, quiet())

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QScrollArea,
@@ -17,7 +16,7 @@ from PySide6.QtWidgets import (
 from algorithms.core import KauriError, Remedy, wording
 from kauri_io.reading import SEPARATORS, Reading, ReadOptions
 from kauri_io.type_names import TYPES
-from workbench.gui.widgets.basic import Combo, boxed, column, label, named
+from workbench.gui.widgets.basic import Combo, boxed, column, label, named, ok_and_cancel
 
 ENCODINGS = [
     "utf-8",
@@ -66,9 +65,7 @@ class ReadOptionsDialog(QDialog):
         self.keep_rows = QCheckBox("Keep every row, also totals, notes and units")
         self.keep_rows.setChecked(options.keep_rows)
         form.addRow(self.keep_rows)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self._check)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self._check, self.reject)
         types = [label("Types", "heading"), self._type_list(reading)] if reading else []
         self.setLayout(column(form, *types, self._complaint, buttons, margin=14))
         self.setMinimumWidth(460)

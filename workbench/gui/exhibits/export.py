@@ -1,23 +1,21 @@
 """Save what is on show: a picture as PNG, SVG or PDF, or its numbers as CSV, a workbook or text."""
 
-import re
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QDoubleSpinBox, QFormLayout, QMenu, QWidget
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDialog, QDoubleSpinBox, QFormLayout, QMenu, QWidget
 
 from algorithms.core import FileError, KauriError, Note, Run
 from kauri_io.files import replacing, write_text
 from kauri_io.writing import write_table
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget
+from workbench.gui.exhibits.picture_formats import CM_PER_INCH, PIXELS_PER_INCH, as_image, as_pdf, as_png, as_svg
 from workbench.gui.file_dialogs import Kinds, ask_save
 from workbench.gui.settings import Settings
+from workbench.gui.widgets.basic import ok_and_cancel
 
-PIXELS_PER_INCH, CM_PER_INCH = 96, 2.54
-MOST_PIXELS, LONGEST_SIDE = 100_000_000, 30_000  # of a PNG; a larger one is given fewer dots per inch
 PICTURES: Kinds = {"PNG picture": [".png"], "SVG drawing": [".svg"], "PDF": [".pdf"]}
 NUMBERS: Kinds = {"Numbers as CSV": [".csv"], "Excel workbook": [".xlsx"], "Text": [".txt"]}
 # By setting: its label, unit, default, least and most.
@@ -43,7 +41,8 @@ def export(widget: ExhibitWidget, variant: str = "") -> None:
 def export_to(widget: ExhibitWidget, file: str, variant: str = "") -> None:
     """In the format of the file's name. A job paints and writes it."""
     context, exhibit, suffix = widget.scope.context, widget.exhibit, Path(file).suffix.lower()
-    dots_per_inch, rows, drawing = _size(context.settings)[2], widget.shown_rows(), None
+    _, _, dots_per_inch = _size(context.settings)
+    rows, drawing = widget.shown_rows(), None
     if widget.is_picture and suffix in (".png", ".svg", ".pdf"):
         drawing = _drawing(widget, variant)
     elif suffix not in (".csv", ".tsv", ".xlsx", ".txt"):
@@ -68,7 +67,8 @@ def export_to(widget: ExhibitWidget, file: str, variant: str = "") -> None:
 def copy(widget: ExhibitWidget) -> None:
     if widget.is_picture:
         context = widget.scope.context
-        drawing, dots_per_inch = _drawing(widget, ""), _size(context.settings)[2]
+        drawing = _drawing(widget, "")
+        _, _, dots_per_inch = _size(context.settings)
 
         def painted(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
@@ -92,60 +92,6 @@ def fill_menu(menu: QMenu, widget: ExhibitWidget) -> None:
         menu.addAction("Picture size…", lambda: _ask_size(widget, widget.scope.context.settings))
 
 
-def as_image(drawing: Drawing, dots_per_inch: float) -> QImage:
-    width, height = drawing.size.width(), drawing.size.height()
-    scale = min(
-        dots_per_inch / PIXELS_PER_INCH, (MOST_PIXELS / (width * height)) ** 0.5, LONGEST_SIDE / max(width, height)
-    )
-    image = QImage((drawing.size * scale).toSize().expandedTo(QSizeF(1, 1).toSize()), QImage.Format.Format_RGB32)
-    _paint(drawing, image, scale)
-    # Only now, or else text in points would be scaled twice.
-    dots_per_metre = round(scale * PIXELS_PER_INCH * 100 / CM_PER_INCH)
-    image.setDotsPerMeterX(dots_per_metre)
-    image.setDotsPerMeterY(dots_per_metre)
-    return image
-
-
-def as_png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
-def as_svg(drawing: Drawing) -> bytes:
-    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny cannot clip
-    generator.setOutputDevice(buffer)
-    generator.setResolution(PIXELS_PER_INCH)
-    generator.setSize(drawing.size.toSize())
-    generator.setViewBox(QRectF(0, 0, drawing.size.width(), drawing.size.height()))
-    generator.setTitle("Kauri")
-    generator.setDescription("")
-    _paint(drawing, generator, 1)
-    # Without a fallback, a reader that lacks the font would take a serif one of other widths.
-    return re.sub(rb'font-family="([^"]*)"', b"font-family=\"'\\1', sans-serif\"", bytes(buffer.data().data()))
-
-
-def as_pdf(drawing: Drawing) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setResolution(PIXELS_PER_INCH)
-    writer.setCreator("Kauri")
-    points = drawing.size * (72 / PIXELS_PER_INCH)
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    _paint(drawing, writer, 1)
-    return bytes(buffer.data().data())
-
-
-def _paint(drawing: Drawing, device: QPaintDevice, scale: float) -> None:
-    with QPainter(device) as painter:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        painter.scale(scale, scale)
-        painter.fillRect(QRectF(0, 0, drawing.size.width() + 1, drawing.size.height() + 1), Qt.GlobalColor.white)
-        drawing.paint(painter)
-
-
 def _size(settings: Settings) -> list[float]:
     return [settings.number(key, *limits) for key, (_, _, *limits) in SIZES.items()]
 
@@ -164,9 +110,7 @@ def _ask_size(parent: QWidget, settings: Settings) -> None:
         boxes[key] = QDoubleSpinBox(suffix=f" {unit}", decimals=int(unit == "cm"), minimum=low, maximum=high)
         boxes[key].setValue(value)
         form.addRow(name, boxes[key])
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
+    buttons = ok_and_cancel(dialog.accept, dialog.reject)
     form.addRow(buttons)
     if dialog.exec():
         for key, box in boxes.items():

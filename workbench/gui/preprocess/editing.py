@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QInputDialog, QListWidget, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QInputDialog, QListWidget, QMenu, QWidget
 
 from algorithms import DropRows, Identify, KeepRows, Order, Remove, Rename, Retype
 from algorithms.core import Attribute, Run, wording
@@ -12,7 +12,7 @@ from algorithms.core.schema import KINDS
 from algorithms.filters.edits.rows import ranges_text
 from workbench.gui import opening
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import button, column, icon_button, label, named, row
+from workbench.gui.widgets.basic import button, column, icon_button, label, named, ok_and_cancel, row
 from workbench.state.document import Document
 from workbench.state.selection import Selection
 
@@ -73,9 +73,7 @@ def _order(context: Context, parent: QWidget, attribute: Attribute) -> None:
             labels.setCurrentRow(place + step)
 
     arrows = [icon_button("up", "Move up", lambda: move(-1), ""), icon_button("down", "Move down", lambda: move(1), "")]
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
+    buttons = ok_and_cancel(dialog.accept, dialog.reject)
     tools = column(*arrows, button("A–Z", labels.sortItems), None, gap=4)
     heading = label(f"Drag the labels of {wording.quoted(attribute.name)} into order.")
     dialog.setLayout(column(heading, row(labels, tools), buttons, margin=12))

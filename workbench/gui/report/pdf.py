@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from algorithms.core import Run, wording
 from workbench.gui.exhibits.base import Drawing
-from workbench.gui.exhibits.export import PIXELS_PER_INCH, as_image
+from workbench.gui.exhibits.picture_formats import PIXELS_PER_INCH, as_image, pdf_writer
 from workbench.gui.theme import LIGHT, paper_font
 from workbench.state.report.blocks import Block, Heading, Paragraph, Picture, Report
 from workbench.state.report.markup import STYLE, WIDTH, fragment
@@ -20,13 +20,8 @@ GAP = 8
 
 def as_pages(report: Report, drawings: Mapping[Picture, Drawing], run: Run) -> bytes:
     buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setResolution(PIXELS_PER_INCH)
-    writer.setCreator("Kauri")
+    writer = pdf_writer(buffer, QPageSize(QPageSize.PageSizeId.A4))
     writer.setTitle(report.title)
-    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
         pages = _Pages(writer, painter, report.title)
         for blocks in _kept_together(report.blocks):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QSizeF
 from algorithms.core import Exhibit
 from workbench.gui.exhibits.base import Drawing
 from workbench.gui.exhibits.confusion import confusion_drawing
-from workbench.gui.exhibits.export import PIXELS_PER_INCH
+from workbench.gui.exhibits.picture_formats import PIXELS_PER_INCH
 from workbench.gui.tree.paper import SMALLEST_EM, on_paper
 from workbench.gui.tree.scene import Fonts, Scene
 from workbench.state.report.markup import WIDTH

@@ -8,7 +8,7 @@ from algorithms.core import Run
 from kauri_io.files import replacing
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Drawing
-from workbench.gui.exhibits.export import PIXELS_PER_INCH, as_image, as_png
+from workbench.gui.exhibits.picture_formats import PIXELS_PER_INCH, as_image, as_png
 from workbench.gui.exhibits.registry import preload
 from workbench.gui.file_dialogs import ask_save
 from workbench.gui.report.options_form import ReportForm

@@ -19,7 +19,7 @@ from workbench.gui.context import TARGET_NEEDED, Context
 from workbench.gui.file_dialogs import MODEL_FILES, ask_open, ask_save
 from workbench.gui.results.heeding import TEST_OPTIONS, heed, show_rows
 from workbench.gui.results.mapping import offering_remedies
-from workbench.state import repeat, results, reusing
+from workbench.state import producing, repeat, results, reusing
 from workbench.state.document import Document
 from workbench.state.results import NewFile, Result, Testing
 
@@ -28,7 +28,7 @@ Train = Callable[[Document, Learner, Testing, Run], Result]
 CLASSIFY, VISUALIZE = "Classify/Regress", "Visualize"
 
 
-def start(context: Context, learner: Learner, train: Train = results.train) -> None:
+def start(context: Context, learner: Learner, train: Train = producing.train) -> None:
     """Queue a run with the shared test options, or say in the banner what stands in its way."""
     context.when_settled(lambda: _start(context, learner, train))
 
@@ -107,7 +107,7 @@ def mend_result(context: Context, result: Result, remedy: Remedy) -> None:
 
 def add_ranges(context: Context, parent: QWidget, result: Result) -> None:
     seed = result.evaluation.seed if result.evaluation else 1
-    context.produce(f"Adding ranges to {result.name}", partial(results.add_ranges, result), seed=seed)
+    context.produce(f"Adding ranges to {result.name}", partial(producing.add_ranges, result), seed=seed)
 
 
 def save_buffer(context: Context, parent: QWidget, result: Result) -> None:
@@ -160,7 +160,7 @@ def ask_and_load_model(context: Context, parent: QWidget) -> None:
 def load_model(context: Context, file: str) -> None:
     context.place_wanted.emit(CLASSIFY, "Summary")
     context.banner.hide()
-    context.produce(f"Loading {Path(file).name}", lambda _: results.load(file), queue="files")
+    context.produce(f"Loading {Path(file).name}", lambda _: producing.load(file), queue="files")
 
 
 def score_file(context: Context, parent: QWidget, result: Result) -> None:
@@ -169,12 +169,12 @@ def score_file(context: Context, parent: QWidget, result: Result) -> None:
 
 
 def score(context: Context, result: Result, new: NewFile) -> None:
-    _apply(context, result, new, results.score, "Predictions")
+    _apply(context, result, new, producing.score, "Predictions")
 
 
 def re_evaluate(context: Context, parent: QWidget, result: Result) -> None:
     if file := ask_open(parent, context.settings, "Choose the file to test on"):
-        _apply(context, result, NewFile(file), results.re_evaluate, "Summary")
+        _apply(context, result, NewFile(file), producing.re_evaluate, "Summary")
 
 
 def _apply(

@@ -15,7 +15,7 @@ from workbench.gui.results.page import Page
 from workbench.gui.results.tiles import Tiles
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, restyle, row, split, tip
-from workbench.state import results as state
+from workbench.state import producing
 from workbench.state.comparing import Group
 from workbench.state.results import Result
 from workbench.views.results.best_rows import BestRows, starting_budget
@@ -136,4 +136,4 @@ class BudgetPane(Page):
         result, budget = self._results[0], self._budget()
         if budget:
             title = f"Budget for {result.name}"
-            self.context.produce(title, lambda run: state.budgeted(result, budget, run), queue="files")
+            self.context.produce(title, lambda run: producing.budgeted(result, budget, run), queue="files")

@@ -21,7 +21,7 @@ from workbench.gui.results.page import Page
 from workbench.gui.results.tiles import Tiles
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.basic import Combo, Elided, boxed, button, column, label, named, restyle, row, split, tip
-from workbench.state import results as state
+from workbench.state import producing
 from workbench.state.comparing import Group
 from workbench.state.results import Result
 from workbench.views.curves.entrants import class_of_interest
@@ -180,4 +180,6 @@ class CostsPane(Page):
 
     def _use(self) -> None:
         result, policy = self._results[0], self.policy
-        self.context.produce(f"Costs for {result.name}", lambda run: state.redecide(result, policy, run), queue="files")
+        self.context.produce(
+            f"Costs for {result.name}", lambda run: producing.redecide(result, policy, run), queue="files"
+        )

@@ -14,7 +14,7 @@ from workbench.gui.exhibits.panel import ExhibitSlot
 from workbench.gui.exhibits.registry import preload
 from workbench.gui.jobs import Job, Latest
 from workbench.gui.results.pages import ResultPages
-from workbench.state import results, stopped
+from workbench.state import producing, stopped
 from workbench.state.document import Document
 from workbench.state.results import Result, Testing
 from workbench.views.live import NewsWatcher
@@ -52,7 +52,7 @@ class LiveCover(ExhibitSlot):
         watcher = self._watcher = self._watch(learner, run)
         self._started = _Started(run, watcher, document, learner, testing)
         try:
-            result = results.train(document, learner, testing, run)
+            result = producing.train(document, learner, testing, run)
         finally:
             if self._watcher is watcher:  # after a stop, the next run may have begun
                 self._watcher = None

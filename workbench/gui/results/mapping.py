@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QScrollArea, QWidget
 
 from algorithms.core import FileError, Remedy, Run, wording
 from algorithms.core.errors import MismatchError
@@ -13,7 +13,7 @@ from workbench.gui.context import Context
 from workbench.gui.jobs import Failed
 from workbench.gui.read_options import REREAD, mended_options
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.basic import Combo, boxed, column, label
+from workbench.gui.widgets.basic import Combo, boxed, column, label, ok_and_cancel
 from workbench.state.results import NewFile
 
 Retry = Callable[[NewFile], object]
@@ -58,9 +58,7 @@ def _ask(parent: Banner, new: NewFile, needed: Sequence[str], offered: Sequence[
         form.addRow(label(wording.shorten(name)), box)
     scroller = QScrollArea(widgetResizable=True)
     scroller.setWidget(boxed(form))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
+    buttons = ok_and_cancel(dialog.accept, dialog.reject)
     dialog.setLayout(
         column(label("Choose a column of the file for each input of the model."), scroller, buttons, margin=12)
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QScrollArea, QWidget
 
 from algorithms import KMeans
 from algorithms.core import KauriError, wording
@@ -15,7 +15,7 @@ from algorithms.unsupervised.method import Unsupervised
 from workbench.gui import opening
 from workbench.gui.context import Context
 from workbench.gui.tabs.unsupervised import UnsupervisedTab
-from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, row
+from workbench.gui.widgets.basic import Combo, boxed, button, column, label, named, ok_and_cancel, row
 from workbench.state.clustering import before_cluster_column, suggested_comparison, with_cluster_column
 from workbench.state.document import Document
 from workbench.state.results import Result
@@ -106,9 +106,7 @@ class NamesDialog(QDialog):
         scroller = QScrollArea(widgetResizable=True)
         scroller.setWidget(boxed(row(form)))
         self._complaint = label(role="error", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = ok_and_cancel(self.accept, self.reject)
         self.setLayout(column((scroller, 1), self._complaint, buttons, margin=10))
         self.resize(720, min(120 + 50 * len(self.lines), 560))
 

@@ -1,6 +1,7 @@
 """The pages that the Ensembles tab adds to a result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -36,7 +37,7 @@ class _ViewsPage(Page):
         self.views.show_views(self._views_of(results), results[0].viewer, Scope.of_model(self.context, results[0]))
 
     def _views_of(self, results: Sequence[Result]) -> list[View]:
-        return [view for view in views_of(results[0].model) if view.key in self.wanted]
+        return [replace(view, minor=False) for view in views_of(results[0].model) if view.key in self.wanted]
 
 
 class RoundsPage(_ViewsPage):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QDialog,
+    QDialogButtonBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -98,6 +99,13 @@ def button(
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     _dress(made, text, action, icon, role, help)
     return made
+
+
+def ok_and_cancel(accept: Callable[[], object], reject: Callable[[], object]) -> QDialogButtonBox:
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(reject)
+    return buttons
 
 
 def icon_button(icon: str, name: str, action: Callable[[], object] | None = None, role: str = "flat") -> QToolButton:

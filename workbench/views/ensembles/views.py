@@ -31,8 +31,8 @@ def _ensemble_views(model: EnsembleModel) -> list[View]:
     if isinstance(model, StackedModel):
         views.append(View("Meta model", lambda viewer: _opened(model.meta, viewer.about(None, None)), key="meta_model"))
     if len(model.members) > 1:
-        views.append(View("Correlated errors", partial(shared_errors_view, model), key="shared_errors"))
-    return [*views, View("One member", partial(_member, model), key="one_member")]
+        views.append(View("Correlated errors", partial(shared_errors_view, model), minor=True, key="shared_errors"))
+    return [*views, View("One member", partial(_member, model), minor=True, key="one_member")]
 
 
 @beside_explanation.register

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Column, Dataset, Exhibit, Floats, Ints, Lazy, Run, stats
-from algorithms.core.arrays import divided
+from algorithms.core import Column, Dataset, Exhibit, Ints, Lazy, Run, stats
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.rule import NO_RULE
 from workbench.views.base.viewer import Viewer
-from workbench.views.trees.samples import HELD_OUT_TEXT, TRAINING, TRAINING_TEXT, Response, chosen_fold
-from workbench.views.trees.segments import Figures, segment_exhibits
+from workbench.views.trees.response import Figures, Response
+from workbench.views.trees.samples import HELD_OUT_TEXT, TRAINING, TRAINING_TEXT, chosen_fold
+from workbench.views.trees.segments import segment_exhibits
 
 MOST_RULES_NAMED = 4
 
@@ -37,9 +37,9 @@ def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
     else:
         trained = _figures(model, response, rows.training(), viewer.run)
     figures = _figures(model, response, rows.held_out(), viewer.run) if held_out else trained
-    used = np.flatnonzero((trained[0] + figures[0])[:-1] > 0)
+    used = np.flatnonzero((trained.weight + figures.weight)[:-1] > 0)
     # Always by the training response: an order taken from held-out rows would flatter their gains.
-    order = used[np.lexsort([-trained[0][used], -trained[1][used]])]
+    order = used[np.lexsort([-trained.weight[used], -trained.mean[used]])]
     shown = np.where(order == len(model.rules), NO_RULE, order)
     overlaps = None
     if held_out or rows.has_training:
@@ -55,7 +55,7 @@ def rule_segments_view(whole_model: RuleModel, viewer: Viewer) -> list[Exhibit]:
         note += " Sorted by the response in training."
     details = [] if overlaps is None else _alone_columns(overlaps, response)
     pick = (lambda row: partial(model.rows_decided, int(shown[row]))) if model is whole_model else None
-    segments, whole = (Figures(*(each[places] for each in figures)) for places in (order, -1))
+    segments, whole = figures.at(order), figures.at(-1)
     return segment_exhibits(viewer, model.schema, response, names, segments, whole, note, pick, details=details)
 
 
@@ -95,7 +95,7 @@ def _alone_columns(overlaps: list[_Overlap], response: Response) -> list[Column]
     return [Column("Rows alone", weights, "weight", meaning), alone]
 
 
-def _figures(model: RuleModel, response: Response, data: Dataset, run: Run) -> tuple[Floats, Floats, Floats]:
+def _figures(model: RuleModel, response: Response, data: Dataset, run: Run) -> Figures:
     """The weight, mean and deviation by rule, then for the default, then of all rows."""
     size, values = len(model.rules) + 1, response.values(data)
     segments = model.rules.first_match(model.prepared(data), run) % size
@@ -103,5 +103,4 @@ def _figures(model: RuleModel, response: Response, data: Dataset, run: Run) -> t
     standard = (values - centre) / (unit or 1)
     by_segment = (np.bincount(segments, data.weights * standard**power, size) for power in range(3))
     weight, sums, squares = (np.append(each, each.sum()) for each in by_segment)
-    mean = divided(sums, weight)
-    return weight, centre + mean * unit, np.sqrt(np.maximum(divided(squares, weight) - mean**2, 0)) * unit
+    return Figures.of_sums(weight, sums, squares, centre, unit)

@@ -9,7 +9,7 @@ from algorithms.numerics.cut_points import ValueTable, equal_frequency
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.trees.importance import ranked_inputs
-from workbench.views.trees.samples import Response
+from workbench.views.trees.response import Response
 
 MOST_CUTS = 3
 MOST_LABELS = 7

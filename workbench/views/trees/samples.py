@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-import numpy as np
-
-from algorithms.core import Dataset, Floats, KauriError, Model, wording
-from algorithms.core.arrays import divided
-from algorithms.learners.trees.structure.model import AnyTree, NumberTree
+from algorithms.core import Dataset, KauriError, Model, wording
+from algorithms.learners.trees.structure.model import AnyTree
 from workbench.views.base.viewer import Viewer
 from workbench.views.trees.retrace import retrace
 
@@ -68,54 +65,3 @@ def chosen_fold(model: Same, viewer: Viewer) -> tuple[Same, Viewer, str]:
     if not isinstance(other, type(model)):
         raise KauriError(f"The model of fold {fold} is of another kind.")
     return other, rows, f"fold {fold}" if len(viewer.folds) > 1 else "the split"
-
-
-@dataclass(frozen=True)
-class Response:
-    """One class, counted as 1 against 0 for the rest; or one numeric target."""
-
-    place: int
-    name: str
-    is_class: bool
-
-    @staticmethod
-    def chosen(model: Model, counts: Floats, viewer: Viewer) -> "Response":
-        """The class of interest starts as the rarest."""
-        if model.schema.classes:
-            place = viewer.choice("Class", model.outputs, int(np.where(counts > 0, counts, np.inf).argmin()))
-        else:
-            place = viewer.choice("Target", model.outputs) if len(model.outputs) > 1 else 0
-        return Response(place, model.outputs[place], bool(model.schema.classes))
-
-    def values(self, data: Dataset) -> Floats:
-        if self.is_class:
-            return np.asarray(data.target == self.place, np.float64)
-        return data.numbers(data.schema.index(self.name))
-
-    def in_training(self, model: AnyTree) -> tuple[Floats, Floats, Floats]:
-        """By node: the weight, the mean and the deviation."""
-        weight = model.tree.weight
-        if isinstance(model, NumberTree):
-            return weight, np.where(weight > 0, model.means[:, self.place], np.nan), model.deviations[:, self.place]
-        return self.of_counts(model.tree.counts)
-
-    def of_counts(self, counts: Floats) -> tuple[Floats, Floats, Floats]:
-        weight = counts.sum(axis=1)
-        rate = divided(counts[:, self.place], weight)
-        return weight, rate, np.sqrt(np.maximum(rate * (1 - rate), 0))
-
-    def in_sample(self, sample: TreeSample, viewer: Viewer) -> tuple[Floats, Floats, Floats]:
-        trained = self.in_training(sample.model)
-        if sample.name == TRAINING:
-            return trained
-        centre, unit = (0.0, 1.0) if self.is_class else (trained[1][0], trained[2][0] or 1.0)
-
-        def powers(part: Dataset) -> Floats:
-            standard = self.values(part) / unit - centre / unit
-            return (
-                np.vander(np.nan_to_num(standard), 3, increasing=True) * (part.weights * ~np.isnan(standard))[:, None]
-            )
-
-        weight, sums, squares = sample.model.tree.tally(sample.rows(), powers, viewer.run).T
-        mean = divided(sums, weight)
-        return weight, centre + mean * unit, np.sqrt(np.maximum(divided(squares, weight) - mean**2, 0)) * unit

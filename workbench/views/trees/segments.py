@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import NormalDist
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +15,8 @@ from algorithms.learners.trees.structure.tree import LEAF
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer
 from workbench.views.trees.missing import missing_remark, node_describer
-from workbench.views.trees.samples import TRAINING, Response, chosen_sample
+from workbench.views.trees.response import Figures, Response
+from workbench.views.trees.samples import TRAINING, chosen_sample
 
 EXTREME_ODDS = 3.0  # times or over the odds of all rows
 EXTREME_DEVIATIONS = 1.0  # of all rows, between a segment's mean and theirs
@@ -30,25 +30,15 @@ FLAGS_HELP = (
 )
 
 
-class Figures(NamedTuple):
-    """Of the response: by segment, or of all rows."""
-
-    weight: Any
-    mean: Any
-    deviation: Any
-
-
 def segments_view(whole_model: AnyTree, viewer: Viewer) -> list[Exhibit]:
-    response, sample = (
-        Response.chosen(whole_model, whole_model.tree.counts[0], viewer),
-        chosen_sample(whole_model, viewer),
-    )
+    response = Response.chosen(whole_model, whole_model.tree.counts[0], viewer)
+    sample = chosen_sample(whole_model, viewer)
     model, tree = sample.model, sample.model.tree
     leaves = np.flatnonzero((tree.attribute == LEAF) & (tree.weight > 0))
     # Always by the training response: an order taken from held-out rows would flatter their gains.
-    leaves = leaves[np.lexsort([-tree.weight[leaves], -response.in_training(model)[1][leaves]])]
+    leaves = leaves[np.lexsort([-tree.weight[leaves], -response.in_training(model).mean[leaves]])]
     figures = response.in_sample(sample, viewer)
-    segments, whole = (Figures(*(each[places] for each in figures)) for places in (leaves, 0))
+    segments, whole = figures.at(leaves), figures.at(0)
     rows = None
     if sample.name != TRAINING:
         rows = sample.rows()

@@ -40,8 +40,8 @@ def _auto_views(model: AutoModel) -> list[View]:
     own = View(TITLE, lambda _: [board_picture(model, f"{tried_text(model.board)} {FLATTERS}")], key="leaderboard")
     if is_readable(model):
         return [*views_of(model.base), own]
-    about_mix = ("members", "shared_errors")  # the leaderboard already names the members
-    return [own, *(replace(view, minor=True) if view.key in about_mix else view for view in views_of(model.base))]
+    # The leaderboard already names the members of a mix.
+    return [own, *(replace(view, minor=True) if view.key == "members" else view for view in views_of(model.base))]
 
 
 @exhibit_so_far.register
