@@ -9,17 +9,7 @@ import numpy as np
 
 from algorithms.checks.finding import Finding, worst_first
 from algorithms.checks.overlap import overlap_finding, seen_in_training
-from algorithms.core import (
-    Dataset,
-    Floats,
-    KauriError,
-    Learner,
-    Model,
-    Predictions,
-    Run,
-    first_highest,
-    wording,
-)
+from algorithms.core import Dataset, Floats, KauriError, Learner, Model, Predictions, Run, first_highest, wording
 from algorithms.core.blocks import Fold
 from algorithms.core.memory import require_room, with_room_to_train
 from algorithms.core.ranges import ranges_of

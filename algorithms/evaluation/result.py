@@ -59,9 +59,8 @@ class Evaluation(Stored, tag="evaluation"):
 
     def check(self) -> None:
         classes, folds, confusion = self.predictions.classes, self.predictions.folds, self.measures.confusion
-        require(
-            (() if confusion is None else confusion.shape) == (len(classes),) * 2 * bool(classes), "a confusion matrix"
-        )
+        wanted_shape = (len(classes), len(classes)) if classes else ()
+        require((() if confusion is None else confusion.shape) == wanted_shape, "a confusion matrix")
         if confusion is not None:
             require_amounts(confusion, "a confusion matrix")
         require(tuple(self.measures.per_class or ()) == classes and len(self.predictions) > 0, "an evaluation")

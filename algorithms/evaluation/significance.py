@@ -44,7 +44,12 @@ def corrected_t_test(
     differences[np.abs(differences) < 1e-12] = 0  # rounding is no evidence
     mean = float(differences.mean())
     error = math.sqrt(differences.var(ddof=1) * (1 / pairs + tested_per_trained))
-    t = mean / error if error else math.copysign(math.inf, mean) if mean else 0.0
+    if error:
+        t = mean / error
+    elif mean:
+        t = math.copysign(math.inf, mean)
+    else:
+        t = 0.0
     margin = float(stdtrit(pairs - 1, 1 - level / 2)) * error
     return PairedTest(mean * scale, t, pairs - 1, 2 * float(stdtr(pairs - 1, -abs(t))), margin * scale, level)
 

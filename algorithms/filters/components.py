@@ -60,8 +60,10 @@ class PrincipalComponents(Filter):
             )
         # Through `map`, since there the last digits do not depend on the number of threads.
         ((means, variances, axes),) = run.map(lambda _, part: _principal_axes(encoder, rows, part), [0])
-        enough = int(np.count_nonzero(np.cumsum(shares(variances)) < self.variance - ROUNDING)) + 1 if len(axes) else 0
-        return Projection(data.schema.for_model, indices, encoder, means, variances, axes[:enough][: self.most].copy())
+        if len(axes):
+            too_few = np.count_nonzero(np.cumsum(shares(variances)) < self.variance - ROUNDING)
+            axes = axes[: too_few + 1]
+        return Projection(data.schema.for_model, indices, encoder, means, variances, axes[: self.most].copy())
 
 
 def _principal_axes(encoder: RowEncoder, data: Dataset, run: Run) -> tuple[Floats, Floats, Floats]:

@@ -5,19 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
-from algorithms.core import (
-    Array,
-    Dataset,
-    Explanation,
-    Floats,
-    Learner,
-    Model,
-    Option,
-    Run,
-    Schema,
-    Task,
-    require,
-)
+from algorithms.core import Array, Dataset, Explanation, Floats, Learner, Model, Option, Run, Schema, Task, require
 from algorithms.core.filter import Filter
 from algorithms.core.kinds import choose_task
 from algorithms.core.matching import conform

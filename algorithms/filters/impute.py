@@ -3,14 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from algorithms.core import (
-    Dataset,
-    Learner,
-    Option,
-    OptionError,
-    Run,
-    Task,
-)
+from algorithms.core import Dataset, Learner, Option, OptionError, Run, Task
 from algorithms.core.filter import Filter
 from algorithms.learners.trees.c45 import C45
 from algorithms.learners.trees.cart import CART

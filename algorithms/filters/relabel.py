@@ -92,8 +92,11 @@ class Indicating(FittedFilter, tag="indicating"):
     @cached_property
     def made(self) -> dict[str, tuple[int, int]]:
         """By the name of each new column: its attribute and its label."""
-        sizes = {index: len(self.schema[index].values) for index in self.indices}
-        pairs = [(index, code) for index, size in sizes.items() for code in range(size == 2, size)]
+        pairs = []
+        for index in dict.fromkeys(self.indices):
+            labels = len(self.schema[index].values)
+            codes = [1] if labels == 2 else range(labels)  # the first of two labels would only mirror the second
+            pairs += [(index, code) for code in codes]
         names = (f"{self.schema[index].name}={self.schema[index].values[code]}" for index, code in pairs)
         return dict(zip(distinct_names(names, self.schema.names), pairs, strict=True))
 

@@ -163,7 +163,8 @@ class FittedResample(FittedFilter, tag="row-sampling"):
                 drawn.append(random.choice(np.flatnonzero(~usable), self.after - size, replace=again))
         else:
             groups = [np.flatnonzero(usable & (data.target == label)) for label in np.unique(data.target[usable])]
-            each = (min if self.method == "under" else max)(map(len, groups), default=0)
+            sizes = [len(rows) for rows in groups]
+            each = min(sizes, default=0) if self.method == "under" else max(sizes, default=0)
             # Whole copies first, so that no row is repeated more than it must be.
             drawn = [np.resize(random.permutation(rows), each) for rows in groups]
         return data.take(np.sort(np.concatenate([np.empty(0, np.intp), *drawn])))

@@ -63,10 +63,8 @@ class Rescaling(FittedFilter, tag="rescaling"):
         for index, zero, half in zip(self.indices, self.zeros, self.half_units, strict=True):
             run.check()
             with np.errstate(over="ignore"):
-                changes[index] = (
-                    self.schema[index],
-                    np.clip((data.columns[index] / 2 - zero / 2) / half, -largest, largest),
-                )
+                rescaled = (data.columns[index] / 2 - zero / 2) / half
+            changes[index] = self.schema[index], np.clip(rescaled, -largest, largest)
         return data.with_fields(changes)
 
     def summary(self) -> str:

@@ -81,4 +81,5 @@ def _first_others(own: Ints, near: Ints, distances: Array, neighbours: int) -> I
     order = np.lexsort((distances.round(9), own))
     order = order[own[order] != near[order]]
     ranks = np.arange(len(order)) - np.searchsorted(own[order], own[order])
-    return np.column_stack([own, near])[order[ranks < neighbours]]
+    pairs: Ints = np.column_stack([own, near])[order[ranks < neighbours]]
+    return pairs

@@ -5,14 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import (
-    Dataset,
-    OptionError,
-    Run,
-    Schema,
-    Stored,
-    require,
-)
+from algorithms.core import Dataset, OptionError, Run, Schema, Stored, require
 from algorithms.core.dataset import blank_column
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.notation import parse_as

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +13,18 @@ from algorithms.core.matching import label_places
 from algorithms.filters.edits.cells import number_for
 from algorithms.inspection.answers import with_values
 
-Options = tuple[Floats, Floats]  # an input's other values, and the size of each change
-
 MISSING_MARKS = "", "?"
 MOST_CHANGES = 3
 MOST_INPUTS_TRIED = 30
 MOST_LABELS_TRIED = 200
 STEPS = 50  # at least, across an input's range
+
+
+class Options(NamedTuple):
+    """The other values of one input."""
+
+    values: Floats
+    sizes: Floats  # of the change to each
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +98,12 @@ def smallest_turn(
     options = {index: _options(model, case, background, index) for index in tried}
     changes: dict[int, float] = {}
     while len(changes) < MOST_CHANGES:
-        free = [index for index in options if index not in changes and len(options[index][0])]
+        free = [index for index in options if index not in changes and len(options[index].values)]
         if not free:
             break
-        owners = np.repeat(free, [len(options[index][0]) for index in free])
-        values, sizes = (np.concatenate(parts) for parts in zip(*(options[index] for index in free), strict=True))
+        owners = np.repeat(free, [len(options[index].values) for index in free])
+        values = np.concatenate([options[index].values for index in free])
+        sizes = np.concatenate([options[index].sizes for index in free])
         trials = changed(case, changes).take(np.zeros(len(values), np.int64))
         trials = with_values(trials, {i: np.where(owners == i, values, trials.columns[i]) for i in free})
         scores, decisions = model.answer(trials, run.part(0, quiet=True))
@@ -141,13 +148,13 @@ def _options(model: Model, case: Dataset, background: Dataset, index: int) -> Op
     seen = np.unique(background.numbers(index)[background.known(index)])
     if attribute.is_coded:
         codes = np.union1d(seen, np.arange(len(attribute.values))[:MOST_LABELS_TRIED])
-        return codes[codes != own], np.ones(np.count_nonzero(codes != own))
+        return Options(codes[codes != own], np.ones(np.count_nonzero(codes != own)))
     low, high = model.origin.ranges.get(attribute.name, (seen.min(initial=math.inf), seen.max(initial=-math.inf)))
     if not 0 < high - low < math.inf:
-        return np.empty(0), np.empty(0)
+        return Options(np.empty(0), np.empty(0))
     values = np.union1d(np.append(seen, [low, high]), _round_values(attribute, low, high, seen))
     values = values[values != own]
-    return values, np.nan_to_num(np.abs(values - own) / (high - low), nan=1.0)
+    return Options(values, np.nan_to_num(np.abs(values - own) / (high - low), nan=1.0))
 
 
 def _round_values(attribute: Attribute, low: float, high: float, seen: Array) -> Floats:

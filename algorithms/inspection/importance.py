@@ -87,12 +87,13 @@ def shuffling_importance(trials: Sequence[ModelWithRows], run: Run) -> Importanc
         steady[measured] = mean > margin
         figures = (np.sqrt(np.maximum(loss + figures, 0)) - np.sqrt(loss)) * unit
         loss = float(np.sqrt(loss)) * unit
-    order = np.array(inputs, np.int64)[np.argsort(-figures[0, inputs], kind="stable")]
+    means, lows, highs = figures
+    order = np.array(inputs, np.int64)[np.argsort(-means[inputs], kind="stable")]
     return Importance(
         names=tuple(schema[index].name for index in order),
-        rises=figures[0, order],
-        lows=figures[1, order],
-        highs=figures[2, order],
+        rises=means[order],
+        lows=lows[order],
+        highs=highs[order],
         used=np.isin(order, used),
         loss_name="Brier score" if schema.classes else "RMSE",
         loss=loss,

@@ -42,4 +42,5 @@ def greedy_shares(candidates: Sequence[Floats], loss_of: Callable[[Floats], floa
         total += candidates[chosen]
         if losses[chosen] < least - 1e-12:
             best_picks, least = picks.copy(), losses[chosen]
-    return best_picks / best_picks.sum()
+    shares: Floats = best_picks / best_picks.sum()
+    return shares

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core import (
     Array,
+    Attribute,
     Dataset,
     Field,
     Floats,
@@ -107,12 +108,7 @@ class Filling(FittedFilter, tag="filling"):
         lines = []
         for place, index in enumerate(self.indices):
             attribute, values = self.schema[index], self.values[place].tolist()
-            labels = (*attribute.values, NEW_LABEL)
-            texts = [
-                "?" if np.isnan(value) else labels[int(value)] if attribute.is_coded
-                else attribute.text(value) if attribute.kind == "date" else wording.number(value, 6)
-                for value in values
-            ]  # fmt: skip
+            texts = [_fill_text(attribute, value) for value in values]
             by_class = ", ".join(
                 f"{label}: {text}" for label, text in zip(self.schema.classes, texts[1:], strict=False)
             )
@@ -120,6 +116,14 @@ class Filling(FittedFilter, tag="filling"):
             fill = f"by {model.model.origin.learner.partition('(')[0]}" if model else texts[0]
             lines.append(f"{attribute.name}: {fill}" + (f" (training rows of {by_class})" if by_class else ""))
         return "\n".join(lines)
+
+
+def _fill_text(attribute: Attribute, value: float) -> str:
+    if np.isnan(value):
+        return "?"
+    if attribute.is_coded:
+        return (*attribute.values, NEW_LABEL)[int(value)]
+    return attribute.text(value) if attribute.kind == "date" else wording.number(value, 6)
 
 
 def _typical(data: Dataset, index: int) -> float:

@@ -7,19 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
 
-from algorithms.core import (
-    Array,
-    Dataset,
-    Floats,
-    Ints,
-    Option,
-    Run,
-    Schema,
-    Stored,
-    cross_table,
-    require,
-    wording,
-)
+from algorithms.core import Array, Dataset, Floats, Ints, Option, Run, Schema, Stored, cross_table, require, wording
 from algorithms.core.dataset import blank_column
 from algorithms.numerics.proposers import Everything, proposer
 from algorithms.numerics.space import DistanceSpace, distinct

@@ -2,7 +2,7 @@
 
 from algorithms.core import OptionError
 from algorithms.core.kinds import parse_number
-from algorithms.weka.counterpart import Counterpart, Options
+from algorithms.weka.counterpart import Counterpart, Options, without
 
 
 def _one_support(options: Options) -> Options:
@@ -11,7 +11,7 @@ def _one_support(options: Options) -> Options:
     if highest not in (1, parse_number(options["lowest_support"])):
         raise OptionError("Apriori's -U must be 1, or equal to -M for one fixed support.")
     unused = "min_support" if highest == 1 else "lowest_support"
-    return {name: value for name, value in options.items() if name != unused}
+    return without(options, unused)
 
 
 def _only_by_confidence(metric: str) -> Options:
@@ -34,8 +34,8 @@ ASSOCIATIONS = {
     "Apriori": Counterpart(
         "Apriori",
         {"-N": "best", "-C": "min_confidence", "-M": "lowest_support", "-U": "min_support"},
-        {"-Z": {"unticked": '"ignore"'}, "-A": {"class_rules": "True"}, "-I": {}, "-V": {}},
-        {"-D": "0.05", "-S": "-1", "-c": "-1"},
+        switches={"-Z": {"unticked": '"ignore"'}, "-A": {"class_rules": "True"}, "-I": {}, "-V": {}},
+        only={"-D": "0.05", "-S": "-1", "-c": "-1"},
         start={"unticked": '"item"', "lowest_support": "0.1"},
         texts={"-T": _only_by_confidence},
         finish=_checked,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from algorithms.core import OptionError
 from algorithms.core.kinds import parse_number
@@ -23,7 +23,8 @@ _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 class Counterpart:
     name: str
     values: Mapping[str, str | Setter] = field(default_factory=dict)  # by flag: the option that takes its value
-    switches: Mapping[str, Options] = field(default_factory=dict)
+    _: KW_ONLY
+    switches: Mapping[str, Options] = field(default_factory=dict)  # flags without a value
     only: Mapping[str, str] = field(default_factory=dict)  # flags whose one listed value is what Kauri does
     nested: Mapping[str, str] = field(default_factory=dict)  # flags that hold a scheme; "members" and "filters" repeat
     start: Options = field(default_factory=dict)  # where Weka's defaults are not Kauri's

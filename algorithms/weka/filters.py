@@ -89,7 +89,7 @@ FILTERS = {
     "RemoveWithValues": Counterpart(
         "DropRows",
         {"-S": "threshold"},
-        _INVERTING | {"-M": {"missing": "True"}},
+        switches=_INVERTING | {"-M": {"missing": "True"}},
         start={"attribute": "last", "labels": _ALL, "threshold": "0"},
         texts={"-C": attribute_range("attribute"), "-L": attribute_range("labels")},
         finish=_dropping,
@@ -102,8 +102,8 @@ FILTERS = {
     "unsupervised.attribute.Discretize": Counterpart(
         "Discretize",
         {"-B": "bins"},
-        _INVERTING | {"-F": {"method": '"frequency"'}, "-D": {"binary_attributes": "True"}},
-        {"-M": "-1"},
+        switches=_INVERTING | {"-F": {"method": '"frequency"'}, "-D": {"binary_attributes": "True"}},
+        only={"-M": "-1"},
         start={"method": '"width"'},
         texts=_ATTRIBUTES,
         finish=_on_range,
@@ -120,15 +120,15 @@ FILTERS = {
     "PrincipalComponents": Counterpart(
         "PrincipalComponents",
         {"-R": "variance", "-M": unless_negative("most"), "-A": ignored},  # -A only shortens the names
-        {"-C": {"standardize": "False"}},
+        switches={"-C": {"standardize": "False"}},
     ),
     "StringToWordVector": Counterpart(
         "Words",
         {"-W": "most"},
-        _INVERTING | {"-C": {"counts": "True"}, "-L": {"lower_case": "True"}, "-O": {}},
-        {"-prune-rate": "-1", "-N": "0", "-M": "1"},
-        {"-tokenizer": ""},
-        {"counts": "False", "lower_case": "False"},
+        switches=_INVERTING | {"-C": {"counts": "True"}, "-L": {"lower_case": "True"}, "-O": {}},
+        only={"-prune-rate": "-1", "-N": "0", "-M": "1"},
+        nested={"-tokenizer": ""},
+        start={"counts": "False", "lower_case": "False"},
         texts=_ATTRIBUTES | {"-stemmer": _named("NullStemmer"), "-stopwords-handler": _named("Null")},
         finish=_on_range,
     ),
@@ -150,7 +150,7 @@ FILTERS = {
         implied={"-W": "ZeroR"},
     ),
     "Resample": Counterpart(
-        "Resample", {"-Z": "percent"}, {"-no-replacement": {"replacement": "False"}}, SEED | {"-B": "0"}
+        "Resample", {"-Z": "percent"}, switches={"-no-replacement": {"replacement": "False"}}, only=SEED | {"-B": "0"}
     ),
     "ClassBalancer": Counterpart("Balance", only={"-num-intervals": "10"}),
     "SpreadSubsample": Counterpart(

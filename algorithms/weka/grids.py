@@ -23,6 +23,7 @@ MEASURES = {
 # GridSearch names an option as Weka's form does. These are the flags that set the same.
 _FLAGS = {
     "confidenceFactor": "-C",
+    "maxDepth": "-depth",
     "minNumObj": "-M",
     "minNum": "-M",
     "minNumInstances": "-M",
@@ -66,7 +67,7 @@ def axis_values(axis: str, flags: Mapping[str, str], learner: str) -> tuple[str,
     """The flag and its values for GridSearch's axis "x" or "y"."""
     given = {part: flags.get(f"-{axis}-{part}") for part in _AXIS_PARTS}
     name = (given["property"] or "").removeprefix("classifier.")
-    flag = {"REPTree": "-L"}.get(learner, "-depth") if name == "maxDepth" else _FLAGS.get(name)
+    flag = "-L" if (learner, name) == ("REPTree", "maxDepth") else _FLAGS.get(name)
     if flag is None:
         raise OptionError(f"Kauri has no counterpart of GridSearch's -{axis}-property {wording.quoted(name)}.")
     low, high = (parse_number(given[part] or "?") for part in ("min", "max"))

@@ -17,6 +17,7 @@ from algorithms.weka.counterpart import (
     split_words,
     unless_negative,
     unless_zero,
+    without,
 )
 
 
@@ -38,8 +39,7 @@ def _hidden_layers(sizes: str) -> Options | None:
 
 def _stopping_early(options: Options) -> Options:
     """With a validation set, Weka's -N is only the most epochs."""
-    dropped = ("validation", "epochs") if "validation" in options else ()
-    return {name: value for name, value in options.items() if name not in dropped}
+    return without(options, "validation", "epochs") if "validation" in options else options
 
 
 def _cost_matrix(matrix: str) -> Options:
@@ -48,7 +48,8 @@ def _cost_matrix(matrix: str) -> Options:
     if any(len(row) != len(rows) or not all(map(math.isfinite, row)) for row in rows):
         raise OptionError('The cost matrix needs one number for each pair of classes, as in "[0 1; 5 0]".')
     cells = {(f"#{i}", f"#{j}"): cost for i, row in enumerate(rows, 1) for j, cost in enumerate(row, 1)}
-    return {"costs": write_value({pair: cost for pair, cost in cells.items() if cost != (pair[0] != pair[1])})}
+    unusual = {(actual, said): cost for (actual, said), cost in cells.items() if cost != (0 if actual == said else 1)}
+    return {"costs": write_value(unusual)}
 
 
 def _needing_costs(options: Options) -> Options:
@@ -58,7 +59,7 @@ def _needing_costs(options: Options) -> Options:
 
 
 def _unless_manual(options: Options) -> Options:
-    return {name: value for name, value in options.items() if name != "tune" or "threshold" not in options}
+    return without(options, "tune") if "threshold" in options else options
 
 
 _SCALING = one_of("scaling", {"0": "range", "1": "standard"})
@@ -66,40 +67,45 @@ LEARNERS = {
     "J48": Counterpart(
         "C45",
         {"-C": "confidence", "-M": "min_leaf"},
-        {
+        switches={
             "-U": {"pruning": '"none"'},
             "-R": {"pruning": '"reduced_error"'},
             "-S": {"raising": "False"},
             "-A": {"laplace": "True"},
         },
-        {"-N": "3", "-Q": "1"},
+        only={"-N": "3", "-Q": "1"},
     ),
     "Id3": Counterpart("ID3"),
     "REPTree": Counterpart(
         "REPTree",
         {"-M": "min_leaf", "-V": "min_variance", "-N": "folds", "-L": unless_negative("max_depth")},
-        {"-P": {"pruned": "False"}},
-        SEED | {"-I": "0"},
+        switches={"-P": {"pruned": "False"}},
+        only=SEED | {"-I": "0"},
     ),
     "JRip": Counterpart(
         "RIPPER",
         {"-F": "folds", "-N": "min_cover", "-O": "optimizations"},
-        {"-P": {"pruned": "False"}, "-E": {"check_error": "False"}, "-D": {}},
-        SEED,
+        switches={"-P": {"pruned": "False"}, "-E": {"check_error": "False"}, "-D": {}},
+        only=SEED,
     ),
     "PART": Counterpart(
-        "PART", {"-C": "confidence", "-M": "min_leaf"}, {"-U": {"pruned": "False"}}, {"-N": "3", "-Q": "1"}
+        "PART",
+        {"-C": "confidence", "-M": "min_leaf"},
+        switches={"-U": {"pruned": "False"}},
+        only={"-N": "3", "-Q": "1"},
     ),
     "Prism": Counterpart("SequentialCovering", start={"prism": "True"}),
     "SimpleCart": Counterpart(
         "CART",
         {"-M": "min_leaf", "-N": "folds"},
-        {"-U": {"pruning": '"none"'}, "-A": {"se": "1"}},
-        SEED | {"-C": "1"},
+        switches={"-U": {"pruning": '"none"'}, "-A": {"se": "1"}},
+        only=SEED | {"-C": "1"},
         start={"min_split": "2", "min_leaf": "2", "folds": "5", "complexity": "0"},
     ),
     "M5P": Counterpart(
-        "M5", {"-M": "min_leaf"}, {"-N": {"pruned": "False"}, "-U": {"smoothing": "False"}, "-R": {"leaves": '"mean"'}}
+        "M5",
+        {"-M": "min_leaf"},
+        switches={"-N": {"pruned": "False"}, "-U": {"smoothing": "False"}, "-R": {"leaves": '"mean"'}},
     ),
     "M5Rules": Counterpart("Cubist", only={"-M": "4"}),
     "DecisionStump": Counterpart("DecisionStump"),
@@ -127,7 +133,9 @@ LEARNERS = {
         start={"structure": '"tan"', "max_parents": "2", "score": '"bayes"'},
     ),
     "SimpleEstimator": Counterpart("", {"-A": "prior_count"}),
-    "IBk": Counterpart("KNN", {"-K": "k"}, {"-I": {"weighting": '"inverse"'}}, {"-W": "0"}, {"-A": ""}),
+    "IBk": Counterpart(
+        "KNN", {"-K": "k"}, switches={"-I": {"weighting": '"inverse"'}}, only={"-W": "0"}, nested={"-A": ""}
+    ),
     "IB1": Counterpart("KNN"),
     "LinearNNSearch": Counterpart("", nested={"-A": ""}),
     "EuclideanDistance": Counterpart("", only={"-R": "first-last"}),
@@ -136,16 +144,16 @@ LEARNERS = {
     "LinearRegression": Counterpart(
         "LinearRegression",
         {"-R": "ridge", "-S": one_of("select", {"0": "m5", "1": "none"})},
-        {"-C": {}, "-additional-stats": {}},
+        switches={"-C": {}, "-additional-stats": {}},
         start={"select": '"m5"'},
     ),
     "SMO": Counterpart(
         "SVM",
         {"-C": "cost", "-N": _SCALING, "-G": "gamma"},  # -G is its kernel's, and here for GridSearch
-        {"-M": {}, "-no-checks": {}},
-        {"-L": "0.001", "-P": "1e-12", "-V": "-1", "-W": "1"},
-        {"-K": ""},
-        {"scaling": '"range"'},
+        switches={"-M": {}, "-no-checks": {}},
+        only={"-L": "0.001", "-P": "1e-12", "-V": "-1", "-W": "1"},
+        nested={"-K": ""},
+        start={"scaling": '"range"'},
         texts={"-calibrator": lambda scheme: {} if split_words(scheme)[0].endswith("functions.Logistic") else None},
     ),
     "SMOreg": Counterpart(
@@ -154,8 +162,10 @@ LEARNERS = {
         nested={"-K": "", "-I": ""},
         start={"scaling": '"range"', "epsilon": "0.001"},
     ),
-    "RegSMOImproved": Counterpart("", {"-L": "epsilon"}, {"-V": {}}, {"-T": "0.001", "-P": "1e-12", "-W": "1"}),
-    "PolyKernel": Counterpart("", {"-E": _power, "-C": ignored}, {"-L": {"offset": "1"}}, finish=_with_offset),
+    "RegSMOImproved": Counterpart(
+        "", {"-L": "epsilon"}, switches={"-V": {}}, only={"-T": "0.001", "-P": "1e-12", "-W": "1"}
+    ),
+    "PolyKernel": Counterpart("", {"-E": _power, "-C": ignored}, switches={"-L": {"offset": "1"}}, finish=_with_offset),
     "RBFKernel": Counterpart("", {"-G": "gamma", "-C": ignored}, start={"kernel": '"rbf"', "gamma": "0.01"}),
     "MultilayerPerceptron": Counterpart(
         "MLP",
@@ -203,31 +213,38 @@ LEARNERS = {
     "RandomForest": Counterpart(
         "RandomForest",
         {"-I": "members", "-K": unless_zero("tried"), "-M": "min_leaf", "-depth": unless_zero("max_depth")},
-        {"-O": {}, "-attribute-importance": {}},
-        SEED | {"-P": "100", "-V": "0.001"},
+        switches={"-O": {}, "-attribute-importance": {}},
+        only=SEED | {"-P": "100", "-V": "0.001"},
     ),
     "Bagging": Counterpart(
         "Bagging",
         {"-I": "members", "-P": lambda percent: {"fraction": repr(float(percent) / 100)}},
-        {"-O": {}},
-        SEED,
-        {"-W": "base"},
-        {"combine": '"distribution"'},
-        {"-W": "REPTree"},
+        switches={"-O": {}},
+        only=SEED,
+        nested={"-W": "base"},
+        start={"combine": '"distribution"'},
+        implied={"-W": "REPTree"},
     ),
     "AdaBoostM1": Counterpart(
-        "AdaBoostM1", {"-I": "rounds"}, {"-Q": {"resample": "True"}}, SEED | {"-P": "100"}, {"-W": "base"}
+        "AdaBoostM1",
+        {"-I": "rounds"},
+        switches={"-Q": {"resample": "True"}},
+        only=SEED | {"-P": "100"},
+        nested={"-W": "base"},
     ),
     "Vote": Counterpart(
         "Vote",
         {"-R": one_of("combine", {"AVG": "distribution", "MAJ": "uniform"})},
-        {},
-        SEED,
-        {"-B": "members"},
+        only=SEED,
+        nested={"-B": "members"},
         implied={"-B": "ZeroR"},
     ),
     "Stacking": Counterpart(
-        "Stacking", {"-X": "folds"}, {}, SEED, {"-M": "meta", "-B": "members"}, implied={"-M": "ZeroR", "-B": "ZeroR"}
+        "Stacking",
+        {"-X": "folds"},
+        only=SEED,
+        nested={"-M": "meta", "-B": "members"},
+        implied={"-M": "ZeroR", "-B": "ZeroR"},
     ),
     "FilteredClassifier": Counterpart(
         "Filtered",

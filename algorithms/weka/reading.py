@@ -19,6 +19,7 @@ from algorithms.weka.selection import SELECTION
 COUNTERPARTS = LEARNERS | FILTERS | ASSOCIATIONS | SELECTION | CLUSTERERS
 _HEADING = re.compile(r"\s*(?:Scheme|Evaluator|Search):")  # as in Weka's result buffer
 _SCHEME = re.compile(r"weka\.[\w.]+(?:\s|$)|(?:[a-z]\w*\.)+[A-Z]\w*(?:\s|$)|[A-Z]\w*\s+-")
+_FLAG = re.compile("-[A-Za-z-]")  # but no negative number
 _TYPESET = str.maketrans("–−“”", '--""')  # what a word processor makes of a sheet's dashes and quotes
 
 
@@ -44,12 +45,11 @@ def _plain(text: str) -> str:
 def _call(counterpart: Counterpart, options: Options) -> str:
     if WHOLE in options:
         return options[WHOLE]
-    lists = {
-        name: f"[{value}]"
-        for name, value in options.items()
-        if name == "filters" or (name == "members" and "(" in value)
-    }
-    return f"{counterpart.name}({', '.join(f'{name}={value}' for name, value in (options | lists).items())})"
+    arguments = []
+    for name, value in options.items():
+        is_list = name == "filters" or (name == "members" and "(" in value)  # a forest's members are a number
+        arguments.append(f"{name}=[{value}]" if is_list else f"{name}={value}")
+    return f"{counterpart.name}({', '.join(arguments)})"
 
 
 def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
@@ -63,7 +63,7 @@ def _read(words: list[str], depth: int) -> tuple[Counterpart, Options]:
 
 
 def _read_as(counterpart: Counterpart, words: list[str], depth: int) -> tuple[Counterpart, Options]:
-    name = words[0].rpartition(".")[2]
+    name = _class_name(words[0])
     options, rest, refused = dict(counterpart.start), words[1:], []
     searches: list[tuple[str, str]] = []
     base = _counterparts(counterpart.implied["-W"])[0] if counterpart.searched else counterpart
@@ -75,37 +75,52 @@ def _read_as(counterpart: Counterpart, words: list[str], depth: int) -> tuple[Co
         takes_value = counterpart.takes_value(flag)
         if takes_value and not rest:
             raise OptionError(f"{name}'s {flag} needs a value.")
-        value = rest.pop(0) if takes_value or (rest and not re.match("-[A-Za-z-]", rest[0])) else ""
+        is_value_next = bool(rest) and not _FLAG.match(rest[0])
+        value = rest.pop(0) if takes_value or is_value_next else ""
         if flag in counterpart.searched:
             searches.append((flag, value))
         elif flag in counterpart.nested:
             passed = _passed_on(flag, rest) if flag in counterpart.passing_on else []
-            inner, inner_options = _read(split_words(value) + passed, depth + 1)
-            option, base = counterpart.nested[flag], inner
-            earlier = [options[option]] if option in ("members", "filters") and option in options else []
-            options |= {option: ", ".join([*earlier, _call(inner, inner_options)])} if option else inner_options
-        elif flag not in PRINTING and (found := _options_of(counterpart, flag, value)) is None:
-            refused.append(f"{flag} {value}".strip())
+            base, inner_options = _read(split_words(value) + passed, depth + 1)
+            option = counterpart.nested[flag]
+            if not option:
+                options |= inner_options
+            elif option in ("members", "filters") and option in options:
+                options[option] += f", {_call(base, inner_options)}"
+            else:
+                options[option] = _call(base, inner_options)
         elif flag not in PRINTING:
-            options |= found or {}
+            found = _options_of(counterpart, flag, value)
+            if found is None:
+                refused.append(f"{flag} {value}".strip())
+            else:
+                options |= found
     if refused:
-        is_seeded = counterpart.only.get("-S") == "1" and name != "Normalize"
-        seed = (
-            " Set the seed in the test options."
-            if is_seeded and any(each.startswith("-S ") for each in refused)
-            else ""
-        )
-        listed = wording.listing(refused, 10)
-        raise OptionError(f"Kauri has no counterpart of {name}'s {listed}.{seed} Remove that from the scheme.")
-    for flag, scheme in counterpart.implied.items():
-        if counterpart.nested[flag] not in options:
-            try:
-                options[counterpart.nested[flag]] = translate(scheme)
-            except OptionError as error:
-                raise OptionError(f"Without {flag}, Weka's {name} uses {scheme}. {error}") from None
+        raise _refusal(counterpart, name, refused)
+    options |= _implied_options(counterpart, name, options)
     if counterpart.searched:
         options["grid"] = _grid(name, base, searches)
     return counterpart, counterpart.finish(options)
+
+
+def _refusal(counterpart: Counterpart, name: str, refused: list[str]) -> OptionError:
+    sentences = [f"Kauri has no counterpart of {name}'s {wording.listing(refused, 10)}."]
+    is_seeded = counterpart.only.get("-S") == "1" and name != "Normalize"  # whose -S is a scale
+    if is_seeded and any(each.startswith("-S ") for each in refused):
+        sentences.append("Set the seed in the test options.")
+    return OptionError(" ".join([*sentences, "Remove that from the scheme."]))
+
+
+def _implied_options(counterpart: Counterpart, name: str, given: Options) -> Options:
+    """The schemes that Weka takes for the nested flags that are absent."""
+    implied = {}
+    for flag, scheme in counterpart.implied.items():
+        if counterpart.nested[flag] not in given:
+            try:
+                implied[counterpart.nested[flag]] = translate(scheme)
+            except OptionError as error:
+                raise OptionError(f"Without {flag}, Weka's {name} uses {scheme}. {error}") from None
+    return implied
 
 
 def _grid(tuner: str, base: Counterpart, searches: list[tuple[str, str]]) -> str:
@@ -157,6 +172,11 @@ def _counterparts(path: str) -> list[Counterpart]:
     found = found or [each for ending, each in COUNTERPARTS.items() if ending.endswith(f".{path}")]
     if found:
         return found
-    name = path.rpartition(".")[2]
-    offer = "" if "." in path else nearest(name, (ending.rpartition(".")[2] for ending in COUNTERPARTS))
+    name = _class_name(path)
+    offer = "" if "." in path else nearest(name, map(_class_name, COUNTERPARTS))
     raise OptionError(no_scheme(name) or f"Kauri has no counterpart of Weka's {wording.quoted(name)}.{offer}")
+
+
+def _class_name(path: str) -> str:
+    """Without its Java package."""
+    return path.split(".")[-1]

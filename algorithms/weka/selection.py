@@ -49,7 +49,7 @@ SELECTION = {
     "CfsSubsetEval": Counterpart(
         "SelectSubset",
         {"-P": ignored, "-E": ignored},  # numbers of threads
-        {"-L": {"locally_predictive": "False"}, "-Z": {}},
+        switches={"-L": {"locally_predictive": "False"}, "-Z": {}},
     ),
     "WrapperSubsetEval": Counterpart(
         "SelectSubset",

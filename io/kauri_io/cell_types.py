@@ -15,15 +15,14 @@ from algorithms.core.cells.births import century_of
 from algorithms.core.cells.clock import read_seconds
 from algorithms.core.cells.dates import read_dates
 from algorithms.core.cells.marks import ALWAYS_MISSING, MISSING_AMONG_NUMBERS
+from algorithms.core.cells.numbers import matches
 from algorithms.core.cells.styled import Doubt, date_readings, is_among, read_cells
 from algorithms.core.kinds import MOST_CODED_CLASSES, MOST_LABELS, labels_field
 from algorithms.core.matching import label_places
 from algorithms.core.schema import Kind
 from algorithms.core.style import PLAIN, Style
-from kauri_io.numbers import Numbers, are_codes, matches, read_numbers, rounded_codes_doubt, units_doubt
+from kauri_io.numbers import Numbers, are_codes, read_numbers, rounded_codes_doubt, units_doubt
 from kauri_io.time_columns import are_seasons, clock_form, short_year_doubt
-
-__all__ = ["ALWAYS_MISSING", "MISSING_AMONG_NUMBERS", "Stray", "Typed", "Wish", "clean_text", "type_column"]
 
 MOSTLY = 0.9
 MOST_REMARKS = 3  # different texts, such as "trace", that may be frequent in a column of measurements

@@ -121,7 +121,12 @@ def _report_stray(
 ) -> None:
     attribute = column.field[0]
     name, place, text = wording.quoted(attribute.name), table.place_of(stray.row), wording.quoted(stray.text)
-    content = "dates" if attribute.kind == "date" else "times" if attribute.style.clock else "numbers"
+    if attribute.kind == "date":
+        content = "dates"
+    elif attribute.style.clock:
+        content = "times"
+    else:
+        content = "numbers"
     if stray.rows > 1:
         others = "the same" if len(stray.texts) == 1 else "other text"
         text += f" and {others} in {wording.count(stray.rows - 1, 'more row')}"

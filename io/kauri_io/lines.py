@@ -16,7 +16,9 @@ Speller = Callable[[slice], Any]  # a block of one column as a pyarrow array of 
 def date_unit(column: Floats) -> str:
     """The coarsest of numpy's D, s and ms that loses nothing."""
     known = column[~np.isnan(column)].round()
-    return "ms" if (known % 1000).any() else "s" if (known % MILLISECONDS_PER_DAY).any() else "D"
+    if (known % 1000).any():
+        return "ms"
+    return "s" if (known % MILLISECONDS_PER_DAY).any() else "D"
 
 
 def speller(field: Field, quote: Callable[[str], str], zone: Literal["naive", "UTC"] = "naive") -> Speller:

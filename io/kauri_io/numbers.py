@@ -13,8 +13,6 @@ from algorithms.core.cells.styled import Doubt
 from algorithms.core.column_names import hint_of
 from algorithms.core.kinds import MOST_CODED_CLASSES
 
-__all__ = ["Numbers", "are_codes", "matches", "read_numbers", "rounded_codes_doubt", "units_doubt"]
-
 _EXACT_WHOLE = 2**53
 _SMALLEST_PHONE_NUMBER = 1e7  # with its country's code
 _SMALLEST_ROUNDED = 1e11  # from here on, a spreadsheet writes 1.23457E+11

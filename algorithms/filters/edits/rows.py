@@ -110,9 +110,8 @@ def ranges_text(row_numbers: Array) -> str:
 
 def _numbered(ranges: str, row_numbers: Array) -> Bools:
     ends = np.sort([[int(first), int(last or first)] for first, last in _RANGE.findall(ranges)], axis=1)
-    opened, closed = (
-        np.searchsorted(np.sort(ends[:, 0]), row_numbers, "right"),
-        np.searchsorted(np.sort(ends[:, 1]), row_numbers),
-    )
+    firsts, lasts = np.sort(ends.T)
+    opened = np.searchsorted(firsts, row_numbers, "right")  # how many ranges start at the row or before it
+    closed = np.searchsorted(lasts, row_numbers)
     marks: Bools = opened > closed
     return marks

@@ -100,8 +100,10 @@ def _of_ballot(member: Model) -> Split | None:
 @exact_split.register
 def _of_steps(model: FilteredModel, background: Dataset, run: Run) -> Split | None:
     sources = steps.sources_of(model)
-    inner = None if sources is None else exact_split(model.base, steps.prepared(model, background, run), run)
-    return None if sources is None or inner is None else steps.through_steps(model, inner, sources, background)
+    if sources is None:
+        return None
+    inner = exact_split(model.base, steps.prepared(model, background, run), run)
+    return None if inner is None else steps.through_steps(model, inner, sources, background)
 
 
 @exact_split.register

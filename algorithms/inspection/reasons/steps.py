@@ -51,7 +51,8 @@ def _portions(pulls: Floats) -> Floats:
 
     Where the pulls nearly cancel, that would be huge, and their sizes decide instead.
     """
-    sizes, signed = shares(np.abs(pulls)), shares(np.abs(pulls)) * np.sign(pulls)
+    sizes = shares(np.abs(pulls))
+    signed = sizes * np.sign(pulls)
     net = signed.sum(axis=1, keepdims=True)
     return np.asarray(sizes + (signed - sizes * net) * net / (net**2 + CANCELLING**2))
 

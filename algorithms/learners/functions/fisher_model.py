@@ -85,5 +85,7 @@ class FisherModel(ClassScoreModel, tag="fisher"):
 
     def describe(self) -> str:
         caveat = "The highest score decides. These rules compare only neighbours on the first discriminant axis."
-        parts = ["Fisher's linear discriminant", self.boundary_text(), self.rule_text(), caveat * (len(self.seen) > 2)]
+        parts = ["Fisher's linear discriminant", self.boundary_text(), self.rule_text()]
+        if len(self.seen) > 2:
+            parts.append(caveat)
         return "\n\n".join(filter(None, parts))

@@ -68,10 +68,8 @@ class LinearRegression(Learner):
             )
         form = design.form(coefficients * deviation, np.array([mean]))
         # The error of the mean is independent of the coefficients' errors, so it has a column of its own.
-        spread, mean_spread = (
-            np.pad(axes.whitening * kept, ((0, 0), (0, 1))),
-            np.append(np.zeros(len(axes.squares)), total**-0.5),
-        )
+        spread = np.pad(axes.whitening * kept, ((0, 0), (0, 1)))
+        mean_spread = np.append(np.zeros(len(axes.squares)), total**-0.5)
         return RegressionModel(
             data.schema,
             form,

@@ -106,7 +106,8 @@ class CART(TreeLearner):
         aside = set_aside(data, run) if self.pruning == "validation" else np.zeros(len(data), np.bool_)
         rows, costs = data.take(~aside), self._cost_matrix(data.schema)
         method = self._method(rows, costs)
-        grower, folds = BinaryGrower(method, rows, run.part(0.1)), min(self.folds, len(rows)) * (self.pruning == "cv")
+        grower = BinaryGrower(method, rows, run.part(0.1))
+        folds = min(self.folds, len(rows)) if self.pruning == "cv" else 0
 
         def grow(part: Run, among: Bools | None, lean: bool = False) -> Stopped:
             full, gains = grower.grow("CART tree", part, among, lean)
@@ -134,7 +135,7 @@ class CART(TreeLearner):
 
         def why_leaf(node: int) -> str:
             hopeless = f"Its error is too small for a split to be worth its penalty at complexity={self.complexity}."
-            return stopped.why_leaf(node) or hopeless * bool(nesting.risk[node] <= self.complexity)
+            return stopped.why_leaf(node) or (hopeless if nesting.risk[node] <= self.complexity else "")
 
         growth = prune_to(Growth.unpruned_tree(grown, rows, method.contest, why_leaf), nesting, curve)
         return settle_ties(growth, self.ties, run).checked_on(checking)

@@ -39,7 +39,8 @@ class Additive(Learner):
     monotone: Monotone = field(default_factory=dict)
 
     def _fit(self, data: Dataset, run: Run) -> AdditiveModel:
-        return self._boost(data, stopping_folds(data, BAGS, run), run)[0]
+        model, _ = self._boost(data, stopping_folds(data, BAGS, run), run)
+        return model
 
     def cross_fit(self, data: Dataset, folds: Sequence[Fold], run: Run) -> CrossFit:
         return CrossFit(*self._boost(data, folds, run))

@@ -106,7 +106,8 @@ class GradientBoosting(Learner):
             folds = stopping_folds(data, bags, run)
         else:
             folds = stopping_folds(data, 2 * BAGS if len(data) >= MANY_ROWS else BAGS, run)[-1:]
-        return self._boost(data, problem, folds, run)[0]
+        model, _ = self._boost(data, problem, folds, run)
+        return model
 
     def cross_fit(self, data: Dataset, folds: Sequence[Fold], run: Run) -> CrossFit:
         return CrossFit(*self._boost(data, Problem.of(data, self.monotone, BINS, run), folds, run))

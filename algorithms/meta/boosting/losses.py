@@ -22,16 +22,14 @@ class Loss(Stored, tag="score-loss"):
 
     @staticmethod
     def of(data: Dataset) -> "Loss":
-        classes = len(data.schema.classes)
-        if classes:
-            return Loss("logistic") if classes == 2 else Loss("softmax", classes)
+        if data.schema.classes:
+            return Loss(*_kind_and_outputs(data.schema))
         mean, deviation = stats.mean_and_deviation(data.target, data.weights)
         return Loss("squared", 1, float(mean), float(deviation) or 1.0)
 
     def check_against(self, schema: Schema) -> None:
-        classes = len(schema.classes)
-        expected = ("squared", 1) if not classes else ("logistic", 1) if classes == 2 else ("softmax", classes)
-        require((self.kind, self.outputs) == expected and math.isfinite(self.centre + self.unit), "the loss")
+        is_expected = (self.kind, self.outputs) == _kind_and_outputs(schema)
+        require(is_expected and math.isfinite(self.centre + self.unit), "the loss")
 
     def target(self, data: Dataset) -> Floats:
         return (data.target.astype(np.float64) - self.centre) / self.unit
@@ -57,13 +55,30 @@ class Loss(Stored, tag="score-loss"):
         """Fill in the gradients and hessians of as many of the first rows as `derivatives` has room for."""
         from algorithms.meta.boosting import loss_kernels
 
-        getattr(loss_kernels, f"{self.kind}_derivatives")(scores, target, weights, derivatives)
+        kernels = {
+            "squared": loss_kernels.squared_derivatives,
+            "logistic": loss_kernels.logistic_derivatives,
+            "softmax": loss_kernels.softmax_derivatives,
+        }
+        kernels[self.kind](scores, target, weights, derivatives)
 
     def total(self, scores: Floats, target: Floats, weights: Floats) -> float:
         from algorithms.meta.boosting import loss_kernels
 
-        return float(getattr(loss_kernels, f"{self.kind}_sum")(scores, target, weights))
+        kernels = {
+            "squared": loss_kernels.squared_sum,
+            "logistic": loss_kernels.logistic_sum,
+            "softmax": loss_kernels.softmax_sum,
+        }
+        return float(kernels[self.kind](scores, target, weights))
 
     def shown(self, means: Floats) -> Floats:
         """Mean losses as the RMSE or the log loss."""
         return self.unit * np.sqrt(means) if self.kind == "squared" else means
+
+
+def _kind_and_outputs(schema: Schema) -> tuple[Kind, int]:
+    classes = len(schema.classes)
+    if not classes:
+        return "squared", 1
+    return ("logistic", 1) if classes == 2 else ("softmax", classes)

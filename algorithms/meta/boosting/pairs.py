@@ -28,14 +28,14 @@ def best_pairs(problem: Problem, curves: Sequence[AdditiveTerm], scores: Floats,
     grids = [TermGrid(pair, (places[pair[0]], places[pair[1]])) for pair in combinations(sorted(places), 2)]
     if not grids:
         return []
-    rows = np.arange(0, problem.rows, -(-problem.rows // MOST_ROWS_SEARCHED))
+    rows = np.arange(0, problem.rows, math.ceil(problem.rows / MOST_ROWS_SEARCHED))
     derivatives, by_column = np.empty((len(rows), problem.loss.outputs, 2)), problem.by_column.take(rows, axis=1)
     problem.loss.derive(scores[rows], problem.target[rows], problem.weights[rows], derivatives)
     noise = noise_of(derivatives)
 
     def gains_of(start: int, _: Run) -> Floats:
         some = grids[start : start + PAIRS_AT_A_TIME]
-        by_output = propose(all_cells(some, by_column), derivatives, TermLayout.of(some, problem), TermPace())[1]
+        _steps, by_output = propose(all_cells(some, by_column), derivatives, TermLayout.of(some, problem), TermPace())
         return np.asarray(by_output.max(axis=0))
 
     gains = np.concatenate(run.map(gains_of, range(0, len(grids), PAIRS_AT_A_TIME)))

@@ -1,5 +1,6 @@
 """Grow several bags side by side, until the rows that they hold out gain no more."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Bag:
         self.training_losses: list[float] = []  # the mean, by round
         self.held_out_losses: list[float] = []  # the sum
         self.held_out_weight = float(self.weights[learnt:].sum())
-        self._watched = np.arange(0, learnt, -(-learnt // MOST_ROWS_WATCHED))
+        self._watched = np.arange(0, learnt, math.ceil(learnt / MOST_ROWS_WATCHED))
         self._watched_target = self.target[self._watched]
         self._watched_shares = self.weights[self._watched] / self.weights[self._watched].sum()
         self._note_losses()

@@ -4,18 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core import (
-    Array,
-    Dataset,
-    Explanation,
-    Floats,
-    Model,
-    Run,
-    Term,
-    first_highest,
-    require,
-    require_shape,
-)
+from algorithms.core import Array, Dataset, Explanation, Floats, Model, Run, Term, first_highest, require, require_shape
 from algorithms.core.matching import conform
 from algorithms.core.model import WrapperModel
 from algorithms.meta.wrappers.calibration import Calibration

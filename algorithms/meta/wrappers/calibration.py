@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.core import Array, Floats, Run, Stored, one_hot, require, shares, softmax
+from algorithms.core import Array, Floats, Run, Stored, require, shares, softmax
+from algorithms.numerics.platt import softened_classes
 
 FLOORS = (1e-12, 1e-4, 1e-2, 0.1)  # a high one suits a model that says 0 too easily, such as a tree
 POWERS = (0.01, 10.0)  # above 0, so that a higher probability stays higher
@@ -23,9 +24,10 @@ class Calibration(Stored, tag="calibration"):
     @staticmethod
     def learnt(scores: Floats, actual: Array, weights: Floats, run: Run) -> "Calibration":
         """By the least log loss, at which each class's mean probability is its share of the rows."""
-        wanted = _softened(actual, scores.shape[1])
+        wanted = softened_classes(actual, scores.shape[1], np.bincount(actual)[actual])
         fits = [_fit(scores, wanted, weights / weights.mean(), floor, run) for floor in FLOORS]
-        return min(fits, key=lambda fit: fit[0])[1]
+        _, best = min(fits, key=lambda loss_and_fit: loss_and_fit[0])
+        return best
 
     def check(self) -> None:
         require(self.factors.ndim == 1 and ((self.factors > 0) & (self.factors <= 1)).all(), "a class's factor")
@@ -33,13 +35,6 @@ class Calibration(Stored, tag="calibration"):
 
     def apply(self, scores: Floats) -> Floats:
         return shares(self.factors * (scores + self.floor) ** self.power)
-
-
-def _softened(actual: Array, classes: int) -> Floats:
-    """Platt's targets: n rows of a class justify a probability of (n + 1) / (n + 2), and no more."""
-    own = one_hot(actual, classes)
-    doubt = 1 / (own.sum(axis=0)[actual, None] + 2)
-    return shares(own * (1 - doubt) + (1 - own) * doubt / max(classes - 1, 1))
 
 
 def _fit(scores: Floats, wanted: Floats, weights: Floats, floor: float, run: Run) -> tuple[float, Calibration]:

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from algorithms.core import (
-    Floats,
-    Model,
-)
+from algorithms.core import Floats, Model
 from algorithms.core.model import WrapperModel
 from algorithms.filters.filtered import FilteredModel
 from algorithms.filters.stages import Stage
@@ -16,7 +13,8 @@ def layers(model: Model) -> Iterator[Model]:
     """The model and those that it wraps, from the outside in."""
     yield model
     while isinstance(model, WrapperModel):
-        yield (model := model.base)
+        model = model.base
+        yield model
 
 
 def steps_of(model: Model) -> list[Stage]:

@@ -4,14 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.core import (
-    Dataset,
-    Floats,
-    Stored,
-    require,
-    shares,
-    wording,
-)
+from algorithms.core import Dataset, Floats, Stored, require, shares, wording
 
 SMALL_SHARE = 0.1  # of the values above the lowest, this share counts as small
 REACH = 2.0  # answers lie between the lowest training value divided by this, and the highest times this

@@ -35,7 +35,7 @@ LARGEST_LOG = 709  # of a float
 def _with_logs(data: Dataset, scale: LogScale) -> Dataset:
     schema, place = data.schema, data.schema.require_target()
     name = distinct_names([*schema.names, scale.name_for(schema.target.name)])[-1]
-    target = replace(Attribute(name), settled=True)
+    target = Attribute(name, settled=True)
     return data.with_fields({place: (target, scale.logs(data.target))})
 
 

@@ -22,6 +22,9 @@ def redecided(evaluation: Evaluation, policy: Policy, run: Run) -> Evaluation:
     predictions = replace(evaluation.predictions, decisions=policy.decide(evaluation.predictions.scores))
     model, data = with_policy(evaluation.model, policy).with_budget(None), evaluation.data
     warnings = tuple(line for line in evaluation.warnings if line != PICKED)
+    if policy.positive is not None:
+        warnings += (PICKED,)
+    has_estimate = evaluation.estimate_632 is not None
     return replace(
         evaluation,
         model=model,
@@ -29,10 +32,8 @@ def redecided(evaluation: Evaluation, policy: Policy, run: Run) -> Evaluation:
         predictions=predictions,
         measures=measure(predictions, run),
         fold_models=tuple(with_policy(each, policy) for each in evaluation.fold_models),
-        estimate_632=None
-        if evaluation.estimate_632 is None or not data
-        else estimate_632(model, data, predictions, run),
-        warnings=warnings + ((PICKED,) if policy.positive is not None else ()),
+        estimate_632=estimate_632(model, data, predictions, run) if has_estimate and data else None,
+        warnings=warnings,
     )
 
 
@@ -45,7 +46,8 @@ def with_policy(model: Model, policy: Policy) -> Model:
         while isinstance(learner, Calibrated):  # its model lies inside the filters
             learner = learner.base
         assert isinstance(learner, Filtered)
-        model = replace(model, base=(base := with_policy(model.base, policy)))
+        base = with_policy(model.base, policy)
+        model = replace(model, base=base)
         learner = replace(learner, base=parse_as(base.origin.learner, Learner))
     else:
         model = CostSensitiveModel(model.schema, policy, model, origin=model.origin)

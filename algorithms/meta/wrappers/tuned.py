@@ -131,7 +131,8 @@ class Tuned(Learner):
 
     def _has_fixed_costs(self) -> bool:
         """Settings with different costs cannot be compared by them."""
-        costs = [_costs_of(setting.learner) for setting in self._settings[1]]
+        _, settings = self._settings
+        costs = [_costs_of(setting.learner) for setting in settings]
         return bool(costs[0]) and all(each == costs[0] for each in costs)
 
     def _fit(self, data: Dataset, run: Run) -> Model:
@@ -176,5 +177,6 @@ def _attempt(setting: Setting, rows: Dataset, folds: Sequence[Fold], criterion: 
         parts = run.map(test, folds)
     except KauriError as error:
         return TriedSetting(values, math.nan, str(error))
-    pooled, policy = Predictions.pooled([predictions for predictions, _ in parts]), parts[0][1]
+    predictions, policies = zip(*parts, strict=True)
+    pooled, policy = Predictions.pooled(predictions), policies[0]
     return TriedSetting(values, Bill.of(pooled, policy).total if policy and criterion is COST else criterion.of(pooled))

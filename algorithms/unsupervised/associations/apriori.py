@@ -96,6 +96,7 @@ class Apriori(Unsupervised[AprioriModel]):
             remarks.append("Kauri lowered the support step by step to find these rules.")
         remarks += self._shortcomings(found, support, run)
         counts, lengths, (left, right, both) = found.sets.counts, found.sets.lengths, found.rules
+        # The most confident rule comes first, then the most frequent, then the shortest.
         order = run.wait_for(lambda: np.lexsort([left, lengths[both], -counts[both], -counts[both] / counts[left]]))
         return AprioriModel(
             rows.schema,
@@ -184,7 +185,7 @@ class Apriori(Unsupervised[AprioriModel]):
             highest = found.sets.highest_confidence()
             lower_confidence = Remedy("find rules", "min_confidence", _rounded_down(highest), learner=self.name)
             run.warn(f"No rule was found. The highest confidence is {wording.percent(highest)}.", lower_confidence)
-        elif self.min_support is None and support * found.sets.counts[0] < FEW_BASKETS <= found.sets.counts[0] / 10:
+        elif self.min_support is None and support * found.sets.total < FEW_BASKETS <= found.sets.total / 10:
             run.warn(
                 f"The support is so low that a rule may cover fewer than {FEW_BASKETS} baskets. "
                 "Such a rule may be a coincidence. Try a lower min_confidence."

@@ -45,6 +45,11 @@ class Lattice:
         subsets = (every.subsets + start_of_level_before[:, None]).astype(np.int32)
         return Lattice(every.items, subsets, every.cover.copy(), lengths)
 
+    @property
+    def total(self) -> float:
+        """The weight of all the baskets, since each holds the empty set."""
+        return float(self.counts[0])
+
     @cached_property
     def _item_count(self) -> int:
         return int(self.items.max(initial=0)) + 1

@@ -29,7 +29,8 @@ class Trials(Stored, tag="cluster-trials"):
         (widths,) = run.map(lambda every, part: silhouettes(rows, every, part), [partitions])
         if "bic" not in figures[0]:
             return Trials(counts, widths, np.array([each["sse"] for each in figures]) / rows.weights.sum())
-        return Trials(counts, widths, *(np.array([each[key] for each in figures]) for key in ("log_likelihood", "bic")))
+        likelihoods = np.array([each["log_likelihood"] for each in figures])
+        return Trials(counts, widths, likelihoods, np.array([each["bic"] for each in figures]))
 
     def check(self) -> None:
         lists = [self.counts, self.silhouettes, self.fits, self.fits if self.bics is None else self.bics]

@@ -77,10 +77,11 @@ class Clusterer(Unsupervised[ClusterModel]):
         division = self.divide(points, run.part(0.9))
         partition = division.partition
         clusters = partition.assign(points, run.part(0.1))
-        sizes = np.bincount(clusters, points.weights, partition.count + 1)[:-1]
+        noise = partition.count
+        sizes = np.bincount(clusters, points.weights, noise + 1)[:noise]
         order = np.argsort(-sizes, kind="stable")
-        clusters = np.append(np.argsort(order), partition.count).astype(np.int32)[clusters]
-        return Clustered(encoder, points, replace(division, partition=partition.reordered(order)), clusters)
+        new_codes = np.append(np.argsort(order), noise).astype(np.int32)
+        return Clustered(encoder, points, replace(division, partition=partition.reordered(order)), new_codes[clusters])
 
     def _fit(self, data: Prepared, run: Run) -> ClusterModel:
         rows, raw = data.rows.take(data.rows.weights > 0), data.raw
@@ -98,8 +99,9 @@ class Clusterer(Unsupervised[ClusterModel]):
         def again(other: Points, part: Run) -> Partition:
             return self.again(partition, len(points) > JUDGED_ROWS, other, part)
 
-        compared = rows.schema.target_index
-        is_profiled = compared is not None and rows.schema[compared].is_learnable
+        compared, compared_profile = rows.schema.target_index, None
+        if compared is not None and rows.schema[compared].is_learnable:
+            compared_profile = Profile.of(rows, compared, clusters, len(names))
         used = np.unique(found.encoder.attributes).tolist()
         model = ClusterModel(
             Schema((*raw.schema.attributes, cluster_attribute(names, raw.schema)), len(raw.schema)),
@@ -114,9 +116,7 @@ class Clusterer(Unsupervised[ClusterModel]):
             reason=found.division.reason,
             trials=found.division.trials,
             match=ClassMatch.of(rows, clusters, partition.count, partition.has_noise),
-            compared_profile=Profile.of(rows, rows.schema.require_target(), clusters, len(names))
-            if is_profiled
-            else None,
+            compared_profile=compared_profile,
             stages=data.stages,
         )
         return replace(model, origin=_origin(model, raw, run.part(0, quiet=True)))

@@ -73,11 +73,13 @@ class DBSCAN(Clusterer):
         """For each row, the least radius at which it is a core row."""
         reaches, most = np.empty(len(rows)), min(self.min_rows, len(rows))
         for block, squares in rows.squares_in_blocks(rows, run):
-            each = np.arange(len(squares))[:, None]
+            each = np.arange(len(squares))
             near = np.argpartition(squares, most - 1, axis=1)[:, :most]
-            near = near[each, np.argsort(squares[each, near], axis=1)]
+            nearest_first = np.argsort(np.take_along_axis(squares, near, axis=1), axis=1)
+            near = np.take_along_axis(near, nearest_first, axis=1)
             too_few = np.cumsum(rows.weights[near], axis=1)[:, :-1] < self.min_rows - TIE
-            reaches[block] = np.sqrt(squares[each, near[each, too_few.sum(axis=1, keepdims=True)]][:, 0])
+            last_needed = near[each, too_few.sum(axis=1)]
+            reaches[block] = np.sqrt(squares[each, last_needed])
         return reaches
 
     def _found(self, rows: Points, run: Run) -> Members:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -67,8 +67,7 @@ class Mixture(Partition, tag="cluster-mixture"):
         return clusters
 
     def reordered(self, order: Ints) -> Self:
-        parts = {name: getattr(self, name)[order] for name in ("priors", "means", "variances", "tables")}
-        return replace(self, **parts)
+        return type(self)(self.priors[order], self.means[order], self.variances[order], self.tables[order])
 
     def figures(self, points: Points, clusters: Codes, run: Run) -> dict[str, Any]:
         rows = max(float(points.weights.sum()), len(points))
@@ -77,6 +76,14 @@ class Mixture(Partition, tag="cluster-mixture"):
         free_labels = len(np.unique(points.codes[:START_ROWS])) - len(points.label_ends)
         parameters = self.count * (1 + 2 * points.numbers.shape[1] + free_labels) - 1
         return {"log_likelihood": likelihood, "bic": parameters * math.log(rows) - 2 * rows * likelihood}
+
+
+class _Outcome(NamedTuple):
+    """Where one start has led."""
+
+    mixture: Mixture
+    is_sound: bool
+    likelihood: float
 
 
 class _Totals:
@@ -128,22 +135,28 @@ class EM(CountedClusterer):
         rows = points if is_trial else self.distinct_rows(points, k, START_ROWS, run)
         floors, settled = _least_variances(rows, run), TRIAL_SETTLED if is_trial else SETTLED
 
-        def start(number: int, part: Run) -> tuple[tuple[bool, float], Mixture]:
+        def start(number: int, part: Run) -> _Outcome:
             centres = seeds(rows, k, part)
             if number % 2 == 0:  # k-means gives good starts, but often the same one
                 centres = descend(rows, centres, self.max_steps, part.part(0))[-1]
             totals = _Totals(rows, k)
-            totals.add(slice(None), one_hot(rows.nearest(centres, part.part(0))[0], k))
+            clusters, _ = rows.nearest(centres, part.part(0))
+            totals.add(slice(None), one_hot(clusters, k))
             mixture, likelihood = self._climb(totals.mixture(floors), rows, floors, settled, part)
             # A cluster that has shrunk to one row is very likely, and means nothing.
             is_sound = mixture.priors.min() * max(rows.weights.sum(), len(rows)) >= 2
-            return (bool(is_sound), likelihood), mixture
+            return _Outcome(mixture, bool(is_sound), likelihood)
 
         starts = min(self.starts, TRIAL_STARTS) if is_trial else self.starts
-        _, best = max(run.part(0.6).for_rows(len(rows)).map(start, range(starts)), key=lambda each: each[0])
+        outcomes = run.part(0.6).for_rows(len(rows)).map(start, range(starts))
+        best = max(outcomes, key=lambda outcome: (outcome.is_sound, outcome.likelihood)).mixture
         if len(points) <= START_ROWS:
             return best
-        return run.part(0.4).map(lambda each, part: self._climb(each, points, floors, settled, part)[0], [best])[0]
+        # As one item of `map`, so that the matrix products round alike for any number of jobs.
+        ((finished, _),) = run.part(0.4).map(
+            lambda each, part: self._climb(each, points, floors, settled, part), [best]
+        )
+        return finished
 
     def _climb(
         self, mixture: Mixture, points: Points, floors: Floats, settled: float, run: Run

@@ -5,16 +5,10 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from algorithms.core import Codes, Floats, Ints, Option, Run, require
+from algorithms.core import Floats, Ints, Option, Run, require
 from algorithms.numerics.row_encoder import RowEncoder
 from algorithms.unsupervised.clusters.choosing import TRIAL_ROWS, Trials
-from algorithms.unsupervised.clusters.clusterer import (
-    CountedClusterer,
-    Division,
-    Sample,
-    sampled_within,
-    tried_counts,
-)
+from algorithms.unsupervised.clusters.clusterer import CountedClusterer, Division, Sample, sampled_within, tried_counts
 from algorithms.unsupervised.clusters.partition import Members
 from algorithms.unsupervised.clusters.points import Points
 
@@ -46,8 +40,8 @@ class Hierarchy(Members, tag="cluster-hierarchy"):
         return tops
 
     def cut(self, k: int) -> "Hierarchy":
-        clusters: Codes = np.unique(self.tops(k)[: len(self.members)], return_inverse=True)[1].astype(np.int32)
-        return replace(self, clusters=clusters)
+        _, clusters = np.unique(self.tops(k)[: len(self.members)], return_inverse=True)
+        return replace(self, clusters=clusters.astype(np.int32))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,8 +120,10 @@ def _grown(points: Points, linkage: Linkage, run: Run) -> Hierarchy:
 def _joined_distances(table: Floats, sizes: Floats, one: int, other: int, linkage: Linkage) -> Floats:
     """From the joined cluster to every other, by the formula of Lance and Williams."""
     first, second, both = table[one], table[other], sizes[one] + sizes[other]
-    if linkage in ("single", "complete"):
-        return np.asarray((np.minimum if linkage == "single" else np.maximum)(first, second))
+    if linkage == "single":
+        return np.asarray(np.minimum(first, second))
+    if linkage == "complete":
+        return np.asarray(np.maximum(first, second))
     if linkage == "average":
         return np.asarray((sizes[one] * first + sizes[other] * second) / both)
     raised = (sizes[one] + sizes) * first + (sizes[other] + sizes) * second - sizes * table[one, other]

@@ -44,13 +44,16 @@ class KMeans(CountedClusterer):
         """The centres of the best start, at the beginning and after each step."""
         rows = points if is_trial else self.distinct_rows(points, k, START_ROWS, run)
         starts = self.starts or (STARTS_FOR_FEW_ROWS if len(rows) <= FEW_ROWS else USUAL_STARTS)
+        if is_trial:
+            starts = min(starts, TRIAL_STARTS)
 
-        def start(_: int, part: Run) -> tuple[float, list[Points]]:
+        def start(_number: int, part: Run) -> tuple[float, list[Points]]:
             path = descend(rows, seeds(rows, k, part), self.max_steps, part)
-            return float(rows.weights @ rows.nearest(path[-1], part.part(0))[1]), path
+            _, squares = rows.nearest(path[-1], part.part(0))
+            return float(rows.weights @ squares), path
 
-        tried = run.part(0.6).for_rows(len(rows)).map(start, range(min(starts, TRIAL_STARTS) if is_trial else starts))
-        _, best = min(tried, key=lambda each: each[0])
+        errors, paths = zip(*run.part(0.6).for_rows(len(rows)).map(start, range(starts)), strict=True)
+        best: list[Points] = paths[errors.index(min(errors))]
         if len(points) > START_ROWS:
             best += descend(points, best[-1], self.max_steps, run.part(0.4))[1:]
         return best
@@ -104,5 +107,6 @@ def _fill_empty(centres: Points, empty: list[int], points: Points, run: Run) -> 
     """A centre without rows starts again at the row that is farthest from all the others."""
     for place, cluster in enumerate(empty):
         others = centres.take(np.delete(np.arange(len(centres)), empty[place:]))
-        farthest = points.nearest(others, run.part(0))[1].argmax()
+        _, squares = points.nearest(others, run.part(0))
+        farthest = squares.argmax()
         centres.numbers[cluster], centres.codes[cluster] = points.numbers[farthest], points.codes[farthest]

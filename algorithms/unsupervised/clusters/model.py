@@ -119,7 +119,8 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
     def labelled(self, given: Dataset, run: Run) -> Dataset:
         """Rows in the columns that it was fitted to, with their clusters as the target."""
         blank = with_clusters(given, self.schema.target, blank_column(self.schema.target, len(given)))
-        return with_clusters(given, self.schema.target, self.answer(blank, run)[1])
+        _, clusters = self.answer(blank, run)
+        return with_clusters(given, self.schema.target, clusters)
 
     def headline(self) -> str:
         return wording.count(self.count, "cluster")
@@ -142,7 +143,9 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
 
     def describe(self) -> str:
         figures = [f"{FIGURE_NAMES[key]}: {wording.number(value, 6)}" for key, value in self.figures.items()]
-        tables = [self.profile_table(), self.size_table(), *([self.class_table(self.match)] if self.match else [])]
+        tables = [self.profile_table(), self.size_table()]
+        if self.match:
+            tables.append(self.class_table(self.match))
         parts = [self.stages_text(), "\n".join(filter(None, [self.headline(), self.reason, *figures]))]
         parts += [self.verdict(), self.words(), *(table.text(100) for table in tables)]
         return "\n\n".join(filter(None, parts))
@@ -224,9 +227,9 @@ class ClusterModel(UnsupervisedModel, tag="clusters"):
 
 def cluster_names(given: Sequence[str], partition: Partition) -> tuple[str, ...]:
     """A cluster that is given no name keeps its number."""
-    own = [name.strip() for name in given[: partition.count]]
-    own += [""] * (partition.count - len(own))
-    names = [name or f"cluster {number}" for number, name in enumerate(own, 1)]
+    names = [f"cluster {number}" for number in range(1, partition.count + 1)]
+    for place, name in enumerate(given[: partition.count]):
+        names[place] = name.strip() or names[place]
     if partition.has_noise:
         names.append(NOISE)
     if repeated := sorted({name for name in names if names.count(name) > 1}):

@@ -62,7 +62,8 @@ class Centres(Partition, tag="cluster-centres"):
         require(self.count > 0, "the centres")
 
     def assign(self, points: Points, run: Run) -> Codes:
-        return points.nearest(self.centres, run)[0]
+        clusters, _ = points.nearest(self.centres, run)
+        return clusters
 
     def reordered(self, order: Ints) -> Self:
         return replace(self, centres=self.centres.take(order))

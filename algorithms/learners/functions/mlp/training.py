@@ -5,6 +5,7 @@ teaches every network, and gives the held-out loss too. The first axis of an arr
 kept one first, and the last axis runs over the rows of the batch.
 """
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -94,7 +95,7 @@ class Training:
         """With a rate of 0 it only measures the loss."""
         order = self._random.permutation(len(self._rows.inputs))
         size = min(max(len(order) // BATCHES, BATCH_SIZES[0]), BATCH_SIZES[1])
-        batches = np.array_split(order, -(-len(order) // size))
+        batches = np.array_split(order, math.ceil(len(order) / size))
         losses = np.empty_like(self._learnt)
         for batch in batches:
             run.check()

@@ -56,8 +56,9 @@ class Stock(NamedTuple):
         unexplained = residuals - np.linalg.solve(gram, basis @ residuals) @ weighted
         sums = np.vstack([unexplained, weighted]).astype(np.float32) @ self.values.T
         total = self.squares @ curvatures.astype(np.float32)
-        novelty = total - np.sum(sums[1:] * (np.linalg.inv(gram) @ sums[1:]), axis=0)
-        return np.asarray(np.square(sums[0], dtype=np.float64) / (np.maximum(novelty, 0) + 1e-4 * total + 1e-9) / scale)
+        slopes, overlaps = sums[0], sums[1:]
+        novelty = total - np.sum(overlaps * (np.linalg.inv(gram) @ overlaps), axis=0)
+        return np.asarray(np.square(slopes, dtype=np.float64) / (np.maximum(novelty, 0) + 1e-4 * total + 1e-9) / scale)
 
     def gains_times(self, parents: Array, residuals: Floats, curvatures: Floats) -> Floats:
         """Parents by factors: roughly what their product would earn beside the parent."""
@@ -164,7 +165,8 @@ def _own_price(factor: Factor) -> float:
 
 
 def _price(product: Product) -> float:
-    return PLAIN_PRICE + PRODUCT_PRICE * (len(product) > 1) + sum(map(_own_price, product))
+    price = PLAIN_PRICE + PRODUCT_PRICE if len(product) > 1 else PLAIN_PRICE
+    return price + sum(map(_own_price, product))
 
 
 def _product(one: Factor, other: Factor) -> Product:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core import Floats, Run, one_hot, shares
+from algorithms.core import Floats, Run
 from algorithms.core.blocks import Fold
 from algorithms.learners.functions.scaled import ScaledRows
 from algorithms.learners.functions.svm.machine import coupled, leads_of
 from algorithms.learners.functions.svm.solver import Solver
+from algorithms.numerics.platt import softened_classes
 
 SLOPES = (0.01, 100.0)  # above 0, so that the likelier class of a pair is always on its own side of the boundary
 MOST_JUDGED = 2000  # rows of one fold
@@ -49,8 +50,6 @@ def _held_out(rows: ScaledRows, solver: Solver, fold: Fold, run: Run) -> _HeldOu
     test = run.random().permutation(test)[: min(MOST_JUDGED, MOST_LEADS // classes**2)]
     machine = solver.solve(rows.inputs[fold.training], labels, rows.weights[fold.training], classes, run)
     outputs = [machine.outputs(rows.inputs[test[block]]) for block in run.blocks(len(test), 128)]
-    # Platt's targets: n rows of a class justify a probability of (n + 1) / (n + 2), and no more.
-    own = one_hot(np.searchsorted(present, rows.target[test]), classes)
-    doubt = 1 / (np.bincount(rows.target)[rows.target[test], None] + 2)
-    wanted = shares(own * (1 - doubt) + (1 - own) * doubt / (classes - 1))
+    actual = rows.target[test]
+    wanted = softened_classes(np.searchsorted(present, actual), classes, np.bincount(rows.target)[actual])
     return _HeldOut(leads_of(np.vstack(outputs), classes), wanted * rows.weights[test, None])

@@ -4,18 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from algorithms.core import (
-    Accepts,
-    Array,
-    Dataset,
-    Floats,
-    Lazy,
-    Learner,
-    Option,
-    Run,
-    require,
-    shares,
-)
+from algorithms.core import Accepts, Array, Dataset, Floats, Lazy, Learner, Option, Run, require, shares
 from algorithms.core.conditions import Antecedent
 from algorithms.learners.rules.covering.beam import WIDEST_BEAM
 from algorithms.learners.rules.covering.star import Ranks, StarSearch

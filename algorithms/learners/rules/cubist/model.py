@@ -6,16 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core import (
-    Dataset,
-    Explanation,
-    Floats,
-    Model,
-    Run,
-    Term,
-    require,
-    wording,
-)
+from algorithms.core import Dataset, Explanation, Floats, Model, Run, Term, require, wording
 from algorithms.learners.rules.cubist.rule_set import RuleSet
 from algorithms.learners.trees.model_trees.encoding import Encoding
 from algorithms.learners.trees.model_trees.equations import Written

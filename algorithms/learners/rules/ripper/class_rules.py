@@ -1,5 +1,7 @@
 """RIPPER's rules for one class: build them, optimise them, and drop those that do not pay."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from algorithms.core import Bools
@@ -7,6 +9,11 @@ from algorithms.learners.rules.ripper.description_length import Coding
 from algorithms.learners.rules.ripper.growing import GrownRule, RuleGrower
 
 MOST_SURPLUS = 64  # bits above the shortest description so far, at which building stops
+
+
+class _Reduced(NamedTuple):
+    rules: list[GrownRule]
+    bits: float  # the length of their description
 
 
 class ClassRules:
@@ -20,14 +27,14 @@ class ClassRules:
         for _ in range(optimizations):
             for place in range(len(rules)):
                 rules[place] = self._best_variant(rules, place)
-            rules = self._reduced(self._completed(rules))[0]
-        return rules if optimizations else self._reduced(rules)[0]
+            rules = self._reduced(self._completed(rules)).rules
+        return rules if optimizations else self._reduced(rules).rules
 
     def _completed(self, rules: list[GrownRule]) -> list[GrownRule]:
         """With more rules for the rows of the class that these leave."""
         rules, left = list(rules), self._left_by(rules)
         shortest = self._bits(rules, self._rows & ~left)
-        while self._grower.tally(left)[0] > 0:
+        while self._grower.tally(left).hits > 0:
             rule = self._grower.rule(*self._grower.split(left), "built")
             if rule is None:
                 break
@@ -44,7 +51,7 @@ class ClassRules:
         """The rule itself, a replacement grown from nothing, or a revision grown from it."""
         before, original, after = rules[:place], rules[place], rules[place + 1 :]
         left = self._left_by(before)
-        if not self._grower.tally(left & original.covers)[0]:
+        if not self._grower.tally(left & original.covers).hits:
             return original
         growing, pruning = self._grower.split(left)
         pruning &= self._left_by(after)  # the other rules settle the rest, whatever this one does
@@ -56,10 +63,10 @@ class ClassRules:
                 variants.append(rival)
         if len(variants) == 1:
             return original
-        return min(variants, key=lambda rule: round(self._reduced([*before, rule, *after], place + 1)[1], 6))
+        return min(variants, key=lambda rule: round(self._reduced([*before, rule, *after], place + 1).bits, 6))
 
-    def _reduced(self, rules: list[GrownRule], first: int = 0) -> tuple[list[GrownRule], float]:
-        """Without each rule, from the last back to `first`, that lengthens the description; and that length."""
+    def _reduced(self, rules: list[GrownRule], first: int = 0) -> _Reduced:
+        """Without each rule, from the last back to `first`, that lengthens the description."""
         kept, times_covered = list(rules), np.zeros(len(self._rows), np.int32)
         for rule in rules:
             times_covered += rule.covers
@@ -74,7 +81,7 @@ class ClassRules:
                 del kept[place]
                 times_covered -= rule.covers
                 hits, cover = hits - own_hits, cover - own_cover
-        return kept, self._bits(kept, self._rows & (times_covered > 0))
+        return _Reduced(kept, self._bits(kept, self._rows & (times_covered > 0)))
 
     def _bits(self, rules: list[GrownRule], covered: Bools) -> float:
         of_rules = sum(self._coding.rule_bits(rule.history.kept) for rule in rules)

@@ -43,6 +43,11 @@ class RuleHistory(Stored, tag="rule-history"):
         return gains
 
 
+class Tally(NamedTuple):
+    hits: float  # the weight of some rows in the rule's class
+    cover: float  # and in all classes
+
+
 class GrownRule(NamedTuple):
     history: RuleHistory
     covers: Bools  # by training row
@@ -61,10 +66,9 @@ class RuleGrower:
     def aim_at(self, label: int) -> None:
         self._own_weights = self._weights * (self.data.target == label)
 
-    def tally(self, rows: Bools) -> tuple[float, float]:
-        """Their weight in the class, and in all."""
+    def tally(self, rows: Bools) -> Tally:
         places = np.flatnonzero(rows)
-        return float(self._own_weights[places].sum()), float(self._weights[places].sum())
+        return Tally(float(self._own_weights[places].sum()), float(self._weights[places].sum()))
 
     def split(self, rows: Bools) -> tuple[Bools, Bools]:
         """Into those to grow on and those to prune on, anew at each call."""
@@ -115,7 +119,7 @@ class RuleGrower:
         rows, tallies = np.flatnonzero(among), [self.tally(among)]
         for condition in conditions:
             rows = rows[condition.holds(self.data.columns[condition.attribute][rows])]
-            tallies.append((self._own_weights[rows].sum(), self._weights[rows].sum()))
+            tallies.append(Tally(self._own_weights[rows].sum(), self._weights[rows].sum()))
         return np.array(tallies)
 
     def _meeting(self, conditions: tuple[Condition, ...]) -> Bools:

@@ -54,7 +54,7 @@ class RIPPER(Learner):
         for done, label in enumerate(labels):
             run.progress(done / len(labels))
             grower.aim_at(label)
-            if not grower.tally(left)[0]:
+            if not grower.tally(left).hits:
                 continue
             rules = ClassRules(grower, left.copy(), conditions, self.check_error)
             for rule in rules.learn(self.optimizations if self.pruned else 0):

@@ -6,16 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from algorithms.core import (
-    Array,
-    Column,
-    Dataset,
-    Floats,
-    Ints,
-    cross_table,
-    shares,
-    stats,
-)
+from algorithms.core import Array, Column, Dataset, Floats, Ints, cross_table, shares, stats
 from algorithms.learners.trees.growers.grouping import Grouping
 from algorithms.learners.trees.structure.reshape import NodeTest
 from algorithms.numerics.cut_points import ValueTable

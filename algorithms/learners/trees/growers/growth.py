@@ -7,12 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.core import (
-    Codes,
-    Dataset,
-    Ints,
-    Run,
-)
+from algorithms.core import Codes, Dataset, Ints, Run
 from algorithms.learners.trees.growers.contest import Contest
 from algorithms.learners.trees.structure.model import AnyTree
 

@@ -7,17 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from algorithms.core import (
-    Dataset,
-    Explanation,
-    Floats,
-    Ints,
-    Run,
-    Term,
-    require,
-    require_shape,
-    wording,
-)
+from algorithms.core import Dataset, Explanation, Floats, Ints, Run, Term, require, require_shape, wording
 from algorithms.learners.trees.model_trees import smoothing
 from algorithms.learners.trees.model_trees.equations import Equations, Written
 from algorithms.learners.trees.model_trees.indicator_text import indicator_lines

@@ -6,19 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core import (
-    Array,
-    Bools,
-    Dataset,
-    Explanation,
-    Floats,
-    Ints,
-    Model,
-    Run,
-    Term,
-    require,
-    wording,
-)
+from algorithms.core import Array, Bools, Dataset, Explanation, Floats, Ints, Model, Run, Term, require, wording
 from algorithms.learners.trees.structure.pruning_curve import PruningCurve
 from algorithms.learners.trees.structure.reshape import cut_back
 from algorithms.learners.trees.structure.split_statistics import SplitStatistics
