@@ -49,13 +49,13 @@ def quiet(jobs: int | None = None) -> Run:
     return Run(jobs=jobs, on_warning=None)
 
 
-def seconds(work: Callable[[], object], runs: int = 3) -> float:
-    """The best wall time of a few runs. Load the kernels first, on a few rows."""
+def seconds(work: Callable[[], object], runs: int = 3, clock: Callable[[], float] = time.perf_counter) -> float:
+    """The best time of a few runs, by default wall time. Load the kernels first, on a few rows."""
     times = []
     for _ in range(runs):
-        started = time.perf_counter()
+        started = clock()
         work()
-        times.append(time.perf_counter() - started)
+        times.append(clock() - started)
     return min(times)
 
 

@@ -1,11 +1,10 @@
 """How fast reasons and What if come. LightGBM is measured beside them if it is installed."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
-from common import generated, quiet, report
+from common import generated, quiet, report, seconds
 
 from algorithms import KNN, GradientBoosting, Logistic, RandomForest
 from algorithms.core import Dataset
@@ -14,13 +13,7 @@ from algorithms.inspection.reasons.rows import Reasoner, background_for, reasons
 ROWS = 10_000
 
 
-def cpu_seconds(work: Callable[[], object], runs: int = 1) -> float:
-    times = []
-    for _ in range(runs):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
+cpu_seconds = partial(seconds, clock=time.process_time)
 
 
 def beside_lightgbm(data: Dataset, trees: int, leaves: int) -> None:
@@ -32,7 +25,7 @@ def beside_lightgbm(data: Dataset, trees: int, leaves: int) -> None:
     settings = {"objective": "binary", "num_leaves": leaves, "num_threads": 1, "verbose": -1}
     booster = lightgbm.train(settings, lightgbm.Dataset(data.matrix(), data.target), trees)
     work = partial(booster.predict, data.matrix(), pred_contrib=True, num_threads=1)
-    report(f"LightGBM's pred_contrib, {trees} trees of {leaves} leaves", cpu_seconds(work))
+    report(f"LightGBM's pred_contrib, {trees} trees of {leaves} leaves", cpu_seconds(work, 1))
 
 
 def main() -> None:
@@ -41,16 +34,14 @@ def main() -> None:
     reasons(boosted, data.take(slice(2)), run)
     trees = boosted.facts()["trees"]
     leaves = round(boosted.facts()["leaves"] / trees)
-    spent = cpu_seconds(partial(reasons, boosted, data, run))
+    spent = cpu_seconds(partial(reasons, boosted, data, run), 1)
     report(f"reasons of {ROWS:,} rows, {trees} trees of {leaves} leaves", spent, goal="LightGBM's time or less")
     beside_lightgbm(data, trees, leaves)
 
     fewer = data.take(slice(3000))
     for model in (boosted, *(learner.fit(fewer, run) for learner in (RandomForest(), Logistic(), KNN()))):
-        reasoner, case = (
-            Reasoner(model, background_for(model, None), run),
-            model.conformed(data.take(slice(1)), run, ()),
-        )
+        reasoner = Reasoner(model, background_for(model, None), run)
+        case = model.conformed(data.take(slice(1)), run, ())
         name = model.origin.learner.partition("(")[0]
         report(
             f"What if, {name}: the answer", 1000 * cpu_seconds(partial(model.answer, case, run), 3), "ms", "under 100"

@@ -25,8 +25,6 @@ Answer = TypeVar("Answer")
 
 MOST_UNDO_STEPS = 100
 OPEN_WORKSPACE = "Open the workspace"
-
-
 TARGET_NEEDED = "A learner needs a target. Choose the attribute to predict in the Target box, at the top right."
 
 

@@ -66,10 +66,8 @@ class Menus(QObject):
 
     def _add_entries(self, menu: QMenu, *entries: result.MenuEntry) -> None:
         for entry in entries:
-            act, possible = (
-                partial(entry.perform, self._context, self._window),
-                partial(entry.is_possible, self._context),
-            )
+            act = partial(entry.perform, self._context, self._window)
+            possible = partial(entry.is_possible, self._context)
             self._add(menu, entry.text, act, entry.shortcut, when=possible)
 
     def _enable(self) -> None:

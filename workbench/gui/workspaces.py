@@ -92,11 +92,9 @@ class Workspaces(QObject):
         context.submit("Opening the workspace", load, opened)
 
     def _take(self, workspace: Workspace, documents: list[Document], file: str | None) -> None:
-        context, other_file, other_choosers = (
-            self._context,
-            file,
-            {"classify": workspace.chooser, **workspace.other_choosers},
-        )
+        context = self._context
+        other_file = file
+        other_choosers = {"classify": workspace.chooser, **workspace.other_choosers}
 
         def moved() -> None:
             nonlocal other_file, other_choosers

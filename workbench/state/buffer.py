@@ -38,9 +38,9 @@ def evaluation_buffer(evaluation: Evaluation) -> str:
         sections["Detailed accuracy by class"] = tables.class_table(evaluation).grid()
         sections["Confusion matrix"] = _confusion(evaluation.measures.confusion, evaluation.predictions.classes)
     if spread := spread_of(evaluation.scores_by_fold()):
-        show = evaluation.criterion.text
+        mean, deviation = map(evaluation.criterion.text, spread)
         folds = replace(tables.fold_table(evaluation), title="").grid(MOST_FOLDS_LISTED)
-        sections["Folds"] = f"{folds}\n\nMean {show(spread[0])}, standard deviation {show(spread[1])}"
+        sections["Folds"] = f"{folds}\n\nMean {mean}, standard deviation {deviation}"
     return _joined(sections)
 
 

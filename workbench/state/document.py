@@ -135,8 +135,9 @@ class Document:
 
     def with_filters(self, filters: Sequence[Filter], run: Run, strict: int | None = None) -> "Document":
         """The filter at the place `strict` is refused if it does not suit; the others are only marked."""
-        kept = next((i for i, pair in enumerate(zip(self.filters, filters, strict=False)) if pair[0] != pair[1]), None)
-        steps = list(self.steps[: len(filters) if kept is None else kept])
+        pairs = zip(self.filters, filters, strict=False)
+        kept = next((place for place, (old, new) in enumerate(pairs) if old != new), len(filters))
+        steps = list(self.steps[:kept])
         for place in range(len(steps), len(filters)):
             before = steps[-1].after if steps else self.data
             steps.append(fit_step(filters[place], before, run.item(place, 0.9 / len(filters)), strict=place == strict))

@@ -64,7 +64,8 @@ def evaluation_record(evaluation: Evaluation) -> Record:
         "optimistic": "(optimistic)" in evaluation.test_text(),
     }
     if spread := evaluation.fold_spread:
-        more["folds"] = {"scores": evaluation.fold_scores, "mean": spread[0], "std": spread[1]}
+        mean, deviation = spread
+        more["folds"] = {"scores": evaluation.fold_scores, "mean": mean, "std": deviation}
     if bill := evaluation.bill:
         more["cost"] = {
             "total": bill.total,

@@ -228,7 +228,8 @@ def _lanes(parents: Ints, along: Floats, bands: Floats) -> tuple[Floats, Floats]
 
 def _meets(rectangles: Floats, area: Sequence[float]) -> Bools:
     left, top, right, bottom = rectangles.T
-    meets: Bools = (left <= area[2]) & (right >= area[0]) & (top <= area[3]) & (bottom >= area[1])
+    area_left, area_top, area_right, area_bottom = area
+    meets: Bools = (left <= area_right) & (right >= area_left) & (top <= area_bottom) & (bottom >= area_top)
     return meets
 
 

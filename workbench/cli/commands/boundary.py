@@ -31,14 +31,16 @@ def execute(options: argparse.Namespace) -> None:
     data = prepare(learner, options)[0]
     with watched(options, learner.name) as run:
         named = [data.schema.index(name) for name in (options.x, options.y) if name]
-        spare = (
-            [i for i in first_pair(data, informative(data, run.part(0))) if i not in named] if len(named) < 2 else []
-        )
+        spare = []
+        if len(named) < 2:
+            spare = [index for index in first_pair(data, informative(data, run.part(0))) if index not in named]
         x, y = (data.schema.index(name) if name else (spare or [0]).pop(0) for name in (options.x, options.y))
-        boundary = Boundary.of(learner, plane := Plane.of(data, x, y, learner, run), run)
+        plane = Plane.of(data, x, y, learner, run)
+        boundary = Boundary.of(learner, plane, run)
         shown: Exhibit = boundary.grid()
         if options.case:
-            shown = boundary.answer((plane.x.parse(options.case[0]), plane.y.parse(options.case[1])), run)[1]
+            x_text, y_text = options.case
+            _, shown = boundary.answer((plane.x.parse(x_text), plane.y.parse(y_text)), run)
         if options.export:
             write_table(shown.table(), options.export, run)
     if options.json:

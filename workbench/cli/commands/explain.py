@@ -54,9 +54,12 @@ def execute(options: argparse.Namespace) -> None:
         data = None if options.data is None else arguments.read_for_model(options.data, model, options, run.part(0.2))
         if is_case or data is None:
             record, text = _case(model, data, options, run.part(0.8))
+        elif options.attribute is not None:
+            record, text = _dependence(model, data, options, run.part(0.8))
+        elif options.failures:
+            record, text = _failures(model, data, options, run.part(0.8))
         else:
-            work = _dependence if options.attribute is not None else _failures if options.failures else _drivers
-            record, text = work(model, data, options, run.part(0.8))
+            record, text = _drivers(model, data, options, run.part(0.8))
     print(records.dumps(record | {"warnings": run.warnings}) if options.json else text)
 
 

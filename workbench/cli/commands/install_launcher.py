@@ -22,10 +22,8 @@ def execute(options: argparse.Namespace) -> None:
     if sys.platform in ("win32", "darwin"):
         raise KauriError(f"This system has no freedesktop.org menu. Make a shortcut to {' '.join(_command())} instead.")
     home = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
-    entry, icon = (
-        home / "applications" / "kauri.desktop",
-        home / "icons" / "hicolor" / "scalable" / "apps" / "kauri.svg",
-    )
+    entry = home / "applications" / "kauri.desktop"
+    icon = home / "icons" / "hicolor" / "scalable" / "apps" / "kauri.svg"
     fields = {
         "Type": "Application",
         "Name": "Kauri",

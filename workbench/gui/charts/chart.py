@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from algorithms.core import Array, Exhibit, wording
 from workbench.gui.charts.content import Cells
-from workbench.gui.charts.marks import HOVER_PIXELS, Marks, encloses, under, within
+from workbench.gui.charts.marks import HOVER_PIXELS, Hit, Marks, encloses, under, within
 from workbench.gui.charts.plot import Plot
 from workbench.gui.charts.style import Ink
 from workbench.gui.exhibits.base import Drawing, ExhibitWidget, Scope
@@ -94,7 +94,7 @@ class ChartWidget(ExhibitWidget):
         found = self._under(x, y)
         if found is None:
             return _area_tip(self.exhibit, x, y)
-        series, place, chart = found[0].series, found[1], self.exhibit
+        series, place, chart = found.marks.series, found.place, self.exhibit
         if series.tips is not None:
             return series.tips[place]
         lines = [series.name, f"row {series.row_numbers[place]}" if series.row_numbers is not None else ""]
@@ -112,9 +112,8 @@ class ChartWidget(ExhibitWidget):
         elif key in _ZOOMS:
             box.scaleBy((_ZOOMS[key], _ZOOMS[key]))
         elif key in _PANS:
-            box.translateBy(
-                x=_PANS[key][0] * box.viewRect().width() / 10, y=_PANS[key][1] * box.viewRect().height() / 10
-            )
+            right, up = _PANS[key]
+            box.translateBy(x=right * box.viewRect().width() / 10, y=up * box.viewRect().height() / 10)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self._select_within(_rectangle(*zip(self.plot.frame.x, self.plot.frame.y, strict=True)))
         else:
@@ -130,15 +129,15 @@ class ChartWidget(ExhibitWidget):
         if any((each - pixel).manhattanLength() <= HOVER_PIXELS for each in placed):
             return True
         found = self._under(at.x(), at.y()) if self.rows_move else None
-        if found and found[0].series.row_numbers is not None:
-            self._grabbed = int(found[0].series.row_numbers[found[1]])
+        if found and found.marks.series.row_numbers is not None:
+            self._grabbed = int(found.marks.series.row_numbers[found.place])
         return self._grabbed is not None
 
     def _dragged(self, pixel: QPointF) -> None:
         at = self.plot.box.mapToView(pixel)
         self.dragged.emit(self._grabbed, at.x(), at.y())
 
-    def _under(self, x: float, y: float) -> tuple[Marks, int] | None:
+    def _under(self, x: float, y: float) -> Hit | None:
         box = self.plot.box
         pixel = box.viewRect().width() / max(box.width(), 1), box.viewRect().height() / max(box.height(), 1)
         return under(self.plot.marks, x, y, pixel)
@@ -157,10 +156,10 @@ class ChartWidget(ExhibitWidget):
             return
         found = self._under(*at)
         if self.click_selects:
-            self._select([(found[0], np.array([found[1]]))] if found else [])
+            self._select([(found.marks, np.array([found.place]))] if found else [])
         self.clicked_at.emit(*at)
         if found:
-            self.activated.emit((found[0].series, found[1]))
+            self.activated.emit((found.marks.series, found.place))
 
     def _lassoed(self, pixel: QPointF, finished: bool) -> None:
         lasso = self.plot.lasso
@@ -196,7 +195,8 @@ def _screen_ink() -> Ink:
 
 
 def _rectangle(corner: tuple[float, float], opposite: tuple[float, float]) -> Array:
-    return np.array([corner, (opposite[0], corner[1]), opposite, (corner[0], opposite[1])])
+    (x0, y0), (x1, y1) = corner, opposite
+    return np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])
 
 
 def _area_tip(chart: Chart, x: float, y: float) -> str:
@@ -216,7 +216,8 @@ def chart_drawing(chart: Chart, size: QSizeF, selection: Selection | None = None
     """Call it on the window's thread. The drawing can then be painted on any."""
     plot = Plot(chart, Ink(PAPER, paper_font()), selection)
     if view:
-        plot.box.setRange(xRange=view[0], yRange=view[1], padding=0)
+        x_range, y_range = view
+        plot.box.setRange(xRange=x_range, yRange=y_range, padding=0)
     paint = plot.for_paper(size)
     plot.deleteLater()
     return Drawing(size, paint)

@@ -1,6 +1,7 @@
 """Where a chart's points and bars lie, and which of them are under the pointer. No Qt drawing here."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,6 @@ from workbench.state.selection import Selection
 from workbench.views.base.charts import FARTHEST, Axis, Chart, Series
 
 Span = tuple[float, float]
-
 HOVER_PIXELS = 14
 
 
@@ -77,8 +77,9 @@ def extent(chart: Chart, marks: list[Marks]) -> tuple[Span, Span]:
     if chart.patches and chart.x.limits and chart.y.limits:
         return chart.x.limits, chart.y.limits
     x, y = _span(xs, chart.x.limits, chart.x.labels), _span(ys, chart.y.limits, chart.y.labels)
+    _, top = y
     standing = any(each.base is not None for each in marks) and not any((part < 0).any() for part in ys)
-    return x, (0.0, y[1]) if standing and chart.y.limits is None else y
+    return x, (0.0, top) if standing and chart.y.limits is None else y
 
 
 def _span(parts: list[Array], limits: Span | None, labels: object) -> Span:
@@ -96,22 +97,31 @@ def _ends(values: Array) -> list[float]:
     return [float(finite.min()), float(finite.max())] if len(finite) else []
 
 
-def under(marks: list[Marks], x: float, y: float, pixel: Span) -> tuple[Marks, int] | None:
+class Hit(NamedTuple):
+    marks: Marks
+    place: int  # of the point or bar in its series
+
+
+def under(marks: list[Marks], x: float, y: float, pixel: Span) -> Hit | None:
     """The point nearest to the pointer, or else the bar that it is in. `pixel` is one pixel's size in the data."""
-    best: tuple[float, Marks, int] | None = None
+    pixel_width, pixel_height = pixel
+    nearest, least_distance = None, float(HOVER_PIXELS)
     for each in marks:
         if each.series.mark == "rings" and each.series.tips is None:
             continue
         if each.base is not None and each.half_width is not None:
             low, high = np.minimum(each.base, each.y), np.maximum(each.base, each.y)
-            inside = (np.abs(each.x - x) <= each.half_width) & (low <= y) & (y <= high + pixel[1]) & (high > low)
+            inside = (np.abs(each.x - x) <= each.half_width) & (low <= y) & (y <= high + pixel_height) & (high > low)
             near, distances = np.flatnonzero(inside), np.full(int(inside.sum()), float(HOVER_PIXELS))
         else:
-            near = np.flatnonzero((each.x > x - HOVER_PIXELS * pixel[0]) & (each.x < x + HOVER_PIXELS * pixel[0]))
-            distances = np.nan_to_num(np.hypot((each.x[near] - x) / pixel[0], (each.y[near] - y) / pixel[1]), nan=1e9)
-        if len(near) and distances.min() <= (best[0] if best else HOVER_PIXELS):
-            best = float(distances.min()), each, int(near[distances.argmin()])
-    return best[1:] if best else None
+            near = np.flatnonzero((each.x > x - HOVER_PIXELS * pixel_width) & (each.x < x + HOVER_PIXELS * pixel_width))
+            distances = np.nan_to_num(
+                np.hypot((each.x[near] - x) / pixel_width, (each.y[near] - y) / pixel_height), nan=1e9
+            )
+        if len(near) and distances.min() <= least_distance:
+            nearest = Hit(each, int(near[distances.argmin()]))
+            least_distance = float(distances.min())
+    return nearest
 
 
 def within(marks: Marks, outline: Floats) -> Bools:

@@ -50,7 +50,14 @@ class Rows(QAbstractTableModel):
             self.endResetModel()
 
     def place(self, index: Index) -> tuple[Column, int]:
-        return self.table.columns[index.column()], int(self.order[index.row()])
+        return self.column_at(index), self.row_at(index)
+
+    def column_at(self, index: Index) -> Column:
+        return self.table.columns[index.column()]
+
+    def row_at(self, index: Index) -> int:
+        """The row's place in the table, however the view is sorted."""
+        return int(self.order[index.row()])
 
     def is_faded(self, row: int) -> bool:
         numbers = self.table.row_numbers

@@ -26,13 +26,16 @@ class ControlBar(QWidget):
     def show_controls(self, controls: Mapping[str, tuple[Control, Any]]) -> None:
         """A control that has not changed stays as it is, so that it can be dragged meanwhile."""
         for name, (old, widget) in list(self._made.items()):
-            if name not in controls or not _alike(old, controls[name][0]):
+            new, _ = controls.get(name, (None, None))
+            if new is None or not _alike(old, new):
                 self._row.removeWidget(widget)
-                discard(self._made.pop(name)[1])
+                discard(widget)
+                del self._made[name]
         for place, (name, (control, value)) in enumerate(controls.items()):
             if name not in self._made:
-                self._made[name] = control, self._make(control, value)
-                self._row.insertWidget(place, self._made[name][1])
+                widget = self._make(control, value)
+                self._made[name] = control, widget
+                self._row.insertWidget(place, widget)
 
     def wanted_width(self) -> int:
         return sum(widget.sizeHint().width() + self._row.spacing() for _, widget in self._made.values())

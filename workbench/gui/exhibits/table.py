@@ -75,7 +75,7 @@ class TableWidget(ExhibitWidget):
         view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         view.setTabKeyNavigation(False)
         view.selectionModel().selectionChanged.connect(self._rows_selected)
-        view.activated.connect(lambda index: self.activated.emit(self.rows.place(index)[1]))
+        view.activated.connect(lambda index: self.activated.emit(self.rows.row_at(index)))
         view.resized.connect(self._share_width)
         view.resized.connect(self._follow_highlight)
         header.setHighlightSections(False)
@@ -227,7 +227,7 @@ class TableWidget(ExhibitWidget):
 
     def _rows_selected(self) -> None:
         rows, table, current = self.selected_rows(), self.rows.table, self.view.currentIndex()
-        under_cursor = self.rows.place(current)[1] if current.isValid() else -1
+        under_cursor = self.rows.row_at(current) if current.isValid() else -1
         self.current_changed.emit(under_cursor if under_cursor in rows else int(rows[0]) if len(rows) else -1)
         if self._following:
             return

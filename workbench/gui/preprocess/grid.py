@@ -43,7 +43,7 @@ class _EditableRows(Rows):
 
 class _Editor(CellPainter):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        line, labels = QLineEdit(parent), self.rows.place(index)[0].labels
+        line, labels = QLineEdit(parent), self.rows.column_at(index).labels
         if labels and len(labels) <= MOST_LABELS_OFFERED:
             completer = QCompleter(list(labels), line)
             completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)

@@ -113,7 +113,8 @@ class PreprocessTab(Tab):
             return
 
         def with_step(document: Document, run: Run) -> Document:
-            filters, at = document.filters, len(document.steps) if place is None else min(place, len(document.steps))
+            filters = document.filters
+            at = len(document.steps) if place is None else min(place, len(document.steps))
             return document.with_filters([*filters[:at], change, *filters[at + 1 :]], run, strict=at)
 
         self.context.change(change.type_name if place is None else f"Change {change.type_name}", with_step, self._reset)

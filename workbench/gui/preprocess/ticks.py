@@ -30,7 +30,7 @@ class Ticks(CellPainter):
         style, box = self._look.style(), QStyleOptionButton()
         side = style.pixelMetric(QStyle.PixelMetric.PM_IndicatorWidth)
         box.rect = QRect(option.rect.left() + PADDING // 2, option.rect.center().y() - side // 2, side, side)
-        is_ticked = self.rows.place(index)[1] in self.ticked
+        is_ticked = self.rows.row_at(index) in self.ticked
         box.state = QStyle.StateFlag.State_Enabled
         box.state |= QStyle.StateFlag.State_On if is_ticked else QStyle.StateFlag.State_Off
         style.drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter, self._look)
@@ -38,7 +38,7 @@ class Ticks(CellPainter):
     def editorEvent(self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index) -> bool:
         is_release = event.type() == QEvent.Type.MouseButtonRelease
         if is_release and isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
-            self._toggle({self.rows.place(index)[1]})
+            self._toggle({self.rows.row_at(index)})
         return False
 
     def _toggle(self, rows: set[int]) -> None:

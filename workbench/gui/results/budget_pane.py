@@ -117,7 +117,8 @@ class BudgetPane(Page):
 
     def _pick_best(self) -> None:
         def take(answer: Answer) -> None:
-            self.rows.setText(str(max(answer[1].best_rows, 1)))
+            _, best, _ = answer
+            self.rows.setText(str(max(best.best_rows, 1)))
             self._work_out()
 
         if budget := self._budget():

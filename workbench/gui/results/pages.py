@@ -108,10 +108,8 @@ class ResultPages(QWidget):
         remedies = {}
         if training_data(result, context.results) is not None:
             remedies["Bring its data back"] = lambda: actions.reuse_settings(context, self, result)
-        own, other = (
-            wording.quoted(result.data_name),
-            wording.quoted(context.document.data.name.removeprefix("sample:")),
-        )
+        own = wording.quoted(result.data_name)
+        other = wording.quoted(context.document.data.name.removeprefix("sample:"))
         self.other_data.say(f"This result is from {own}, not from the open data, {other}.", "warning", remedies)
 
     def _refresh(self) -> None:

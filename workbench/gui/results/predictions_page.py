@@ -120,10 +120,8 @@ class PredictionsPage(Page):
     def _narrow(self) -> None:
         if self.table is None or self._result is None or (predictions := self._result.predictions) is None:
             return
-        errors, selection = (
-            self.errors_only.isChecked(),
-            self.table.selection if self.selected_only.isChecked() else None,
-        )
+        errors = self.errors_only.isChecked()
+        selection = self.table.selection if self.selected_only.isChecked() else None
 
         def marks() -> Bools:
             kept = predictions.wrong() if errors else np.ones(len(predictions), np.bool_)

@@ -103,11 +103,9 @@ class ResultList(QWidget):
         self._show_progress()
 
     def _add(self, result: Result, heading: str) -> None:
-        item, steps, score = (
-            QListWidgetItem(self.list),
-            steps_text(result.learner),
-            self._context.judged(result).score(),
-        )
+        item = QListWidgetItem(self.list)
+        steps = steps_text(result.learner)
+        score = self._context.judged(result).score()
         name = result.brief_name.replace(f", {steps}", "", 1) if steps else result.brief_name
         _set_lines(item, _Lines(result.number, name, score, result.details(with_data=False), steps, heading))
         item.setText(f"{result.number} {result.brief_name}, {result.details()}, {score}")

@@ -54,8 +54,9 @@ class TestOptions(QWidget):
         group = QButtonGroup(self)
         for mode, radio in self.radios.items():
             group.addButton(radio)
-            radio.setToolTip(tip(MODES[mode][1]))
-            radio.setWhatsThis("\n\n".join(MODES[mode]))
+            title, meaning = MODES[mode]
+            radio.setToolTip(tip(meaning))
+            radio.setWhatsThis(f"{title}\n\n{meaning}")
         group.buttonClicked.connect(self._edited)
         self.seed.setWhatsThis("Seed\n\nThe same seed gives the same folds and the same random choices.")
         self.filters_on_all.setWhatsThis(f"Filters\n\n{FILTERS_ON_ALL}")

@@ -61,7 +61,8 @@ class ClusterTab(UnsupervisedTab):
         self._offered = [None, *(attribute.name for attribute in attributes if attribute.is_learnable)]
         suggested = (document.source, suggested_comparison(document)) if document else ("", None)
         if suggested != self._followed:
-            self._followed, chosen = suggested, suggested[1]
+            self._followed = suggested
+            _, chosen = suggested
         place = self._offered.index(chosen) if chosen in self._offered else 0
         self.compared.fill(["none" if name is None else name for name in self._offered], place)
 

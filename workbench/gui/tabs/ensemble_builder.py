@@ -47,11 +47,9 @@ class EnsembleBuilder(QWidget):
         super().__init__()
         self._context = context
         self._drafts: dict[str, dict[str, Any]] = {}  # by kind: the options that the user has set
-        self.kinds, self.chooser, self.base = (
-            Segments(list(KINDS)),
-            Chooser(context, Learner),
-            Chooser(context, Learner),
-        )
+        self.kinds = Segments(list(KINDS))
+        self.chooser = Chooser(context, Learner)
+        self.base = Chooser(context, Learner)
         self.chooser.choose_button.hide()
         self.chooser.line.insertLayout(0, row(self.kinds, None))
         self.chooser.edit.setAccessibleName("Ensemble")
@@ -207,8 +205,11 @@ class EnsembleBuilder(QWidget):
             self._write(base=learners[0])
             return
         options = self._options()
-        members = (*(() if instead else options["members"]), *learners)
-        weights = () if instead or "weights" not in options else (*options["weights"], *[1.0] * len(learners))
+        members, weights = tuple(learners), tuple[float, ...]()
+        if not instead:
+            members = (*options["members"], *learners)
+            if "weights" in options:
+                weights = (*options["weights"], *(1.0 for _ in learners))
         self._write(members=members, weights=weights)
 
     def _offer_results(self, menu: QMenu) -> None:

@@ -82,7 +82,10 @@ class UnsupervisedTab(Tab):
 
         def failed(error: Exception) -> None:
             is_mendable = any(remedy.learner == method.name for remedy in remedies_of(error))
-            self.banner.fail(error, mend=mend) if is_mendable else self.banner.fail(error)
+            if is_mendable:
+                self.banner.fail(error, mend=mend)
+            else:
+                self.banner.fail(error)
 
         def warn() -> None:
             if result := self.context.result:

@@ -144,10 +144,8 @@ class Outline(QTreeView):
 
     def _share_width(self) -> None:
         """The branches take what is left, but not so much that the eye loses the line on its way to the answer."""
-        left, line = (
-            self.viewport().width() - sum(map(self.columnWidth, (ANSWER, ROWS, BAR))),
-            self.fontMetrics().height(),
-        )
+        left = self.viewport().width() - sum(map(self.columnWidth, (ANSWER, ROWS, BAR)))
+        line = self.fontMetrics().height()
         self.setColumnWidth(BRANCH, min(max(left, 13 * line), 28 * line))
 
     def _toggled(self, index: QModelIndex, closed: bool) -> None:

@@ -88,10 +88,8 @@ class Viewport(QWidget):
         """Moves as little as it can. Where the areas do not all fit, the later ones win."""
         for area in areas:
             shown = self.to_screen(area)
-            across, down = (
-                _shift(shown.left(), shown.right(), self.width()),
-                _shift(shown.top(), shown.bottom(), self.height()),
-            )
+            across = _shift(shown.left(), shown.right(), self.width())
+            down = _shift(shown.top(), shown.bottom(), self.height())
             self.look(self.offset + QPointF(across, down))
         self.minimap.step_aside()
 
@@ -226,4 +224,5 @@ class Minimap(QWidget):
 
 def _shift(start: float, end: float, room: float) -> float:
     """The least move that brings a stretch inside the room, or, if it is longer, makes it fill the room."""
-    return sorted([0, -start, room - end])[1]
+    least, most = sorted([-start, room - end])
+    return min(max(least, 0), most)

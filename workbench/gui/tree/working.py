@@ -87,7 +87,8 @@ class WorkingPane(QWidget):
     def _show_part(self) -> None:
         """The first part shares the pane with a chart that follows it: the competing splits with the histogram."""
         assert self._asked is not None
-        place, scope = self.choice.currentIndex(), self._asked[2]
+        _, _, scope = self._asked
+        place = self.choice.currentIndex()
         self.slot.show_exhibit(self._exhibits[place], scope)
         charts = [] if place else [second for second in self._exhibits[1:2] if isinstance(second, Chart)]
         self.chart.setVisible(bool(charts))

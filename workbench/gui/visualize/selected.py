@@ -46,7 +46,7 @@ class SelectedRows(QWidget):
         self.table.setVisible(selection is not None and self.toggle.isChecked())
         self._listing.cancel()
         if self._rows and selection is not None and self.toggle.isChecked():
-            data = self._rows[1]
+            _, data = self._rows
             self._listing.ask(
                 lambda _: row_table(data.take(selection.holds(data.row_numbers))),
                 lambda table: self.table.show_exhibit(table, Scope(self._context, stem="selected")),

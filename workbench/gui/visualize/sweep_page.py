@@ -155,7 +155,12 @@ class SweepPage(DataPage):
 
     def _load(self, item: tuple[Series, int] | int) -> None:
         """A point of the chart, or a row of the table."""
-        place = item if isinstance(item, int) else self._shown - 1 if item[0].mark == "points" else item[1]
+        if isinstance(item, int):
+            place = item
+        else:
+            series, place = item
+            if series.mark == "points":
+                place = self._shown - 1
         if self._sweep and self._loads:
             point = self.points[place]
             self.loaded.emit(point.learner, f"{point.criterion.name} is {point.figure(point.held_out)}")

@@ -245,9 +245,10 @@ def _compared(group: Group, run: Run) -> list[Block]:
     columns = comparison(ranked, policy)[0].table().keyed_columns()
     tested = columns["verdict"].values[1:] if "verdict" in columns else [""] * (len(names) - 1)
     verdicts = ["best", *(_VERDICTS.get(verdict, "not tested against it") for verdict in tested)]
+    _, baseline_score = baseline
     lead = (
         f"Of {len(names)} models for {wording.quoted(target.name)}, {wording.shorten(names[0])} does best: "
-        f"{merit}, against {baseline[1]} without a model."
+        f"{merit}, against {baseline_score} without a model."
     )
     if not is_useful:
         lead += " So none of them beats the baseline."

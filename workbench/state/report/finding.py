@@ -144,10 +144,8 @@ def _how(evaluation: Evaluation) -> str:
 
 def _by_time(evaluation: Evaluation) -> str:
     protocol, rows = evaluation.protocol, wording.count(len(evaluation.predictions), "row")
-    ordered, share = (
-        f"the rows were put in order of {wording.quoted(protocol.time)}.",
-        wording.number(protocol.amount, 6),
-    )
+    ordered = f"the rows were put in order of {wording.quoted(protocol.time)}."
+    share = wording.number(protocol.amount, 6)
     if protocol.mode == "split":
         return f"{ordered} A model learnt from about the first {share}%, and was tested on the {rows} after them."
     return (

@@ -20,7 +20,8 @@ from workbench.views.results.best_rows import BestRows
 from workbench.views.results.confusion import Confusion
 
 MOST_CLASSES_DRAWN = 24
-DEPTHS = np.array([0.1, 0.2, 0.3, 0.5])
+QUOTED_DEPTH = 0.2
+DEPTHS = np.array([0.1, QUOTED_DEPTH, 0.3, 0.5])
 
 
 def mistakes(evaluation: Evaluation, level: int) -> list[Block]:
@@ -100,11 +101,13 @@ def gains(results: Results, run: Run, level: int) -> list[Block]:
     assert isinstance(chart, Chart)
     label = wording.quoted(first.predictions.classes[entrants[0].positive])
     found = [each.steps.found_among(DEPTHS * each.steps.total) / each.steps.positives for each in entrants]
-    best = int(np.argmax([shares[1] for shares in found]))
+    quoted = [shares[DEPTHS == QUOTED_DEPTH].item() for shares in found]
+    best = int(np.argmax(quoted))
     by = wording.shorten(entrants[best].name) if len(entrants) > 1 else "the model"
     text = (
-        f"Suppose that only some rows can be looked at. The 20% that {by} thinks most likely to be {label} hold "
-        f"{found[best][1]:.0%} of all the {label} rows. Picking at random would find 20%."
+        f"Suppose that only some rows can be looked at. The {QUOTED_DEPTH:.0%} that {by} thinks most likely "
+        f"to be {label} hold {quoted[best]:.0%} of all the {label} rows. "
+        f"Picking at random would find {QUOTED_DEPTH:.0%}."
     )
     rows = [[each.name, *(f"{share:.0%}" for share in shares)] for each, shares in zip(entrants, found, strict=True)]
     grid = ReportTable([f"Share of {label} found", *(f"in the top {depth:.0%}" for depth in DEPTHS)], rows)

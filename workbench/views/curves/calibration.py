@@ -24,7 +24,7 @@ from workbench.views.curves.entrants import (
     titled,
 )
 
-CHANCE = (0.0, 1.0)
+PROBABILITY_RANGE = (0.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +79,9 @@ def calibration_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     binned = {entrant.steps: Bins.of(entrant.steps, amount, equal_rows) for entrant in entrants}
     chart = Curves(
         "Calibration",
-        Axis(f"Predicted probability of {entrants[0].label}", limits=CHANCE),
-        Axis("Observed share", limits=CHANCE),
-        [*(_curve(e, binned[e.steps]) for e in entrants), reference("perfect", CHANCE, CHANCE)],
+        Axis(f"Predicted probability of {entrants[0].label}", limits=PROBABILITY_RANGE),
+        Axis("Observed share", limits=PROBABILITY_RANGE),
+        [*(_curve(e, binned[e.steps]) for e in entrants), reference("perfect", PROBABILITY_RANGE, PROBABILITY_RANGE)],
         note="Below the diagonal, the predicted probability is too high. A larger mark has more rows.",
         numbers=lambda: stacked([e.name for e in entrants], [binned[e.steps].columns() for e in entrants]),
     )

@@ -47,10 +47,8 @@ def tolerance_view(results: Results, viewer: Viewer) -> list[Exhibit]:
     first = next(iter(results.values())).predictions
     from_mean = (first.actual - np.dot(first.actual, first.weights / first.weights.sum())) / _scale(first)
     constant = reference("always the mean", sizes(first, from_mean).tolist(), shares.tolist())
-    x, y = (
-        Axis("Size of the error" + _unit(results)),
-        Axis("Rows with at most this error", style="percent", limits=(0, 1)),
-    )
+    x = Axis("Size of the error" + _unit(results))
+    y = Axis("Rows with at most this error", style="percent", limits=(0, 1))
     return [Chart("Tolerance", x, y, [*lines, constant], note="A higher curve is better."), _figures(results)]
 
 

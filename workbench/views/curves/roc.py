@@ -80,7 +80,7 @@ def _hull(entrants: Sequence[Entrant]) -> Series:
     x, y = np.array(sorted(owned)).T
     corners = upper_hull(x, y)
     x, y = x[corners], y[corners]
-    tips = [entrant.step_text(step) for entrant, step in map(owned.__getitem__, zip(x, y, strict=True))]
+    tips = [entrant.step_text(step) for entrant, step in (owned[corner] for corner in zip(x, y, strict=True))]
     return Series(f"convex hull (area {np.trapezoid(y, x):.3f})", x, y, colour=INK, thin=True, tips=tips)
 
 
@@ -108,7 +108,8 @@ def _cost(entrant: Entrant, step: int, ratio: float) -> float:
 
 
 def _cheapest(entrants: Sequence[Entrant], ratio: float) -> tuple[Entrant, int]:
-    return min(((e, e.steps.cheapest(ratio)) for e in entrants), key=lambda best: _cost(best[0], best[1], ratio))
+    best = min(entrants, key=lambda entrant: _cost(entrant, entrant.steps.cheapest(ratio), ratio))
+    return best, best.steps.cheapest(ratio)
 
 
 def _best_text(entrants: Sequence[Entrant], ratio: float) -> str:

@@ -108,18 +108,11 @@ def ranges(entrants: Sequence[Entrant]) -> Table:
     heights = np.array([np.interp(middles, e.steps.fp_rate, e.steps.tp_rate) for e in entrants])
     highest = heights >= heights.max(axis=0) - 1e-12
     leading = highest & (highest.sum(axis=0) == 1) & (len(entrants) > 1)
-    found = [
-        (entrant.name, verdict, *span)
-        for verdict, holds in (("is highest", leading), ("is below the diagonal", heights < middles - 1e-12))
-        for span, entrant in sorted(
-            (
-                (span, entrant)
-                for entrant, cells in zip(entrants, holds, strict=True)
-                for span in _spans(cells).tolist()
-            ),
-            key=lambda pair: pair[0][0],
-        )
-    ]
+    below = heights < middles - 1e-12
+    found = []
+    for verdict, holds in (("is highest", leading), ("is below the diagonal", below)):
+        spans = [(start, place, end) for place, cells in enumerate(holds) for start, end in _spans(cells).tolist()]
+        found += [(entrants[place].name, verdict, start, end) for start, place, end in sorted(spans)]
     names, verdicts, starts, ends = zip(*found, strict=True) if found else ((), (), (), ())
     columns = [
         Column("Result", names),
@@ -128,8 +121,8 @@ def ranges(entrants: Sequence[Entrant]) -> Table:
         Column("To", ends, "probability"),
     ]
     where = "the curve is" if len(entrants) == 1 else "one curve is the highest, or"
-    start = "These are the ranges" if found else "There is no range"
-    return Table("Ranges", columns, f"{start} where {where} below the diagonal.")
+    opening = "These are the ranges" if found else "There is no range"
+    return Table("Ranges", columns, f"{opening} where {where} below the diagonal.")
 
 
 def _spans(cells: Array) -> Floats:

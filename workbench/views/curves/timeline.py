@@ -86,9 +86,9 @@ def timeline_view(results: Results, viewer: Viewer) -> list[Exhibit]:
         name, actual, predicted = f"share of {classes[shown]}", actual == shown, predictions.scores[:, shown]
         text, points = wording.percent, min(max(len(actual) // ROWS_FOR_A_SHARE, 2), MOST_POINTS // 10)
     starts = np.unique(np.quantile(times[usable], np.arange(points) / points, method="lower"))
-    truth = _means(starts, times[usable], actual, data.weights[usable])
-    said = _means(starts, when(predictions.row_numbers), predicted, predictions.weights)
-    scale = _Scale.of(np.concatenate([truth[1], said[1]]), len(spans))
+    actual_times, actual_means = _means(starts, times[usable], actual, data.weights[usable])
+    predicted_times, predicted_means = _means(starts, when(predictions.row_numbers), predicted, predictions.weights)
+    scale = _Scale.of(np.concatenate([actual_means, predicted_means]), len(spans))
 
     def line(title: str, x: Floats, y: Floats, colour: int | None) -> Series:
         tips = Lazy(len(x), lambda point: f"{attribute.brief(x[point])}\n{title}: {text(y[point])}")
@@ -96,8 +96,8 @@ def timeline_view(results: Results, viewer: Viewer) -> list[Exhibit]:
 
     nothing = np.empty(0)
     series = [
-        line(name, *truth, None),
-        line("predicted", *said, TESTS),
+        line(name, actual_times, actual_means, None),
+        line("predicted", predicted_times, predicted_means, TESTS),
         Series("training rows", nothing, nothing, "bars", TRAINS),
         Series("test rows", nothing, nothing, "bars", TESTS),
     ]

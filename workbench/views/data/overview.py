@@ -36,10 +36,9 @@ def attribute_table(
         highlight = [schema.target_index]
     columns = [Column("No.", np.arange(1, len(schema) + 1), "whole"), Column("Name", schema.names)]
     if scores is not None:
-        columns += [
-            Column(MEASURES[key][0], values, "number" if key == "chi_square" else "probability", MEASURES[key][1])
-            for key, values in scores.items()
-        ]
+        for key, values in scores.items():
+            title, meaning = MEASURES[key]
+            columns.append(Column(title, values, "number" if key == "chi_square" else "probability", meaning))
         return Table("Ranking", columns, highlight=highlight)
     sample = data.take(slice(None, None, len(data) // SPREAD_ROWS + 1))
     spreads: dict[int, Floats] = {}

@@ -161,10 +161,11 @@ def points(
     among: Bools | None = None,
 ) -> list[Series]:
     """A series for each colour, of the rows that have both values. `tip` is given a row's place in the data."""
+    attribute, values = colour
     known, series = ~(np.isnan(x) | np.isnan(y)), []
     for name, code, rows in colour_groups(colour, known if among is None else known & among):
         tips = None if tip is None else Lazy(len(rows), partial(_tip_among, tip, rows))
-        shades = colour[1][rows] if code is None and not colour[0].is_coded else None
+        shades = values[rows] if code is None and not attribute.is_coded else None
         made = Series(name, x[rows], y[rows], "points", code, tips=tips, row_numbers=data.row_numbers[rows])
         series.append(replace(made, shades=shades))
     return series

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import groupby, product
+from itertools import product
 
 import numpy as np
 
@@ -125,8 +125,14 @@ def _leaf_boxes(model: AnyTree, x: Side, y: Side) -> Iterator[tuple[int, Span, S
 
 def _stretches(condition: Condition, side: Side) -> list[Span]:
     if side.attribute.is_coded:
-        runs = (list(run) for _, run in groupby(enumerate(condition.labels or ()), lambda pair: pair[1] - pair[0]))
-        return [(run[0][1] - 0.5, run[-1][1] + 0.5) for run in runs]
+        stretches: list[Span] = []
+        labels = set(condition.labels or ())
+        for code in sorted(labels):
+            start = code - 0.5
+            if code - 1 in labels:  # neighbouring labels share one stretch
+                start, _ = stretches.pop()
+            stretches.append((start, code + 0.5))
+        return stretches
     low, high = max(condition.low, side.span[0]), min(condition.high, side.span[1])
     return [(low, high)] if low < high else []
 

@@ -26,7 +26,8 @@ MOST_RINGS = 120  # more would hide the points
 def replay(model: RoundsModel, number: int, viewer: Viewer) -> Chart | None:
     """None if there are too few attributes to draw. Rounds count from 1."""
     data = viewer.remembered((model, "rows"), viewer.training)
-    names, left = "XY" if model.schema.classes else "X", [i for i in model.schema.inputs if data.known(i).any()]
+    names = "XY" if model.schema.classes else "X"
+    left = [i for i in model.schema.inputs if data.known(i).any()]
     if len(left) < len(names):
         return None
     rows = np.sort(np.random.default_rng(0).permutation(len(data))[:MOST_POINTS])
@@ -96,13 +97,14 @@ class _Scene:
         shown = member if alone else self.model.part(slice(self.number))
         cases = partial(typical_rows, self.points, wanted=shown.uses())
         *_, regions = islice(grids(shown, cases, x, y, viewer.run), GRIDS)
-        at, series = (x.positions(self.points, 0), y.positions(self.points, 1)), []
+        across, up = x.positions(self.points, 0), y.positions(self.points, 1)
+        series = []
         for code in np.unique(self.points.target).tolist():
-            series += self._marks(self.model.schema.classes[code], code, self.points.target == code, *at)
+            series += self._marks(self.model.schema.classes[code], code, self.points.target == code, across, up)
         wrong = shown.decide(self.points, viewer.run.part(0)) != self.points.target
         ringed = 0 < np.count_nonzero(wrong) <= MOST_RINGS
         if ringed:
-            series.append(Series("", at[0][wrong], at[1][wrong], "rings", sizes=np.maximum(self.sizes[wrong], 0.3)))
+            series.append(Series("", across[wrong], up[wrong], "rings", sizes=np.maximum(self.sizes[wrong], 0.3)))
         note = f"{self.key}{' Rings mark errors.' if ringed else ''}{self.remarks}"
         title = f"Member {self.number:,} alone" if alone else f"The vote after {wording.count(self.number, 'round')}"
         return Chart(title, x.axis, y.axis, series, note=note, regions=regions)

@@ -39,7 +39,8 @@ def selected_view(cases: Mapping[str, Case], viewer: Viewer) -> list[Exhibit]:
     """Several results. Those of several data sets are grouped by data set, and each can bring its relatives."""
     groups: dict[str, dict[str, Case]] = {}
     for name, case in cases.items():
-        groups.setdefault(case[1].name.removeprefix("sample:"), {})[name] = case
+        _, data, _ = case
+        groups.setdefault(data.name.removeprefix("sample:"), {})[name] = case
     if len(groups) == 1:
         return side_by_side_view(cases, viewer)
     if viewer.choice("Compare", ["Selected results", "With related learners"]):

@@ -108,7 +108,7 @@ class Standings:
 
     @property
     def total_names(self) -> tuple[str, str]:
-        whole = self._ranked[1]
+        _, whole = self._ranked
         partly = bool(whole.size) and len(whole) < len(self.entries)
         return "Win/tie/loss", "Mean rank" + (f" (on {len(whole):,} of {len(self.entries):,})" if partly else "")
 
@@ -133,10 +133,8 @@ class Standings:
         experiment, criterion = self.experiment, self.criteria[row]
         shown = [at for at in dict.fromkeys([column, experiment.baseline]) if len(self.entries[row][at].scores)]
         names = [wording.shorten(self.headings[at], 40) for at in shown]
-        scores, places = (
-            [self.entries[row][at].scores for at in shown],
-            np.arange(experiment.designs[row].scores),
-        )
+        scores = [self.entries[row][at].scores for at in shown]
+        places = np.arange(experiment.designs[row].scores)
         series = [
             Series(name, places + 1, values, "points", colour)
             for colour, (name, values) in enumerate(zip(names, scores, strict=True))

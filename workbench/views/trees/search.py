@@ -86,18 +86,18 @@ def _outline(gains: Floats) -> Ints:
 def _merge_table(grouping: Grouping, schema: Schema) -> Table:
     names = grouping.predictor.names(schema)
     members, pairs = [[names[category]] for category in grouping.present], []
-    for kept, joined in grouping.steps[:, :2].astype(np.int64).tolist():
+    kept_groups, joined_groups, statistics, freedoms, log_ps, by_size = grouping.steps.T
+    for kept, joined in zip(map(int, kept_groups), map(int, joined_groups), strict=True):
         pairs.append((_named(members[kept]), _named(members[joined])))
         members[kept] += members[joined]
     statistic = "χ²" if schema.classes else "F"
-    by_size = grouping.steps[:, 5]
     columns = [
         Column("Step", np.arange(1, len(pairs) + 1), "whole"),
-        Column("Group", [pair[0] for pair in pairs]),
-        Column("Joined by", [pair[1] for pair in pairs]),
-        Column(statistic, grouping.steps[:, 2], "number", "It tests whether the groups differ in the target."),
-        Column("df", grouping.steps[:, 3], "whole", "Degrees of freedom."),
-        p_column("p", grouping.steps[:, 4], "The pair with the highest p merges first.", logs=True),
+        Column("Group", [name for name, _ in pairs]),
+        Column("Joined by", [name for _, name in pairs]),
+        Column(statistic, statistics, "number", "It tests whether the groups differ in the target."),
+        Column("df", freedoms, "whole", "Degrees of freedom."),
+        p_column("p", log_ps, "The pair with the highest p merges first.", logs=True),
         Column("Why", Lazy(len(pairs), lambda step: "fewer rows than min_leaf" if by_size[step] else "similar")),
     ]
     categories = wording.count(len(grouping.present), "starting group")

@@ -81,8 +81,8 @@ def surrogate_table(model: AnyTree, node: int) -> Table | None:
     first, second = (wording.shorten(edge, 30) for edge in _edges(model, np.array(model.tree.children(node))))
     columns = [
         Column("Attribute", [schema[index].name for index in stand_ins.attribute[places]]),
-        Column(f"For {first}", [side[0] for side in sides]),
-        Column(f"For {second}", [side[1] for side in sides]),
+        Column(f"For {first}", [text for text, _ in sides]),
+        Column(f"For {second}", [text for _, text in sides]),
         Column("Agreement", stand_ins.agreement[places], "share", "The share of rows that it sends the same way."),
     ]
     name = schema[model.tree.attribute[node]].name

@@ -10,10 +10,9 @@ from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from workbench.views.base.charts import Axis, Chart, Series
 from workbench.views.base.viewer import Viewer, find_view
+from workbench.views.curves.calibration import PROBABILITY_RANGE
 from workbench.views.registry import views_of
 from workbench.views.wrappers.real_rows import in_inner_columns, is_balanced, recounted
-
-CHANCE = (0.0, 1.0)
 
 
 def real_segments(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
@@ -46,11 +45,11 @@ def map_view(model: CalibratedModel, viewer: Viewer) -> list[Exhibit]:
     fine, coarse = np.linspace(0, 1, 201), np.linspace(0, 1, 11)
     chart = Chart(
         "Calibration map",
-        Axis(f"Probability of {wording.shorten(classes[chosen])} before", limits=CHANCE),
-        Axis("After", limits=CHANCE),
+        Axis(f"Probability of {wording.shorten(classes[chosen])} before", limits=PROBABILITY_RANGE),
+        Axis("After", limits=PROBABILITY_RANGE),
         [
             Series("calibrated", fine, mapped(fine), "line", chosen),
-            Series("unchanged", np.array(CHANCE), np.array(CHANCE), dashed=True),
+            Series("unchanged", np.array(PROBABILITY_RANGE), np.array(PROBABILITY_RANGE), dashed=True),
         ],
         note=note,
     )
