@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from algorithms import KauriError, Learner, evaluate, registry
+from algorithms import Auto, KauriError, Learner, evaluate, registry
 from algorithms.core import Attribute, Dataset
 from algorithms.core.options import REQUIRED
 from kauri_io import load_model, save_model
@@ -32,7 +32,9 @@ def variants(kind):
 
 KINDS = registry.entries(Learner)
 DEFAULTS = [(next(variants(kind)), task) for kind in KINDS for task in sorted(next(variants(kind)).tasks())]
-ALL = [(learner, task) for kind in KINDS for learner in variants(kind) for task in sorted(learner.tasks())]
+VARIANTS = [learner for kind in KINDS for learner in variants(kind)]
+VARIANTS.remove(Auto(effort="thorough"))  # it is slow, and only adds learners that are tested here anyway
+ALL = [(learner, task) for learner in VARIANTS for task in sorted(learner.tasks())]
 
 defaults = pytest.mark.parametrize(("learner", "task"), DEFAULTS, ids=str)
 every_variant = pytest.mark.parametrize(("learner", "task"), ALL, ids=str)

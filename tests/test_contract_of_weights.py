@@ -38,6 +38,10 @@ EXEMPT = {
     "Resample(": SAMPLES,
     'Balance(method="under"': "It is asked for equal numbers of rows, and not for equal weights.",
     'Balance(method="over"': "It is asked for equal numbers of rows, and not for equal weights.",
+    'Balance(method="smote"': SAMPLES,
+    "AddNoise(": SAMPLES,
+    "AddPrediction(": INNER_FOLDS,
+    'SelectSubset(method="wrapper"': INNER_FOLDS,
     'Impute(method="model"': "Its models are C45 and CART.",
     "NumericToNominal(": "A row of weight 0 keeps its value as a label, or a saved file would lose that value.",
 }

@@ -29,7 +29,10 @@ FILTERED = [
 ]
 everything = pytest.mark.parametrize(("learner", "task"), ALL + FILTERED, ids=str)
 
-EXEMPT_FROM_UNITS = {"donor=True": "The draw is seeded by the row's own digits, so another unit is another seed."}
+EXEMPT_FROM_UNITS = {
+    "donor=True": "The draw is seeded by the row's own digits, so another unit is another seed.",
+    'numeric="counts"': "Counts have no unit.",
+}
 TINY, HUGE, FAR = (1e-9, 0), (1e9, 0), (1, 1e9)  # a factor and a shift
 
 
@@ -62,10 +65,13 @@ def test_units_do_not_matter(learner, task):
             pytest.skip(reason)
     training, new = measured(task, 0), measured(task, 1)
     expected = scores(learner, training, new)
+    leeway = 1e-3 if learner.name == "Auto" else 1e-4  # ShortEquation, one of its learners, bends at round numbers
     for units in ({SIZE: TINY, NOISE: HUGE, OUTCOME: FAR}, {SIZE: FAR, NOISE: TINY, OUTCOME: TINY}):
+        if learner.name == "LogTarget" and units[OUTCOME] == FAR:  # a logarithm depends on where 0 lies
+            units[OUTCOME] = HUGE
         factor, shift = units[OUTCOME] if task == "number" else (1, 0)
         found = scores(learner, converted(training, units), converted(new, units))
-        assert (found - shift) / factor == pytest.approx(expected, abs=1e-4)
+        assert (found - shift) / factor == pytest.approx(expected, abs=leeway)
 
 
 @pytest.mark.parametrize(

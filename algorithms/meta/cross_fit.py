@@ -1,5 +1,6 @@
 """A model together with what its learner said of rows that it had not seen, and how several such are best mixed."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -40,7 +41,7 @@ def greedy_shares(candidates: Sequence[Floats], loss_of: Callable[[Floats], floa
         chosen = int(np.argmin(losses))
         picks[chosen] += 1
         total += candidates[chosen]
-        if losses[chosen] < least - 1e-12:
+        if losses[chosen] < least and not math.isclose(losses[chosen], least):
             best_picks, least = picks.copy(), losses[chosen]
     shares: Floats = best_picks / best_picks.sum()
     return shares

@@ -13,6 +13,7 @@ BINS = 256
 EMPTY = 1e-9  # of a node's hessian: what rounding can leave in a bin after a subtraction
 FREE_LABELS = 3
 LEAST_GAIN = 1e-12
+BEYOND_A_TIE = 1 + 1e-9  # so that rounding, and with it the target's unit, never chooses between equal splits
 
 
 class Search(NamedTuple):
@@ -211,7 +212,7 @@ def _find_split(number: int, rows: BinnedRows, shape: Shape, shop: Workshop, sea
             improved = False
             for cut in cuts:
                 gain, left_mass = search.gain[cut] - cost, search.left_mass[cut]
-                if gain <= node.best_gain or min(left_mass, mass - left_mass) < least_mass:
+                if gain <= node.best_gain * BEYOND_A_TIE or min(left_mass, mass - left_mass) < least_mass:
                     continue
                 left, right = _child_values(search, cut, count - 1, shape.penalty)
                 if rows.direction[column] * (right - left) >= 0:

@@ -72,8 +72,10 @@ class Points(Stored, tag="cluster-points"):
     def merged(self, run: Run) -> "Points":
         """Equal rows as one, with the sum of their weights. The order of the rows no longer matters then."""
         table, places = distinct(np.hstack([self.numbers + 0.0, self.codes]), run)
-        numbers, codes = np.hsplit(table, [self.numbers.shape[1]])
-        weights = np.bincount(places, self.weights).astype(np.float64)
+        # Their order follows their last bits, which change with a unit. An order along a fixed direction does not.
+        order = np.argsort(table @ np.random.default_rng(0).normal(size=self.width))
+        numbers, codes = np.hsplit(table[order], [self.numbers.shape[1]])
+        weights = np.bincount(places, self.weights).astype(np.float64)[order]
         return replace(self, numbers=numbers.copy(), codes=codes.astype(np.int32, order="C"), weights=weights)
 
     def with_weights(self, weights: Floats) -> "Points":

@@ -9,6 +9,7 @@ from algorithms import MLP, Auto, KauriError, Logistic, SmallTree, ZeroR
 from algorithms.core import Attribute, Dataset
 from algorithms.core.blocks import Blocks
 from algorithms.meta.auto.board import parts_of
+from algorithms.meta.auto.portfolio import portfolio
 from tests.support import mixed, quiet, sample, table
 
 QUICK = Auto(effort="quick")
@@ -30,6 +31,13 @@ def test_on_pure_noise_it_scores_at_the_baseline():
     chances = scores(model, new)[np.arange(2000), new.target]
     assert -np.log(chances).mean() == pytest.approx(np.log(2), rel=0.02)
     assert model.board.smallest_good.learner == "ZeroR()"
+
+
+def test_a_thorough_search_adds_a_forest_neighbours_and_an_svm():
+    data = sample("iris")
+    normal, thorough = ({learner.name for learner in portfolio(data, effort)} for effort in ("normal", "thorough"))
+    assert thorough - normal == {"RandomForest", "KNN", "SVM"}
+    assert len(Auto(effort="thorough").fit(data.take(slice(0, 150, 5)), quiet()).board.candidates) > len(normal)
 
 
 def test_a_class_with_one_row():

@@ -16,7 +16,7 @@ from workbench.views.ensembles.curves import curves_of
 from workbench.views.ensembles.importance import importance_view
 from workbench.views.ensembles.members import members_view, shared_errors_view
 from workbench.views.ensembles.replay import replay
-from workbench.views.general import offered_views
+from workbench.views.general import offered_views, text_view
 from workbench.views.registry import beside_explanation, beside_part, views_of
 
 
@@ -29,7 +29,7 @@ def _ensemble_views(model: EnsembleModel) -> list[View]:
         if model.schema.inputs and trees:
             views.append(View("Importance", partial(importance_view, model), key="importance"))
     if isinstance(model, StackedModel):
-        views.append(View("Meta model", lambda viewer: _opened(model.meta, viewer.about(None, None)), key="meta_model"))
+        views.append(View("Meta model", partial(_meta_model, model.meta), key="meta_model"))
     if len(model.members) > 1:
         views.append(View("Correlated errors", partial(shared_errors_view, model), minor=True, key="shared_errors"))
     return [*views, View("One member", partial(_member, model), minor=True, key="one_member")]
@@ -89,12 +89,16 @@ def _member(model: EnsembleModel, viewer: Viewer) -> Sequence[Exhibit]:
     held_out = viewer.held_out if viewer.has_held_out else None
     if held_out is None and viewer.has_training and isinstance(model, BaggingModel) and not model.bag_flaw:
         held_out = rows(learnt=False) if model.member_errors[place] >= 0 else None
-    return _opened(model.members[place], viewer.about(rows(learnt=True) if viewer.has_training else None, held_out))
+    training = rows(learnt=True) if viewer.has_training else None
+    return _opened(offered_views(model.members[place], with_text=True), viewer.about(training, held_out))
 
 
-def _opened(model: Model, viewer: Viewer) -> Sequence[Exhibit]:
-    """Any of the model's own views."""
-    views = offered_views(model, with_text=True)
+def _meta_model(meta: Model, viewer: Viewer) -> Sequence[Exhibit]:
+    """Its rows, which are the members' predictions, are not kept. So it has only the views that need none."""
+    return _opened([*views_of(meta), text_view(meta)], viewer.about(None, None))
+
+
+def _opened(views: Sequence[View], viewer: Viewer) -> Sequence[Exhibit]:
     return views[viewer.choice(_unused("View", viewer), [view.name for view in views])].build(viewer)
 
 
