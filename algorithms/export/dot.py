@@ -13,7 +13,7 @@ from algorithms.learners.trees.structure.conditions import edge_text
 from algorithms.learners.trees.structure.model import AnyTree, TreeModel
 from algorithms.learners.trees.structure.node_text import node_figures, node_heading
 from algorithms.learners.trees.structure.tree import LEAF
-from algorithms.meta.wrappers.cost_sensitive import overruling
+from algorithms.meta.wrappers.cost_model import overruling
 from algorithms.meta.wrappers.layers import calibrated_part, steps_of
 
 TINTS = ("#B3D5E8", "#F8E2B3", "#B3E2D5", "#F0D7E5", "#CCE8F8", "#F2CFB3", "#FAF7C6", "#D9D9D9")  # the window's, paler

@@ -15,7 +15,7 @@ from algorithms.filters.filtered import FilteredModel
 from algorithms.meta.auto.board import AutoModel
 from algorithms.meta.ensembles.model import VotingModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
-from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
+from algorithms.meta.wrappers.cost_model import CostSensitiveModel
 from algorithms.meta.wrappers.log_target import LogTargetModel
 from algorithms.meta.wrappers.with_range import RangedModel
 

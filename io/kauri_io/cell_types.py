@@ -1,7 +1,5 @@
 """Decide from all its cells what one column of text is, or read it as a model knows it."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -21,6 +19,7 @@ from algorithms.core.kinds import MOST_CODED_CLASSES, MOST_LABELS, labels_field
 from algorithms.core.matching import label_places
 from algorithms.core.schema import Kind
 from algorithms.core.style import PLAIN, Style
+from kauri_io.cleaning import clean_text
 from kauri_io.numbers import Numbers, are_codes, read_numbers, rounded_codes_doubt, units_doubt
 from kauri_io.time_columns import are_seasons, clock_form, short_year_doubt
 
@@ -29,9 +28,6 @@ MOST_REMARKS = 3  # different texts, such as "trace", that may be frequent in a 
 
 _COMMON_MARKS = ["", "?", "NA"]
 _FITS_BOTH_WAYS = r"^[+-]?(?:[0-9]+|[1-9][0-9]{0,2}\.[0-9]{3})$"
-_ESCAPED_FORMULA = re.compile(r"^'(?='*[=+@-].)", re.DOTALL)
-_KEPT_AS_TEXT = re.compile(r'="([0-9]+)"')  # how exports keep a spreadsheet from dropping leading zeros
-_INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\ufeff")
 _ADDRESS = r"^(?:[12]?[0-9]?[0-9]\.){3}[12]?[0-9]?[0-9]$"  # 192.168.100.200 would pass for thousands
 _PROBE = 200
 
@@ -286,11 +282,3 @@ class _Column:
 
     def _marks(self, missing: Bools) -> list[str]:
         return [wording.shorten(text) for text in self.texts.filter(missing).to_pylist()]
-
-
-def clean_text(text: str) -> str:
-    """One spelling for accents and blanks, and without the apostrophe that keeps a spreadsheet from running a cell."""
-    text = text if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip()
-    if text.startswith("=") and (code := _KEPT_AS_TEXT.fullmatch(text)):
-        return code[1]
-    return _ESCAPED_FORMULA.sub("", text) if text.startswith("'") else text

@@ -1,6 +1,5 @@
-"""Give each column of a table of text its type, and say what was in doubt."""
+"""Give each column of a table of text its type."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,17 +7,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from algorithms.core import Attribute, Dataset, Field, Floats, Remedy, Run, wording
-from algorithms.core.cells.styled import DATE_ORDERS, DECIMAL_MARKS
-from algorithms.core.errors import MismatchError
-from algorithms.core.kinds import finite, spelling_key
+from algorithms.core import Attribute, Dataset, Field, Floats, Run, wording
+from algorithms.core.cells.styled import DECIMAL_MARKS
+from algorithms.core.kinds import finite
 from algorithms.core.matching import match_names
 from algorithms.core.new_values import without_marks
-from kauri_io.cell_types import Stray, Typed, Wish, type_column
+from kauri_io.cell_types import Typed, Wish, type_column
+from kauri_io.column_warnings import report_doubts
 from kauri_io.reading import Reading, ReadOptions
 from kauri_io.time_columns import day_number_doubt
 from kauri_io.type_names import with_type
-from kauri_io.wishes import by_place, known_to_model, missing_remedy, type_remedies, with_marks
+from kauri_io.wishes import by_place, known_to_model, type_remedies, with_marks
 
 
 @dataclass
@@ -49,13 +48,13 @@ def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
     asked = {*used, *types, *match_names([options.target] if options.target else [], names)}
     fields = []
     for index, column in enumerate(typed):
-        is_guess = options.like is None and index not in types and _is_plain_number(column.field[0])
-        if is_guess and (doubt := day_number_doubt(names[index], column.field[1])):
+        attribute, values = column.field
+        is_guess = options.like is None and index not in types and _is_plain_number(attribute)
+        if is_guess and (doubt := day_number_doubt(names[index], values)):
             column.doubts += (doubt,)
         is_identifier = index in table.identifiers and index not in asked
         if index in asked or (options.like is None and not is_identifier):
-            _report(column, table, used.get(index), options, run)
-        attribute, values = column.field
+            report_doubts(column, table.place_of, used.get(index), options, run)
         if attribute.kind == "numeric":
             if not wishes[index].by_cell:
                 attribute, values = _with_its_style(column, table, file_decimal, options, run)
@@ -98,76 +97,6 @@ def _used_by_model(known: dict[int, Attribute], options: ReadOptions) -> dict[in
     read = [index for index in [*options.like.uses(), schema.target_index] if index is not None]
     needs = {schema[i].name: None if i in lenient else schema[i].name for i in read}
     return {place: needs[attribute.name] for place, attribute in known.items() if attribute.name in needs}
-
-
-def _report(column: Typed, table: TextTable, strict_name: str | None, options: ReadOptions, run: Run) -> None:
-    attribute = column.field[0]
-    if column.stray:
-        _report_stray(column, column.stray, table, strict_name, options, run)
-    if column.doubtful_order:
-        run.warn(
-            f"{wording.quoted(attribute.name)} has dates such as {column.example} that could be day first or "
-            "month first, so it was read as text.",
-            *type_remedies(attribute.name, DATE_ORDERS, options),
-        )
-    for doubt in column.doubts:
-        run.warn(doubt.text, *type_remedies(attribute.name, doubt.types, options))
-    if attribute.is_nominal:
-        _report_twins(attribute, run)
-
-
-def _report_stray(
-    column: Typed, stray: Stray, table: TextTable, strict_name: str | None, options: ReadOptions, run: Run
-) -> None:
-    attribute = column.field[0]
-    name, place, text = wording.quoted(attribute.name), table.place_of(stray.row), wording.quoted(stray.text)
-    if attribute.kind == "date":
-        content = "dates"
-    elif attribute.style.clock:
-        content = "times"
-    else:
-        content = "numbers"
-    if stray.rows > 1:
-        others = "the same" if len(stray.texts) == 1 else "other text"
-        text += f" and {others} in {wording.count(stray.rows - 1, 'more row')}"
-    types = {f"{wording.shorten(stray.limit, 20)} as its limit": "numeric:limit"} if stray.limit else {}
-    reason = ""
-    if column.obstacle:
-        types, reason = column.obstacle.types, f" {column.obstacle.text}"
-    remedies = type_remedies(attribute.name, types, options)
-    if strict_name:
-        remedies.append(Remedy("count such values as missing", "allow_absent", (strict_name,)))
-        message = f"{place}: the model needs {content} in {name}, but there is {text}.{reason}"
-        raise MismatchError(message, (strict_name,), remedies)
-    if attribute.is_coded:
-        if not stray.has_more:
-            remedies.append(missing_remedy(attribute.name, stray.texts))
-        else:
-            remedies += type_remedies(attribute.name, {"the other text as missing": stray.among}, options)
-        content = "dates" if stray.among == "date" else "numbers"
-        outcome = "so the column was read as text"
-    else:
-        if options.like is None:
-            remedies += type_remedies(attribute.name, {"the column as labels": "nominal"}, options)
-        outcome = "which was read as missing"
-    if not attribute.is_coded and by_place(options.types, [attribute.name]):
-        remedies = []  # the user chose this
-    run.warn(f"{name} holds {content}, but {place} has {text}, {outcome}.{reason}", *remedies)
-
-
-def _report_twins(attribute: Attribute, run: Run) -> None:
-    spellings = Counter(map(spelling_key, attribute.values))
-    if twins := [label for label in attribute.values if spellings[spelling_key(label)] > 1]:
-        without_case = len(set(map(str.casefold, twins)))
-        if without_case == len(set(map(spelling_key, twins))):
-            how = "case"
-        else:
-            how = "spacing or spelling" if without_case == len(twins) else "case, spacing or spelling"
-        listed = wording.listing(sorted(twins, key=spelling_key))
-        run.warn(
-            f"{wording.quoted(attribute.name)} has labels that differ only in {how}: {listed}.",
-            Remedy("merge them", "edit", "MergeCase()"),
-        )
 
 
 def _with_its_style(column: Typed, table: TextTable, file_decimal: str, options: ReadOptions, run: Run) -> Field:

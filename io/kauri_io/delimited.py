@@ -51,7 +51,7 @@ def read_delimited(text: bytes, options: ReadOptions, run: Run) -> Reading:
 
 def _first_row(head: list[Record], header_row: int | None) -> int:
     """Which record starts the table. Those above it are titles."""
-    width = usual_width(head)[0]
+    width = usual_width(head).width
     if header_row or not (fitting := [i for i, record in enumerate(head) if len(record.cells) == width]):
         return 0
     if header_row == 0:
@@ -81,7 +81,7 @@ def _is_set_apart(head: list[Record], index: int) -> bool:
 
 def _header(names: list[str], below: list[Record]) -> list[str]:
     """The names, as wide as the rows where the two differ only in a way that writers are known for."""
-    width = usual_width(below)[0] if below else len(names)
+    width = usual_width(below).width if below else len(names)
     rows = [record.cells for record in below if len(record.cells) == width]
     if not below or len(below[0].cells) != width or width == len(names):
         return names

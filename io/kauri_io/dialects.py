@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from algorithms.core import FileError
 from kauri_io.layout import HEAD_ROWS, is_names_over_numbers, is_number_like
@@ -39,20 +40,25 @@ def first_records(text: bytes, start: int, dialect: Dialect) -> list[Record]:
     return head
 
 
-def usual_width(head: list[Record]) -> tuple[int, int]:
-    """The commonest width above 1, and how many rows have it; (1, 0) for a single column."""
+class UsualWidth(NamedTuple):
+    width: int
+    rows: int  # that have it
+
+
+def usual_width(head: list[Record]) -> UsualWidth:
+    """The commonest width above 1. For a single column it is 1, with no rows."""
     widths = [len(record.cells) for record in head]
     for width, rows in Counter(width for width in widths if width > 1).most_common(1):
         below_titles = rows > 1 and rows == len(widths) - widths.index(width)
         if 2 * rows > len(widths) or below_titles or widths[0] > 1:
-            return width, rows
-    return 1, 0
+            return UsualWidth(width, rows)
+    return UsualWidth(1, 0)
 
 
 def _separator(text: bytes, start: int) -> str:
     heads = {mark: first_records(text, start, Dialect(mark)) for mark in CANDIDATES}
-    best = max(CANDIDATES, key=lambda mark: usual_width(heads[mark])[1])
-    one_column = usual_width(heads[best])[0] == 1
+    best = max(CANDIDATES, key=lambda mark: usual_width(heads[mark]).rows)
+    one_column = usual_width(heads[best]).width == 1
     if (one_column or best == "\t") and _is_lined_up(first_records(text, start, Dialect(WHITE_SPACE)), heads[best]):
         return WHITE_SPACE
     if one_column:
@@ -74,7 +80,7 @@ def _is_lined_up(by_blanks: list[Record], by_tabs: list[Record]) -> bool:
     first_width = len(by_blanks[0].cells)
     has_header = first_width == width or first_width == width - 1 > 1 or is_names_over_numbers(rows[0], rows[1:])
     numbers_share_a_cell = all(any(map(_SEVERAL_NUMBERS.fullmatch, record.cells)) for record in by_tabs[1:])
-    fitting_by_tabs = usual_width(by_tabs)[1]
+    fitting_by_tabs = usual_width(by_tabs).rows
     return has_header and (fitting > fitting_by_tabs or (fitting == fitting_by_tabs and numbers_share_a_cell))
 
 
@@ -86,7 +92,7 @@ def _has_backslash_escapes(text: bytes, start: int, head: list[Record], separato
     places = [found.start() for found in islice(escapes.finditer(text, start), HEAD_ROWS)]
     lines = {text[text.rfind(b"\n", 0, place) + 1 : _line_end(text, place)] for place in places}
     plain = [record for record in head if not escapes.search(text, record.start, record.end)]
-    width = usual_width(plain or head)[0]
+    width = usual_width(plain or head).width
 
     def sound_rows(backslashes: bool) -> int:
         sound = 0

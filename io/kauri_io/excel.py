@@ -48,7 +48,7 @@ def _grid(sheet: Any, markup: Markup, options: ReadOptions, run: Run) -> Grid:
         run.warn(f"Skipped {wording.count(lines[at] - 1, 'row')} above the table, which starts in row {lines[at]}.")
     header = None if options.header_row == 0 else head[at]
     header_line = lines[at] if header else 0
-    start = at + bool(header)
+    start = at + 1 if header else at
     lines, values = lines[start:], values[start:]
     names = _names(header or [""] * sheet.width, rows.left)
     _mention_hidden_rows(lines, markup, run)
@@ -57,7 +57,7 @@ def _grid(sheet: Any, markup: Markup, options: ReadOptions, run: Run) -> Grid:
     columns = []
     for index, name in enumerate(names):
         run.progress(0.5 + index / len(names) / 2)
-        cells = [cells[index] for cells in values]
+        cells = [row[index] for row in values]
         if index in swapped:
             cells = list(map(_with_day_and_month_swapped, cells))
         else:

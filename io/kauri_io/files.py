@@ -1,4 +1,4 @@
-"""Bytes in and out: limits, decoding, and writes that never leave half a file."""
+"""Bytes in and out: reads within the limits, and writes that never leave half a file."""
 
 import gzip
 import os

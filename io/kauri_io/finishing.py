@@ -39,23 +39,23 @@ def _with_cells_settled(data: Dataset, options: ReadOptions, run: Run) -> Datase
     ids = {schema.index(new_names.get(name, name)) for name in options.ids}
     used = {options.like.schema[i].name for i in options.like.uses()} if options.like else set()
     changes = {}
-    for index, original in enumerate(data.fields()):
-        field, learnt = original, known.get(index)
+    for index, (attribute, values) in enumerate(data.fields()):
+        learnt = known.get(index)
         given = [*(learnt.style.missing if learnt else ()), *marks.get(index, ())]
-        if given or field[0].style.missing:
-            field = without_marks((with_marks(field[0], given), field[1]), run)
+        if given or attribute.style.missing:
+            attribute, values = without_marks((with_marks(attribute, given), values), run)
         if index in types:
-            field = _retyped(field, types[index], learnt, run)
+            attribute, values = _retyped((attribute, values), types[index], learnt, run)
         if index in ids:
-            field = replace(field[0], identifier=True), field[1]
-        if field[0].kind == "date":
-            field = _without_future_births(field, learnt, options, run)
-            field = with_precision(*field), field[1]
+            attribute = replace(attribute, identifier=True)
+        if attribute.kind == "date":
+            attribute, values = _without_future_births((attribute, values), learnt, options, run)
+            attribute = with_precision(attribute, values)
         is_read = options.like is None or (learnt is not None and learnt.name in used)
-        if not field[0].is_coded and is_read and not field[0].identifier:
-            _warn_of_gap_codes(field, run)
-        if field is not original:
-            changes[index] = field
+        if not attribute.is_coded and is_read and not attribute.identifier:
+            _warn_of_gap_codes((attribute, values), run)
+        if attribute is not schema[index] or values is not data.columns[index]:
+            changes[index] = attribute, values
     return data.with_fields(changes)
 
 

@@ -1,4 +1,4 @@
-"""Pick the reader for a file, and apply the options that every format takes."""
+"""Pick the reader for a file."""
 
 import os
 import re
@@ -95,6 +95,7 @@ def read_file(file: PathLike, options: ReadOptions, run: Run) -> Reading:
     with blaming(source):
         is_sample = source.startswith(samples.PREFIX)
         name = source if is_sample else Path(source).name
+        # The bytes get no name here, so that `_parse` can free them once they are decoded.
         reading = _parse(
             samples.read_sample(source) if is_sample else read_bytes(Path(source), run), name, options, run
         )

@@ -15,7 +15,7 @@ from algorithms.core import Dataset, FileError, Remedy, Run, wording
 from algorithms.core.identifiers import put_aside
 from algorithms.core.matching import match_attributes
 from algorithms.core.schema import distinct_names
-from kauri_io.cell_types import clean_text
+from kauri_io.cleaning import clean_text
 from kauri_io.columns import TextTable, read_columns
 from kauri_io.layout import Row, is_number_like, is_series, is_year, looks_like_data
 from kauri_io.limits import require_cells
@@ -151,7 +151,9 @@ def _names(titles: Row | None, width: int, has_row_names: bool, run: Run) -> lis
     if repeated := [name for name, times in Counter(wanted).items() if times > 1]:
         run.warn(f"Several columns are named {wording.listing(repeated)}; the later ones were numbered.")
     unnamed = [name for name, title in zip(wanted, titles or (), strict=False) if not title]
-    if unnamed := unnamed[1:] if has_row_names else unnamed:
+    if has_row_names:
+        unnamed = unnamed[1:]
+    if unnamed:
         run.warn(f"The header leaves {wording.count(len(unnamed), 'column')} unnamed: {wording.listing(unnamed)}.")
     return distinct_names(wanted)
 

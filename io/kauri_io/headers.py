@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pyarrow.compute as pc
 
-from kauri_io.cell_types import clean_text
+from kauri_io.cleaning import clean_text
 from kauri_io.layout import Row, holds_numbers, is_gap_like, is_number_like, is_title, is_word, is_year
 from kauri_io.sheet import Sheet
 

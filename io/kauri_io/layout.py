@@ -48,7 +48,7 @@ def is_title(row: Row) -> bool:
 
 def find_header(rows: Sequence[Row], gaps: Sequence[bool]) -> int:
     """The table's first row, among rows of one width. `gaps` says which rows have an empty line above them."""
-    rows = [[cell.strip() for cell in row[:HEAD_COLUMNS]] for row in rows]
+    rows = [_trimmed(row) for row in rows]
     first = _first_full_row(rows, gaps)
     # Thinly filled rows above it still belong to the table if it is no header, or no whole one.
     if looks_like_data(rows[first], rows[first + 1 :]) and not is_series(rows[first]):
@@ -89,8 +89,8 @@ def looks_like_data(row: Row, below: Sequence[Row], doubt: bool = False) -> bool
 
     `doubt` is the answer where the columns give no clue.
     """
-    cells = [cell.strip() for cell in row[:HEAD_COLUMNS]]
-    others = [other for other in ([cell.strip() for cell in other[:HEAD_COLUMNS]] for other in below) if other != cells]
+    cells = _trimmed(row)
+    others = [other for other in map(_trimmed, below) if other != cells]
     numeric, recurring = [], []
     for cell, column in zip(cells, zip(*others, strict=False), strict=False):
         known = [value for value in column if value]
@@ -130,3 +130,7 @@ def _are_titles(above: Sequence[Row], names: Row, below: Sequence[Row]) -> bool:
 
 def _is_comment(row: Row) -> bool:
     return row[0].startswith("# ")
+
+
+def _trimmed(row: Row) -> list[str]:
+    return [cell.strip() for cell in row[:HEAD_COLUMNS]]

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from algorithms.core import Remedy, Run, wording
-from kauri_io.cell_types import clean_text
+from kauri_io.cleaning import clean_text
 from kauri_io.headers import further_header_rows, joined_names, repeated_headers, words_above_numbers
 from kauri_io.layout import Row
 from kauri_io.limits import require_cells
@@ -32,16 +32,17 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
     if options.like is not None:
         _name_empty_rows(body, run)
     if titles:
-        again = repeated_headers(titles, body)
-        body = _leaving_out(body, again, "Left out {places}, where the header is repeated.", run)
+        if again := repeated_headers(titles, body):
+            run.warn(f"Left out {body.places(again)}, where the header is repeated.", _KEEP)
+            body = body.without(again)
         titles, body = _whole_header(titles, body, run)
     if statistics := find_statistics(body):
-        label = wording.quoted(next(cell for cell in body.row(statistics.start) if cell))
+        label = wording.quoted(_first_text(body.row(statistics.start)))
         run.warn(f"Left out {body.places(statistics)} as totals or statistics of other rows ({label}).", _KEEP)
         body = body.without(statistics)
     totals = find_totals(body)
     if totals:
-        label = next((cell for cell in body.row(totals[0]) if cell), "")
+        label = _first_text(body.row(totals[0]))
         what = "a total" if len(totals) == 1 else "totals"
         run.warn(f"Left out {body.places(totals)} as {what} of other rows ({wording.quoted(label)}).", _KEEP)
         body = body.without(totals)
@@ -51,7 +52,7 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
             f"The last row begins with {wording.quoted(word)}, but its numbers are not the sums of the others.", *drop
         )
     if notes:
-        text = next(cell for cell in sheet.row(notes.start) if cell)
+        text = _first_text(sheet.row(notes.start))
         what = "a note" if len(notes) == 1 else "notes"
         run.warn(f"Left out {sheet.places(notes)} as {what} below the table ({wording.quoted(text)}).", _KEEP)
     if second:
@@ -59,19 +60,17 @@ def only_data(titles: Row | None, sheet: Sheet, options: ReadOptions, run: Run) 
     return titles, body, notes_from
 
 
+def _first_text(row: Row) -> str:
+    return next((cell for cell in row if cell), "")
+
+
 def _name_second_table(second: SecondTable, sheet: Sheet, run: Run) -> None:
-    name = wording.quoted(next(cell for cell in sheet.row(second.start) if cell))
+    name = wording.quoted(_first_text(sheet.row(second.start)))
     run.warn(
         f"Left out everything from {sheet.place(second.start)} on, where another table starts ({name}).",
         _KEEP,
         Remedy("read that table instead", "header_row", sheet.line(second.header)),
     )
-
-
-def _leaving_out(sheet: Sheet, rows: list[int], message: str, run: Run) -> Sheet:
-    if rows:
-        run.warn(message.format(places=sheet.places(rows)), _KEEP)
-    return sheet.without(rows)
 
 
 def _whole_header(titles: Row, sheet: Sheet, run: Run) -> tuple[Row, Sheet]:
@@ -85,7 +84,7 @@ def _whole_header(titles: Row, sheet: Sheet, run: Run) -> tuple[Row, Sheet]:
         return titles, sheet
     rows = [[clean_text(" ".join(column[row].as_py().split())) for column in sheet.columns] for row in further]
     names = joined_names([titles, *rows])
-    example = next(cell for cell in rows[0] if cell)
+    example = _first_text(rows[0])
     if names == list(titles):
         run.warn(
             f"Left out {sheet.places(further)} as part of the header ({wording.quoted(example)}).",

@@ -32,8 +32,11 @@ def find_notes(sheet: Sheet) -> range:
 def _is_unlike_data(sheet: Sheet, cells: Row) -> bool:
     """It has words, but none of the table's labels, and next to no numbers where the table has them."""
     numbers = sum(is_number_like(cell) for cell, numeric in zip(cells, sheet.numeric, strict=True) if numeric)
-    if not any(map(is_word, cells)) or 2 * numbers > sum(sheet.numeric) - (numbers > 0 and not cells[0].endswith(":")):
-        return cells[0].endswith(":") and sum(map(bool, cells)) <= 2 and sheet.occurrences(0, cells[0]) == 1
+    has_lead_in = cells[0].endswith(":")  # as in "Exported:, 3 May"
+    has_many_numbers = 2 * numbers > sum(sheet.numeric)
+    is_half_numbers = 0 < 2 * numbers == sum(sheet.numeric)
+    if not any(map(is_word, cells)) or has_many_numbers or (is_half_numbers and not has_lead_in):
+        return has_lead_in and sum(map(bool, cells)) <= 2 and sheet.occurrences(0, cells[0]) == 1
     return all(sheet.occurrences(column, cell) <= 2 for column, cell in enumerate(cells) if is_word(cell))
 
 
@@ -48,12 +51,8 @@ def _is_remark(sheet: Sheet, cells: Row) -> bool:
         return False
     if _NOTE_START.match(text):
         return 2 * sum(bool(_NOTE_START.match(cell)) for cell in above) < len(above)
-    words = len(text.split())
-    return (
-        words >= _WORDS_OF_A_SENTENCE
-        and words > 2 * median(len(cell.split()) for cell in above)
-        and (words > max(len(cell.split()) for cell in above))
-    )
+    words, words_above = len(text.split()), [len(cell.split()) for cell in above]
+    return words >= _WORDS_OF_A_SENTENCE and words > 2 * median(words_above) and words > max(words_above)
 
 
 def _opens_notes(sheet: Sheet, cells: Row) -> bool:

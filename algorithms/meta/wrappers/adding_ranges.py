@@ -13,7 +13,8 @@ from algorithms.evaluation.protocols import inner_cross_validation
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.filtered import Filtering
 from algorithms.meta.wrappers.layers import layers
-from algorithms.meta.wrappers.with_range import INNER_FOLDS, HeldOutErrors, Margins, RangedModel, WithRange
+from algorithms.meta.wrappers.margins import HeldOutErrors, Margins
+from algorithms.meta.wrappers.with_range import INNER_FOLDS, RangedModel, WithRange
 
 FEWEST_ROWS = 20
 EARLIEST = "The earliest tested rows have no range, because there are no earlier errors to learn it from."

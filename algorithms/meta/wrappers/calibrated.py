@@ -12,7 +12,8 @@ from algorithms.meta.out_of_fold import out_of_fold
 from algorithms.meta.wrappers.base_task import require_base_task
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
 from algorithms.meta.wrappers.calibration import Calibration
-from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel
+from algorithms.meta.wrappers.cost_model import CostSensitiveModel
+from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.reweighting import ReweightedModel
 from algorithms.meta.wrappers.thresholds import with_best_threshold
 

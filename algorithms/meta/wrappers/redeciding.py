@@ -10,7 +10,8 @@ from algorithms.evaluation.policy import Policy
 from algorithms.evaluation.result import Evaluation
 from algorithms.filters.filtered import FilteredModel
 from algorithms.meta.wrappers.calibrated import Calibrated
-from algorithms.meta.wrappers.cost_sensitive import CostSensitive, CostSensitiveModel
+from algorithms.meta.wrappers.cost_model import CostSensitiveModel
+from algorithms.meta.wrappers.cost_sensitive import CostSensitive
 from algorithms.meta.wrappers.filtered import Filtered
 
 # Stored results are recognised by this text, so it must not change.

@@ -16,7 +16,7 @@ from algorithms.learners.trees.model_trees.m5_model import ModelTree
 from algorithms.learners.trees.structure.model import AnyTree, NumberTree, TreeModel
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.meta.auto.board import AutoModel
-from algorithms.meta.wrappers.cost_sensitive import overruling
+from algorithms.meta.wrappers.cost_model import overruling
 from algorithms.meta.wrappers.layers import calibrated_part, layers, steps_of
 from algorithms.meta.wrappers.log_target import LogTargetModel
 from algorithms.meta.wrappers.tuned import TunedModel

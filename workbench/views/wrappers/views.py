@@ -10,7 +10,7 @@ from algorithms.core.model import WrapperModel
 from algorithms.filters.filtered import FilteredModel
 from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.wrappers.calibrated_model import CalibratedModel
-from algorithms.meta.wrappers.cost_sensitive import CostSensitiveModel
+from algorithms.meta.wrappers.cost_model import CostSensitiveModel
 from algorithms.meta.wrappers.layers import final_scores
 from algorithms.meta.wrappers.log_target import LogTargetModel
 from algorithms.meta.wrappers.reweighting import ReweightedModel, reweighted
