@@ -68,6 +68,12 @@ class Attribute(Stored, tag="attribute"):
             return missing
         return wording.iso_date(value) if self.kind == "date" else wording.exact(value)
 
+    def short_text(self, value: float, missing: str = "?") -> str:
+        """A cell of this column for reading: a long fraction is rounded."""
+        if self.is_coded or self.kind == "date" or math.isnan(value):
+            return self.text(value, missing)
+        return wording.number(value, 6)
+
     @property
     def has_whole_days(self) -> bool:
         return self.kind == "date" and self.style.whole_days

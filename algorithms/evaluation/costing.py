@@ -37,7 +37,7 @@ class Bill:
 
     @property
     def constant_name(self) -> str:
-        return f"call everyone {wording.shorten(self.constant_answer, 18)}"
+        return f"always predict {wording.shorten(self.constant_answer, 18)}"
 
     @property
     def constant_text(self) -> str:

@@ -137,7 +137,7 @@ def _turn(model: Model, case: Dataset, changes: dict[int, float], decision: int)
     schema, label = model.schema, model.schema.classes[decision]
     parts = [
         f"{schema[index].name} were {schema[index].text(value)} "
-        f"instead of {schema[index].text(case.columns[index][0], 'missing')}"
+        f"instead of {schema[index].short_text(case.columns[index][0], 'missing')}"
         for index, value in changes.items()
     ]
     return Turn(changes, label, f"The decision would be {wording.quoted(label)} if {' and '.join(parts)}.")

@@ -46,5 +46,9 @@ class MainReasons:
 
     def _code(self, attribute: Attribute, value: float) -> int:
         is_missing = value < 0 if attribute.is_coded else np.isnan(value)
-        text = f"{attribute.name} is missing" if is_missing else wording.equals(attribute.name, attribute.text(value))
+        text = (
+            f"{attribute.name} is missing"
+            if is_missing
+            else wording.equals(attribute.name, attribute.short_text(value))
+        )
         return self._texts.setdefault(text, len(self._texts))

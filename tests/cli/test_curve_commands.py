@@ -14,7 +14,7 @@ def test_the_cost_is_in_the_json_and_the_buffer(kauri):
     assert found["cost"] == {"total": total, "mean": total / 1000, "baseline": {"answer": "bad", "total": 700}}
     dear = COSTLY.replace("})", '}, positive="bad", threshold=0.9)')
     assert "costs more than the best constant prediction" in kauri("evaluate", "sample:credit-g", "--learner", dear)[1]
-    assert "call everyone bad: 700" in kauri("evaluate", "sample:credit-g", "--learner", COSTLY, "--view", "decide")[1]
+    assert "always predict bad: 700" in kauri("evaluate", "sample:credit-g", "--learner", COSTLY, "--view", "decide")[1]
 
 
 def test_rivals_overlay_and_compare(kauri, tmp_path):

@@ -65,3 +65,15 @@ def test_too_many_clusters_are_mended_by_a_click(user):
     user.click("Start")
     user.click("Find 14 clusters")
     assert user.context.result.score() == "14 clusters"
+
+
+def test_the_tab_opens_on_its_prompt_and_gives_the_other_result_back(user):
+    user.open("sample:tennis")
+    user.go("Classify/Regress")
+    user.click("Start")
+    tree = user.context.result
+    for tab, prompt in (("Cluster", "groups of similar rows"), ("Associate", "items that occur together")):
+        user.go(tab)
+        assert user.sees(prompt)
+    user.go("Classify/Regress")
+    assert user.context.chosen == (tree,)

@@ -56,7 +56,7 @@ def test_the_analyst_puts_costs_into_the_model_in_three_clicks(credit, monkeypat
     credit.click("Decide")
     assert control(credit, QComboBox, "Class of interest").currentText() == "bad"
     type_cost(credit, 1, 0, "5")
-    assert credit.sees("costs 850, which is more than the best constant prediction (call everyone bad: 700)")
+    assert credit.sees("costs 850, which is more than the best constant prediction (always predict bad: 700)")
     on_screen = credit.exhibit("Confusion matrix").exhibit.counts
     cost = on_screen[0, 1] + 5 * on_screen[1, 0]
     assert cost < 560 and f"{cost:.0f}" in credit.texts()
@@ -67,7 +67,7 @@ def test_the_analyst_puts_costs_into_the_model_in_three_clicks(credit, monkeypat
     scores, called = saved_scores(credit)
     assert np.array_equal(called, scores > 1 / 6)
     credit.click("Summary")
-    assert {f"{cost:.0f}", "700", "call everyone bad"} <= set(credit.texts()) and not credit.sees("lower accuracy")
+    assert {f"{cost:.0f}", "700", "always predict bad"} <= set(credit.texts()) and not credit.sees("lower accuracy")
     assert f"Total cost {cost:.0f} 700" in " ".join(result.buffer().split())
 
 
@@ -177,7 +177,7 @@ def test_fifty_classes_with_markup_stay_text_and_one_class_gets_a_sentence(user)
     )
     user.click("Decide")
     assert user.exhibit("Confusion matrix").exhibit.counts.sum(axis=1).tolist() == [10, 490]
-    assert user.sees("call everyone <b>&0") and user.window.size().toTuple() == (1280, 720)
+    assert user.sees("always predict <b>&0") and user.window.size().toTuple() == (1280, 720)
     write(table(x=list(range(10)), y=["a"] * 10), user.folder / "one.arff")
     run(user, user.folder / "one.arff", "ZeroR").click("Curves")
     assert user.sees('Every scored row is of the class "a"')

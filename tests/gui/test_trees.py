@@ -51,7 +51,9 @@ def test_the_focus_stays_in_the_view_when_its_control_goes(user):
 
 def test_a_tree_without_a_split_says_why(user):
     train(user, "tennis", "CART")
-    assert any("single leaf" in text and "min_split" in text for text in user.texts())
+    for page in ("Model", "Summary"):
+        user.click(page)
+        assert any("single leaf" in text and "min_split" in text for text in user.texts())
 
 
 def test_importance_starts_on_held_out_rows_and_offers_the_splits(user):

@@ -93,7 +93,7 @@ def test_the_analyst(user, tmp_path):
     user.click("Start")
     user.click("Decide")
     type_cost(user, 1, 0, "5")
-    assert user.sees("call everyone bad: 700")
+    assert user.sees("always predict bad: 700")
     user.click("Use these costs")
     user.click("Model")
     user.click("Segments")

@@ -67,7 +67,7 @@ def test_costs_add_up_and_are_set_against_the_best_constant():
     result = result_of(CostSensitive(base=NaiveBayes(), costs=COSTS), sample("credit-g"))
     (_, alarms), (misses, _) = result.evaluation.measures.confusion
     assert sum(int(row[-1]) for row in grid(result, "Actual")) == alarms + 5 * misses
-    assert f'call everyone "bad", which costs 700. So the model saves {700 - alarms - 5 * misses:.0f} ' in said(result)
+    assert f'always predict "bad", which costs 700. So the model saves {700 - alarms - 5 * misses:.0f} ' in said(result)
 
 
 def test_ten_rules_give_the_answers_that_the_costs_choose():

@@ -130,7 +130,7 @@ def _summary(evaluation: Evaluation) -> str:
     if (bill := evaluation.bill) is None:
         return wording.aligned(rows)
     costs = [
-        ["", "Model", bill.constant_name.replace("call", "Call", 1)],
+        ["", "Model", bill.constant_name.replace("always", "Always", 1)],
         ["Total cost", *(wording.number(cost, 6) for cost in (bill.total, bill.constant))],
         ["Cost per instance", *(wording.number(cost / bill.weight) for cost in (bill.total, bill.constant))],
     ]

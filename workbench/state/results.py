@@ -239,7 +239,7 @@ class Result(Stored, tag="result"):
 def title_of(learner: Learner | Unsupervised[Any], brief: bool = False) -> str:
     """A `brief` one is for a legend, where a cost matrix or a list of members has no room."""
     if brief and isinstance(learner, CostSensitive):
-        way = "by costs" if learner.threshold is None else f"from {wording.number(learner.threshold)}"
+        way = "by costs" if learner.threshold is None else f"at threshold {wording.number(learner.threshold)}"
         return f"{title_of(learner.base, brief)} {way}"
     if brief and isinstance(learner, Calibrated):
         return f"{title_of(learner.base, brief)}, calibrated"

@@ -43,7 +43,7 @@ class Reasons:
 
     def value_text(self, row: int, place: int) -> str:
         index = self.rows.schema.index(self.attributes[place])
-        text = self.rows.schema[index].text(self.rows.columns[index][row])
+        text = self.rows.schema[index].short_text(self.rows.columns[index][row])
         return wording.shorten(text) if self.rows.schema[index].kind == "string" else text
 
 

@@ -14,7 +14,7 @@ def neighbour_terms(memory: Memory, near: Neighbours, amounts: Floats) -> list[T
         Term(
             f"Row {rows.row_numbers[row]}",
             amount,
-            f"{target.text(rows.target[row])}, at distance {wording.number(distance)}",
+            f"{target.short_text(rows.target[row])}, at distance {wording.number(distance)}",
         )
         for row, distance, amount in zip(near.rows[:shown], near.distances, amounts, strict=False)
     ]

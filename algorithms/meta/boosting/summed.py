@@ -36,7 +36,7 @@ class SummedModel(Model):
 
     def value_text(self, case: Dataset, column: int) -> str:
         index = self.bins.attributes[column]
-        return self.schema[index].text(case.columns[index][0])
+        return self.schema[index].short_text(case.columns[index][0])
 
     def _summed(self, headline: str, average: Floats, parts: Sequence[Term]) -> Explanation:
         """The amounts come as scores, and go in the target's unit or by class. The largest parts come first."""

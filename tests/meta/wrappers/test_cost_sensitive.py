@@ -36,7 +36,7 @@ def test_credit_g_costs_less_than_calling_everyone_bad(tmp_path):
     result = evaluate(CostSensitive(base=NaiveBayes(), costs=CREDIT), data, quiet())
     bill, ((_, alarms), (misses, _)) = result.bill, result.measures.confusion
     assert bill.total == alarms + 5 * misses < 560
-    assert bill.constant_text == "call everyone bad: 700" and not bill.is_dearer
+    assert bill.constant_text == "always predict bad: 700" and not bill.is_dearer
     save_model(result.model, tmp_path / "m.kauri")
     predictions = load_model(tmp_path / "m.kauri").predict(data, quiet())
     assert np.array_equal(predictions.decisions, predictions.scores[:, 1] > 1 / 6)
@@ -155,7 +155,7 @@ def test_a_class_that_only_the_test_file_has_is_an_error_of_cost_1():
     result = evaluate(
         learner, table(x=[1, 2, 3], y=["a", "b", "b"]), quiet(), test=table(x=[1, 2, 3], y=["c", "c", "b"])
     )
-    assert (result.bill.total, result.bill.constant_text) == (3, "call everyone b: 2")
+    assert (result.bill.total, result.bill.constant_text) == (3, "always predict b: 2")
 
 
 def test_a_trees_views_say_that_their_classes_are_not_the_decisions():

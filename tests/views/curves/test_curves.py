@@ -140,7 +140,7 @@ def test_the_ranking_lists_rows_and_classes_by_score():
     ranking = shown({"": result}, "Ranking", Class="high", Threshold=0.3)
     scores = result.predictions.scores[np.array(column(ranking["Ranking"], "Row")) - 1]
     assert scores[:, 2].tolist() == sorted(scores[:, 2], reverse=True)
-    assert column(ranking["Ranking"], "Called").count(0) == (scores[:, 2] >= 0.3).sum()
+    assert column(ranking["Ranking"], "Predicted").count(0) == (scores[:, 2] >= 0.3).sum()
     assert column(ranking["Ranking"], "Classes by probability")[0] == "high, middle, low"
     assert np.mean((np.array(column(ranking["Ranking"], "Its rank")) - 1) ** 2) == pytest.approx(
         result.measures.rank_error

@@ -20,6 +20,7 @@ MOST_CELLS_COPIED = 200_000
 SENTENCE = 45  # characters; longer text keeps more of its width, and wraps
 MOST_LINES = 3
 MOST_ROWS_FITTED = 250
+FEW_ROWS = 15  # such a table has room to wrap short texts too
 MEASURED_CELLS = 1500
 SEARCHABLE_FROM = 30  # rows; a shorter table shows Find only when asked
 ROOM_FOR_FIND = 18  # lines of text; and so does one with less height, unless it has a line of tools anyway
@@ -178,7 +179,8 @@ class TableWidget(ExhibitWidget):
         extra = min(max(spare, 0) // max(len(widths), 1), 36)
         for place, width in enumerate(widths):
             self.view.setColumnWidth(place, width + extra)
-        self._squeezed = [i for i in wordy if widths[i] < wanted[i] and wanted[i] > SENTENCE * letter]
+        wraps_from = 0 if len(table) <= FEW_ROWS else SENTENCE * letter
+        self._squeezed = [i for i in wordy if widths[i] < wanted[i] and wanted[i] > wraps_from]
         self._fit_rows()
 
     def _fit_rows(self) -> None:

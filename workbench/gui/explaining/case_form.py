@@ -94,7 +94,7 @@ class CaseForm(QTableWidget):
 
     def _original_text(self, place: int) -> str:
         assert self._original is not None
-        return self.attribute_at(place).text(self._original.columns[self._inputs[place]][0], MISSING_MARK)
+        return self.attribute_at(place).short_text(self._original.columns[self._inputs[place]][0], MISSING_MARK)
 
     def _changed_places(self) -> list[int]:
         return [place for place in range(self.rowCount()) if self._value_at(place).text() != self._original_text(place)]

@@ -40,7 +40,7 @@ class CasePanel(QWidget):
         self._final: Model | None = None
         self._turn: Turn | None = None
         self._answering = Latest(self, context.jobs, self._failed)
-        self._reasoning = Latest(self, context.jobs, self._failed, lambda: self.reasons.say("Working…"))
+        self._reasoning = Latest(self, context.jobs, self._failed, lambda: self.reasons.say("Calculating…"))
         self._turning = Latest(self, context.jobs, self._failed)
         self.form, self.reasons = CaseForm(), ExhibitSlot(titled=False)
         self.answer, self.problem = Elided(role="heading"), label(role="error", wrap=True)

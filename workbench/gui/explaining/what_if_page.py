@@ -43,7 +43,7 @@ class WhatIfPage(Page):
         if self.isAncestorOf(self.window().focusWidget()):
             self.setFocus()  # or Qt would pass it to the Target box
         self.panel.hide()
-        self._message.say("Working…")
+        self._message.say("Calculating…")
         self._message.show()
 
         def work(run: Run) -> OpenedCase:

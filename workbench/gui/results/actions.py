@@ -76,8 +76,7 @@ def _start(context: Context, learner: Learner, train: Train) -> None:
 
     def show_if_unscored() -> None:
         if context.chosen[0].evaluation is None:
-            context.place_wanted.emit("", "Predictions")
-            banner.say(context.chosen[0].warnings)
+            context.place_wanted.emit("", "Predictions")  # that page says why there is no score
 
     banner.hide()
     context.produce(

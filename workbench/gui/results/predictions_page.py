@@ -48,7 +48,7 @@ class PredictionsPage(Page):
         self.parts, self.case = Segments(), CasePanel(context, says_answer=False)
         self.parts.chosen.connect(self._show_part)
         self._explaining = Latest(
-            self, context.jobs, lambda error: self._say(message_of(error)), lambda: self._say("Working…")
+            self, context.jobs, lambda error: self._say(message_of(error)), lambda: self._say("Calculating…")
         )
         self.heading = Elided(role="heading")
         self.path_button = button(

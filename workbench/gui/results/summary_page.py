@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core import Exhibit, Run, wording
+from algorithms.learners.trees.model_trees.m5_model import ModelTree
+from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.meta.wrappers.adding_ranges import objection_to_ranges
 from workbench.gui.context import Context
 from workbench.gui.exhibits.base import Scope
@@ -20,9 +22,10 @@ from workbench.gui.widgets.basic import boxed, button, column, row
 from workbench.state import headline
 from workbench.state.comparing import Group
 from workbench.state.results import Result
-from workbench.views.catalog import views_of
+from workbench.views.catalog import inner_viewer, views_of
 from workbench.views.results.comparison import comparison
 from workbench.views.results.summary import model_inputs, summary_exhibits
+from workbench.views.trees.views import single_leaf_note
 from workbench.views.wrappers import leaderboard
 
 
@@ -62,6 +65,8 @@ class SummaryPage(Page):
 
         def summarise(run: Run) -> _Summary:
             summary = replace(_summary_of(judged), result=results[0])
+            if len(results) == 1:
+                summary = replace(summary, cautions=[*_single_leaf_advice(results[0], run), *summary.cautions])
             preload(summary.exhibits)
             return summary
 
@@ -85,6 +90,14 @@ class SummaryPage(Page):
             is_alone and result.evaluation is not None and not objection_to_ranges(result.evaluation)
         )
         self.panel.show_exhibits(summary.exhibits, Scope.of_predictions(self.context, result))
+
+
+def _single_leaf_advice(result: Result, run: Run) -> list[str]:
+    """Such a tree scores like the baseline, unless its leaf has an equation."""
+    inner = result.model.inner
+    if not isinstance(inner, AnyTree) or isinstance(inner, ModelTree) or len(inner.tree) > 1:
+        return []
+    return [single_leaf_note(inner, inner_viewer(result.model, result.viewer(run, {})))]
 
 
 def _summary_of(results: Sequence[Result]) -> _Summary:

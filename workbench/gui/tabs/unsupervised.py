@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 
 from algorithms.core import KauriError, Remedy
 from algorithms.core.remedies import remedies_of
@@ -27,6 +27,7 @@ class UnsupervisedTab(Tab):
     def __init__(self, context: Context, kind: type[Unsupervised[Any]], first: Unsupervised[Any], prompt: str) -> None:
         super().__init__(context)
         self._kind = kind
+        self._set_aside: tuple[Result, ...] = ()
         self.chooser, self.pane = Chooser(context, kind), RunPane(context)
         self.pane.testing.hide()
         self.pane.pages.set_prompt(prompt, with_names=False)
@@ -63,13 +64,18 @@ class UnsupervisedTab(Tab):
         self.pane.pages.open_page(title)
 
     def showEvent(self, event: QShowEvent) -> None:
-        """The tab opens on a result of its own, if there is one."""
+        """The tab opens on a result of its own, or else on its prompt."""
         context = self.context
         own = [each for each in context.results if isinstance(each.method, self._kind)]
-        if context.result not in own:
-            context.choose(
-                [each for each in own if not is_on_other_data(each, context.document)][-1:] or context.chosen
-            )
+        if context.result not in own and not event.spontaneous():
+            self._set_aside = context.chosen
+            context.choose([each for each in own if not is_on_other_data(each, context.document)][-1:])
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """After a mere look at this tab, the other tabs have their results back."""
+        context = self.context
+        if not context.chosen and not event.spontaneous():
+            context.choose([each for each in self._set_aside if each in context.results])
 
     def _start(self, method: Unsupervised[Any]) -> None:
         document = self.context.document

@@ -99,7 +99,7 @@ class PicturePage(DataPage):
     @property
     def status(self) -> str:
         if self._slow and self.loading.running:
-            return "Working…"
+            return "Calculating…"
         return self.hint if self.rows else ""
 
     def refresh(self) -> None:

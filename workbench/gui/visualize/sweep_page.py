@@ -105,7 +105,7 @@ class SweepPage(DataPage):
         sweep = replace(sweep, read_test=file.read, allow_absent=file.allow_absent) if file else sweep
         self._stop()
         context.banner.hide()
-        self.panel.say("Working…")
+        self.panel.say("Calculating…")
         checked, points, measures = self._checked, self.points, context.measures
 
         def work(run: Run) -> None:

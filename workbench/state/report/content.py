@@ -43,8 +43,8 @@ from workbench.views.results.comparison import comparison, headline_costs, share
 FEW_ROWS = 100
 MOST_WARNINGS = 20
 MOST_FINDINGS = 6  # more would not fit on the first page
-CLOSE = "too close to call"
-_VERDICTS = {"no clear difference": CLOSE, "▼ worse": "clearly worse", "▲ better": "better fold by fold"}
+CLOSE = "no clear difference"
+_VERDICTS = {CLOSE: CLOSE, "▼ worse": "clearly worse", "▲ better": "better fold by fold"}
 _KINDS: list[tuple[type | tuple[type, ...], str]] = [
     (AnyTree, "a decision tree"),
     ((RuleModel, OneRModel, CubistModel), "a set of rules"),
@@ -233,7 +233,7 @@ def _compared(group: Group, run: Run) -> list[Block]:
     if policy:
         bill = Bill.of(best.predictions, policy)
         measure, scores = "Cost", [amount(_loss(each, group)) for each in ranked.values()]
-        baseline, merit = [f"Call everyone {bill.constant_answer}", amount(bill.constant)], f"it costs {scores[0]}"
+        baseline, merit = [f"Always predict {bill.constant_answer}", amount(bill.constant)], f"it costs {scores[0]}"
         is_useful = bill.total < bill.constant
         aside = "The same costs are applied to all models, also to those that do not decide by them."
     else:

@@ -118,7 +118,7 @@ def _values(result: Result, model: Model, place: int, run: Run) -> Block:
     for at in np.argsort(-np.abs(effects), kind="stable")[:MOST_REASONS]:
         attribute, size = schema[used[at]], abs(effects[at])
         if size > least:
-            value = wording.shorten(attribute.text(rows.columns[used[at]][0], "missing"))
+            value = wording.shorten(attribute.short_text(rows.columns[used[at]][0], "missing"))
             change = wording.count(round(100 * size), "point") if schema.classes else size_text(size, schema.target)
             lines.append(
                 [f"{attribute.name} is {value}", f"{'raises' if effects[at] > 0 else 'lowers'} it by {change}"]

@@ -194,10 +194,10 @@ def _about_costs(evaluation: Evaluation, bill: Bill) -> tuple[str, list[tuple[st
     verdict = f"costs {amount(-saving)} more{share}" if bill.is_dearer else f"saves {amount(saving)}{share}"
     lead = (
         f"The model's decisions on {wording.quoted(evaluation.predictions.target.name)} cost {amount(bill.total)} "
-        f"over the rows tested. Without a model, the cheapest choice is to call everyone {answer}, which costs "
+        f"over the rows tested. Without a model, the cheapest choice is to always predict {answer}, which costs "
         f"{amount(bill.constant)}. So the model {verdict if saving else 'saves nothing'}."
     )
-    tiles = [(amount(bill.total), "cost with the model"), (amount(bill.constant), f"cost to call everyone {answer}")]
+    tiles = [(amount(bill.total), "cost with the model"), (amount(bill.constant), f"cost to always predict {answer}")]
     return lead, [
         *tiles,
         (wording.percent(evaluation.measures.accuracy), "correct decisions"),

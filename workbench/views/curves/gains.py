@@ -75,7 +75,8 @@ def _exhibits(title: str, y: Axis, series: Sequence[Series], entrants: Sequence[
     best = max(entrants, key=lambda entrant: _gain(entrant.steps, np.array([0.2]))[0])
     (gain,) = _gain(best.steps, np.array([0.2]))
     whose = f" by {wording.shorten(best.name, 40)}" if len(entrants) > 1 else ""
-    note = f"The best 20% of rows{whose} hold {gain:.0%} of all {best.label}, a lift of {wording.number(5 * gain, 3)}."
+    lift = wording.number(5 * gain, 3)
+    note = f"The best 20% of rows{whose} hold {gain:.0%} of all {best.label} rows. The lift is {lift}."
     chart = Curves(
         title,
         ROWS,

@@ -45,7 +45,7 @@ def _rows(entrant: Entrant, threshold: float, ranks: Ints) -> Table:
         Column("Row", predictions.row_numbers[order], "whole", "The row's number in the data, from 1."),
         *(Column.of(attribute, values[order]) for attribute, values in predictions.identifiers),
         Column("Score", scores, "probability"),
-        Column("Called", (scores < threshold).astype(np.int32), labels=[classes[entrant.positive], other]),
+        Column("Predicted", (scores < threshold).astype(np.int32), labels=[classes[entrant.positive], other]),
         Column("Actual", predictions.actual[order], labels=classes),
     ]
     if len(classes) > 2:

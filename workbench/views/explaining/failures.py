@@ -43,7 +43,7 @@ def failures_table(found: Failures, target: Attribute) -> Table:
     overall = Column("", [found.error / unit], style).cell(0)
     note = (
         f"One half of the held-out rows finds the segments, and the other {wording.count(found.rows, 'row')} "
-        f"measure their errors. {name} of all of these: {overall}."
+        f"measure their errors. {name} of all these rows: {overall}."
     )
     if not any(segment.is_clear for segment in segments):
         note = f"No segment is clearly worse than the other rows. {note}"

@@ -37,7 +37,7 @@ def neighbour_table(memory: Memory, case: Dataset, near: Neighbours, more: Seque
         *(more or [Column.of(schema.target, rows.target)]),
         *(Column.of(schema[index], rows.columns[index]) for index in schema.inputs),
     ]
-    values = [wording.equals(schema[i].name, schema[i].text(case.columns[i][0])) for i in schema.inputs[:6]]
+    values = [wording.equals(schema[i].name, schema[i].short_text(case.columns[i][0])) for i in schema.inputs[:6]]
     note = f"The row itself: {', '.join(values + (['…'] if len(schema.inputs) > 6 else []))}" if values else ""
     return Table("Neighbours", columns, note, row_numbers=rows.row_numbers)
 
@@ -66,7 +66,7 @@ def neighbours_view(model: Model, memory: Memory, viewer: Viewer, more: MoreColu
     if not placed:
         note += "The row has a missing value on these axes, so it is not drawn."
     chart = Chart(
-        f"{name} ({schema.target.text(case.target[0])}) and its {neighbourhood_text(memory, near)}",
+        f"{name} ({schema.target.short_text(case.target[0])}) and its {neighbourhood_text(memory, near)}",
         _axis(schema[x]),
         _axis(schema[y]),
         _series(memory.rows, near, x, y, centre if placed else None),
@@ -89,7 +89,7 @@ def _series(rows: Dataset, near: Neighbours, x: int, y: int, centre: tuple[float
 
     def points(name: str, mask: Array, colour: int | None, far: bool) -> Series:
         at = np.flatnonzero(mask & drawn)
-        tips = Lazy(len(at), lambda i: f"Row {rows.row_numbers[at[i]]}: {target.text(rows.target[at[i]])}")
+        tips = Lazy(len(at), lambda i: f"Row {rows.row_numbers[at[i]]}: {target.short_text(rows.target[at[i]])}")
         size = None if far else 2.0
         return Series(name, xs[at], ys[at], "points", colour, False, far, size, tips, rows.row_numbers[at])
 

@@ -120,7 +120,7 @@ def outcome_of(
         chosen = reference(f"by expected {terms.noun}: {amount(total)}", (0, 1), (total, total), colour=INK)
     else:
         digits = 3 if policy.positive is None else 15
-        chosen = rings(f"from {wording.number(threshold, digits)}: {amount(total)}", [(threshold, total)])
+        chosen = rings(f"threshold {wording.number(threshold, digits)}: {amount(total)}", [(threshold, total)])
     chart = _chart(curves, wording.shorten(predictions.classes[positive], 24), positive, bill, chosen, terms)
     return PolicyOutcome(
         bill, Bill.of(predictions, policy), threshold, best, least, _confusion(decided, positive), chart, terms

@@ -50,7 +50,7 @@ def error_table(evaluation: Evaluation) -> Table:
         "Root mean squared error": (ours.rmse, base.rmse),
         "Mean absolute error": (ours.mae, base.mae),
         "Mean squared error": (ours.mse, base.mse),
-        "R²": (evaluation.score("r2"), evaluation.baseline_score("r2")),
+        "R²": (round(evaluation.score("r2"), 3), round(evaluation.baseline_score("r2"), 3)),
         "Mean absolute percentage error (%)": (100 * evaluation.score("mape"), 100 * evaluation.baseline_score("mape")),
         "Correlation": (ours.correlation, None),
         "Relative absolute error": (evaluation.relative_absolute_error, 1.0),

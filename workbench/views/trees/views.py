@@ -65,8 +65,14 @@ def _diagram(model: AnyTree, viewer: Viewer) -> list[Exhibit]:
     picture = TreePicture.of(model, viewer)
     if len(model.tree) > 1:
         return [picture]
-    reason = why_no_split(model, viewer) if model.tree.weight[0] <= MOST_ROWS_REGROWN else "Select it to see why."
-    return [replace(picture, note=f"The tree is a single leaf. {reason}".strip())]
+    return [replace(picture, note=single_leaf_note(model, viewer))]
+
+
+def single_leaf_note(model: AnyTree, viewer: Viewer) -> str:
+    """Why a tree has no split, and what to change."""
+    if model.tree.weight[0] > MOST_ROWS_REGROWN:
+        return "The tree is a single leaf. Select the leaf in the view Tree to see why."
+    return f"The tree is a single leaf. {why_no_split(model, viewer)}".strip()
 
 
 def _rules(model: AnyTree, viewer: Viewer) -> list[Exhibit]:

@@ -18,7 +18,7 @@ BARS = 40
 
 @views_of.register
 def _views(model: ByRegressionModel) -> list[View]:
-    return [View("Each class's model", partial(_member, model)), View("Answers", partial(_answers, model))]
+    return [View("Each class's model", partial(_member, model)), View("Outputs", partial(_answers, model))]
 
 
 @beside_explanation.register

@@ -117,7 +117,7 @@ class EquationModel(Model, tag="short-equation"):
             amounts = np.zeros(len(self.outputs))
             amounts[term.output] = self._amounts(term, case)[0] + 0.0  # never -0
             inputs = [(self.schema[each.attribute], case.columns[each.attribute][0]) for each in term.factors]
-            detail = ", ".join(f"{attribute.name} = {attribute.text(value)}" for attribute, value in inputs)
+            detail = ", ".join(f"{attribute.name} = {attribute.short_text(value)}" for attribute, value in inputs)
             parts.append(Term(self.term_text(term), amounts, detail))
         sums = self._sums(case, run)
         if (correction := (self._limited(sums) - sums)[0]).any() or not parts:
