@@ -156,6 +156,8 @@ def wrapped(text: str, metrics: QFontMetrics, width: int, most: int) -> list[str
         if end <= 0:
             break
         lines, text = [*lines, text[:end]], text[end + 1 :]
+    if metrics.horizontalAdvance(text) <= width:  # Qt would elide for a fraction of a pixel
+        return [*lines, text]
     # Long names often differ only at the end.
     mode = Qt.TextElideMode.ElideRight if lines else Qt.TextElideMode.ElideMiddle
     return [*lines, metrics.elidedText(text, mode, width)]
