@@ -111,7 +111,7 @@ def test_a_scheme_becomes_its_counterpart(scheme, notation):
         ("Remove -R 9", "numbered from 1 to 5"),
         ("Remove -R 0", "numbered from 1 to 5"),
         ("Remove -R two", '"-R two"'),
-        ("Remove -V -R first-last", "holds no attribute"),
+        ("Remove -V -R first-last", "contains no attribute"),
         ("Discretize -B 3 -R 1", '"outlook" is nominal'),
         ("RemoveWithValues -C 1 -L 4", "no label 4"),
         ("RemoveWithValues -C 1,2 -L 1", "tests one attribute"),

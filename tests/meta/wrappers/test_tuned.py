@@ -116,7 +116,7 @@ def test_wekas_searches_can_be_pasted(scheme, learner):
 
 @pytest.mark.parametrize(
     ("flags", "message"),
-    [('-P "Z 1 2 2"', "no counterpart of the -Z"), ('-P "M 1 A 2"', "cannot read"), ("", "no option")],
+    [('-P "Z 1 2 2"', "no counterpart of the option -Z"), ('-P "M 1 A 2"', "cannot read"), ("", "no option")],
 )
 def test_a_search_that_cannot_be_followed_says_why(flags, message):
     with pytest.raises(KauriError, match=message):
