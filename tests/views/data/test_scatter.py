@@ -54,7 +54,7 @@ def test_a_number_colours_by_a_scale_and_nulls_are_counted():
     known, missing = chart.series
     assert chart.scale.limits == (10, 50) and known.shades.tolist() == [10, 50]
     assert (missing.name, missing.colour, missing.row_numbers.tolist()) == ("c missing", -1, [2])
-    assert chart.note == 'Not drawn: 1 of 4 rows, which lack "a".'
+    assert chart.note == 'Not drawn: 1 of 4 rows, which have no value for "a".'
 
 
 def test_axes_without_values_get_a_sentence():

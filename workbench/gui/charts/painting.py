@@ -155,8 +155,8 @@ def paint_patches(painter: QPainter, frame: Frame, patches: Sequence[Patch], col
 
 def paint_cells(painter: QPainter, frame: Frame, cells: Array, x: Span, y: Span, for_paper: bool) -> None:
     """RGBA cells that span those ranges, lowest y first."""
-    (rows, bottom, top) = _in_sight(len(cells), y, frame.y)
-    (columns, left, right) = _in_sight(cells.shape[1], x, frame.x)
+    rows, bottom, top = _in_sight(len(cells), y, frame.y)
+    columns, left, right = _in_sight(cells.shape[1], x, frame.x)
     seen = cells[rows, columns][::-1]
     if not seen.size:
         return

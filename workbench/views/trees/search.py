@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.core import Column, Dataset, Exhibit, Floats, Ints, Lazy, Schema, Table, wording
+from algorithms.learners.trees.growers.chaid_tables import BY_SIZE, FREEDOM, JOINED, KEPT, LOG_P, STATISTIC
 from algorithms.learners.trees.growers.contest import GAIN_NAMES, Contest, Reductions, cut_gains
 from algorithms.learners.trees.growers.grouping import Grouping
 from algorithms.learners.trees.structure.split_statistics import p_column
@@ -86,18 +87,18 @@ def _outline(gains: Floats) -> Ints:
 def _merge_table(grouping: Grouping, schema: Schema) -> Table:
     names = grouping.predictor.names(schema)
     members, pairs = [[names[category]] for category in grouping.present], []
-    kept_groups, joined_groups, statistics, freedoms, log_ps, by_size = grouping.steps.T
-    for kept, joined in zip(map(int, kept_groups), map(int, joined_groups), strict=True):
+    for kept, joined in grouping.steps[:, [KEPT, JOINED]].astype(np.int64).tolist():
         pairs.append((_named(members[kept]), _named(members[joined])))
         members[kept] += members[joined]
     statistic = "χ²" if schema.classes else "F"
+    by_size = grouping.steps[:, BY_SIZE]
     columns = [
         Column("Step", np.arange(1, len(pairs) + 1), "whole"),
         Column("Group", [name for name, _ in pairs]),
         Column("Joined by", [name for _, name in pairs]),
-        Column(statistic, statistics, "number", "It tests whether the groups differ in the target."),
-        Column("df", freedoms, "whole", "Degrees of freedom."),
-        p_column("p", log_ps, "The pair with the highest p merges first.", logs=True),
+        Column(statistic, grouping.steps[:, STATISTIC], "number", "It tests whether the groups differ in the target."),
+        Column("df", grouping.steps[:, FREEDOM], "whole", "Degrees of freedom."),
+        p_column("p", grouping.steps[:, LOG_P], "The pair with the highest p merges first.", logs=True),
         Column("Why", Lazy(len(pairs), lambda step: "fewer rows than min_leaf" if by_size[step] else "similar")),
     ]
     categories = wording.count(len(grouping.present), "starting group")
