@@ -44,7 +44,7 @@ def test_steps_are_previewed_applied_and_fitted_in_each_fold(labor):
     labor.click("Discretize")
     select(labor, 1)
     assert [guide.x for guide in labor.exhibit("wage-increase-first-year").exhibit.guides] == [2.65]
-    assert labor.column("Steps", "Verdict") == ["cut", "stop", "stop"]
+    assert labor.column("Steps", "Decision") == ["cut", "stop", "stop"]
     labor.click("Apply")
     assert labor.sees('no cut found for "duration"')
     assert labor.exhibit("wage-increase-first-year").exhibit.x.labels == ["≤ 2.65", "> 2.65"]
