@@ -64,7 +64,8 @@ def test_a_test_file_without_classes_gets_predictions(user, tmp_path):
     with user.naming(write_unlabelled_days(tmp_path)):
         user.click("Set…")
     user.click("Start")
-    assert user.tab.pane.pages.page.title == "Predictions" and user.sees("predictions but no score")
+    assert user.tab.pane.pages.page.title == "Predictions"
+    assert sum("predictions but no score" in text for text in user.texts()) == 1
     assert user.context.results[0].predictions.predicted == ["no", "yes"]
 
 

@@ -32,7 +32,7 @@ class Browser(QWidget):
         self._method = button("", self._open_method, role="primary")
         contents = button("Contents", lambda: self.open(Topic(manual.CONTENTS)))
         top = row(self._back, contents, self._method, (self.search, 1), gap=6)
-        self.setLayout(column(top, self.hint, (self.view, 1)))
+        self.setLayout(column(top, self.hint, (self.view, 1), margin=10))
         for each in (self._back, contents, self._method):
             each.setAutoDefault(False)  # or Enter in the search would press it
         self.search.textEdited.connect(self._search)

@@ -33,7 +33,7 @@ def growing_view(model: RipperModel, viewer: Viewer) -> list[Exhibit]:
     columns = [
         Column("Condition", [sentence([]), texts[0], *(f"and {text}" for text in texts[1:])][:lines]),
         Column("Rows", history.growing[:lines, 1], "weight", "The growing rows that meet the conditions so far."),
-        Column("Right", history.growing[:lines, 0], "weight", "How many of these rows have the rule's class."),
+        Column("Correct", history.growing[:lines, 0], "weight", "How many of these rows have the rule's class."),
         Column(
             "Gain",
             gains[:lines],
@@ -65,7 +65,7 @@ def _pruning_columns(history: RuleHistory) -> list[Column]:
             "weight",
             "The held-out pruning rows that meet the conditions so far.",
         ),
-        Column("Pruning right", history.pruning[:, 0], "weight", "How many of these rows have the rule's class."),
+        Column("Pruning correct", history.pruning[:, 0], "weight", "How many of these rows have the rule's class."),
         Column("Worth", history.worth, "probability", worth),
     ]
 

@@ -23,14 +23,14 @@ def one_rule_view(model: OneRModel, viewer: Viewer) -> list[Exhibit]:
         Column("If", [model.condition(branch) for branch in shown], key="if"),
         Column("Then", model.answers()[: len(shown)], labels=model.schema.classes, key="then"),
         Column("Rows", weight, "weight", key="rows"),
-        Column("Right", counts.max(axis=1) / np.where(weight > 0, weight, np.nan), "share"),
+        Column("Accuracy", counts.max(axis=1) / np.where(weight > 0, weight, np.nan), "share"),
         Column("Classes", counts, "classes", labels=model.schema.classes, key="classes"),
     ]
     order = np.argsort(model.errors.round(9), kind="stable")
     rivals = [
         Column("Attribute", [model.schema[model.schema.inputs[place]].name for place in order]),
         Column("Errors", model.errors[order], "weight"),
-        Column("Right", 1 - model.errors[order] / model.counts.sum(), "share"),
+        Column("Accuracy", 1 - model.errors[order] / model.counts.sum(), "share"),
     ]
     return [
         Table("The rule", rules, "Figures are for the training rows.", pick=pick),
