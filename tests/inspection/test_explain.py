@@ -122,3 +122,10 @@ def test_dates_and_missing_values_can_be_typed():
     found = what_if(model, {"day": "2023-11-20", "size": None, "colour": "Green"}, run=quiet()).reasons
     texts = {name: found.value_text(0, place) for place, name in enumerate(found.attributes)}
     assert (texts["size"], texts["colour"]) == ("?", "green") and texts.get("day", "2023-11-20") == "2023-11-20"
+
+
+def test_a_reason_rounds_a_long_fraction_but_not_a_large_number():
+    model = LinearRegression().fit(mixed("number"), quiet())
+    for size, text in ((1 / 3, "0.333333"), (123_456_789, "123456789")):
+        found = what_if(model, {"size": size}, run=quiet()).reasons
+        assert found.value_text(0, list(found.attributes).index("size")) == text

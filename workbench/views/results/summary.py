@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.core import Column, Exhibit, Model, Table, wording
+from algorithms.core import Column, Exhibit, Model, Table, decimals, wording
 from algorithms.evaluation.result import Evaluation
 from algorithms.experiments.measures import CRITERIA
 from workbench.views.curves.residuals import fit_chart
@@ -50,14 +50,17 @@ def error_table(evaluation: Evaluation) -> Table:
         "Root mean squared error": (ours.rmse, base.rmse),
         "Mean absolute error": (ours.mae, base.mae),
         "Mean squared error": (ours.mse, base.mse),
-        "R²": (round(evaluation.score("r2"), 3), round(evaluation.baseline_score("r2"), 3)),
+        "R²": (evaluation.score("r2"), evaluation.baseline_score("r2")),
         "Mean absolute percentage error (%)": (100 * evaluation.score("mape"), 100 * evaluation.baseline_score("mape")),
         "Correlation": (ours.correlation, None),
         "Relative absolute error": (evaluation.relative_absolute_error, 1.0),
         "Root relative squared error": (evaluation.root_relative_squared_error, 1.0),
     }
     figures = np.array(list(rows.values()), dtype=np.float64)
-    columns = [Column("Model", figures[:, 0], "number"), Column("Always the mean", figures[:, 1], "number")]
+    # The baseline's R² is near zero, which must not give its whole column more decimals than the model's.
+    places = max(decimals.for_results(figures[:, 0]), 3)
+    baseline = np.where(np.abs(figures[:, 1]) < decimals.TINY, figures[:, 1], figures[:, 1].round(places))
+    columns = [Column("Model", figures[:, 0], "number"), Column("Always the mean", baseline, "number")]
     names = Column("Measure", list(rows), cell_help=[ERROR_MEANINGS[name] for name in rows])
     return Table("Errors", [names, *columns])
 
