@@ -69,7 +69,7 @@ def test_the_table_gives_the_figures_and_picks_the_rows():
     table = rule_table(rules, data.schema, all_metrics=True)
     first = {column.title: column.cell(0) for column in table.columns}
     assert first["If"] == "outlook = sunny and humidity = high"
-    assert [first[name] for name in ("Then", "Support", "Confidence", "Lift")] == ["no", "21.4%", "100.0%", "2.8"]
+    assert [first[name] for name in ("Then", "Support", "Confidence", "Lift")] == ["no", "21.4%", "100.0%", "2.80"]
     assert first["Conviction"] == "3.214"  # (9/14) / (1 - 4/5)
     assert data.row_numbers[table.pick(0)(data)].tolist() == [1, 2, 8]
     assert rule_lines(rules, data.schema)[1] == "2. IF outlook in {overcast, rain} THEN play = yes (9.0/2.0)"
