@@ -109,7 +109,7 @@ def test_the_chi_square_stop_underfits_tennis():
         ({"max_leaves": 2}, 1, 0, "max_leaves=2"),
         ({"min_split": 6}, 3, 1, "min_split=6"),
         ({"min_gain": 0.25}, 1, 0, "gains 0.247, less than min_gain=0.25"),
-        ({"purity": 0.64}, 1, 0, "64.3% reaches purity=0.64"),
+        ({"purity": 0.64}, 1, 0, "64.3% of the rows, which reaches purity=0.64"),
         ({"purity": 0.65}, 5, 2, "the same play"),
     ],
 )
