@@ -11,9 +11,22 @@ from algorithms.core import Array, Ints, Run
 from algorithms.learners.trees.structure.tree import breadth_first
 
 CELLS_PER_PIECE = 2_000_000  # some tens of milliseconds
+ROOTS_PER_WAVE = 2  # a wave is full once it has so many times the rows of the root
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
+
+
+def take_wave(waiting: list[Task], rows_of: Callable[[Task], int], root_rows: int) -> list[Task]:
+    """Take out the newest tasks, which are all of them unless nulls have multiplied the rows.
+
+    A null enters every branch, so a whole level may not fit in memory. The tree is then worked through depth first.
+    """
+    wave, rows = [], 0
+    while waiting and rows <= ROOTS_PER_WAVE * root_rows:
+        wave.append(waiting.pop())
+        rows += rows_of(wave[-1])
+    return sorted(wave, key=rows_of, reverse=True)  # threads end together if the large go first
 
 
 def in_waves(
@@ -24,17 +37,17 @@ def in_waves(
     *,
     threaded: bool = True,
 ) -> Iterator[list[Outcome]]:
-    """Empty `waiting` among the threads, and give the outcomes. What the caller then adds to it is the next wave."""
+    """Empty `waiting` among the threads, and give the outcomes. The caller may add to it after each wave."""
 
     def work_left() -> float:
         """Depth is unknown in advance, but the work per row falls with the logarithm of its node's size."""
         return sum(rows * log2(rows + 1) for rows in map(rows_of, waiting))
 
-    all_work = work_left()
+    all_work, root_rows = work_left(), sum(map(rows_of, waiting))
     while waiting:
-        waiting.sort(key=rows_of, reverse=True)  # threads end together if the large go first
-        outcomes = run.part(0).map(lambda task, _: work(task), waiting) if threaded else list(map(work, waiting))
-        waiting.clear()
+        wave = take_wave(waiting, rows_of, root_rows)
+        outcomes = run.part(0).map(lambda task, _: work(task), wave) if threaded else list(map(work, wave))
+        wave.clear()  # its memory can go now
         yield outcomes
         run.progress(1 - work_left() / all_work)
 

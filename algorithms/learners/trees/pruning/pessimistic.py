@@ -11,6 +11,7 @@ from algorithms.core import Floats, Run, wording
 from algorithms.core.arrays import across
 from algorithms.learners.trees.growers.growth import Growth
 from algorithms.learners.trees.growers.multiway_grower import Draft, freeze
+from algorithms.learners.trees.growers.pieces import take_wave
 from algorithms.learners.trees.pruning.rulings import CUT, KEEP, RAISE, Weighing
 from algorithms.learners.trees.structure.tree import LEAF
 from algorithms.numerics.presorted import Presorted
@@ -67,7 +68,7 @@ def prune(growth: Growth, draft: Draft, data: Presorted, confidence: float, rais
 def _prune_in_place(
     draft: Draft, data: Presorted, weights: Floats, confidence: float, raising: bool, run: Run
 ) -> "Log":
-    """Large nodes are opened a level at a time and decided in reverse; a small subtree is pruned in one go."""
+    """Large nodes are opened a wave at a time and decided in reverse; a small subtree is pruned in one go."""
     from algorithms.learners.trees.pruning.pessimistic_kernels import Log, prune_piece
 
     log, z = Log.blank(len(draft.place), data.classes), -NormalDist().inv_cdf(confidence)
@@ -84,13 +85,13 @@ def _prune_in_place(
             stack += prune_piece(near, draft, own, stack.pop(), confidence, z, raising, CASES_PER_PIECE)
         return []
 
-    waiting = [(0, False, np.arange(len(weights), dtype=np.int32), weights.copy())]
-    levels: list[list[Visit]] = []
-    while waiting or levels:
+    levels: list[list[Visit]] = [[(0, False, np.arange(len(weights), dtype=np.int32), weights.copy())]]
+    while levels:
+        wave = take_wave(levels[-1], lambda visit: len(visit[2]), len(weights))
         # Opening a node gives its own second visit and its children's first. A raise opens its node again.
-        visits = [visit for more in run.part(0).map(step, waiting or levels.pop()) for visit in more]
-        waiting = [visit for visit in visits if not visit[1]]
-        if opened := [visit for visit in visits if visit[1]]:
-            levels.append(opened)
-        run.progress(0.7 * (1 - sum(visit[3].sum() for visit in waiting) / weights.sum()))
+        visits = [visit for more in run.part(0).map(step, wave) for visit in more]
+        levels += [[visit for visit in visits if visit[1]], [visit for visit in visits if not visit[1]]]
+        levels = [level for level in levels if level]
+        unopened = [visit[0] for level in levels for visit in level if not visit[1]]
+        run.progress(0.7 * (1 - draft.counts[unopened].sum() / weights.sum()))
     return log
