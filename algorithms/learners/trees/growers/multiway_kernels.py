@@ -132,13 +132,32 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
     """As `_scan_whole`. The logarithms of a batch of entries are taken in a loop of their own, on vector units."""
     entries, weights, counts, case_bits, rank_shift, distinct, crowding, least, margin, _ = known
     left, class_terms, own_left, own_known, below, own_terms, side_terms = scan
-    total = moved = 0.0
+    total = 0.0
     for label in range(len(counts)):
-        left[label], class_terms[label] = 0.0, _term(counts[label])
+        left[label] = 0.0
         total += counts[label]
+
+    # In a light node, most cuts leave too little weight on one side. They need no logarithms.
+    first, stop, moved, held = 0, len(entries), 0.0, 0.0
+    for entry in entries:
+        weight = weights[_case(entry, case_bits)]
+        if moved + weight > least - TOLERANCE:
+            break
+        left[_label(entry, case_bits, rank_shift)] += weight
+        moved += weight
+        first += 1
+    while stop > first and held <= least - TOLERANCE:
+        stop -= 1
+        held += weights[_case(entries[stop], case_bits)]
+    if stop <= first:
+        return -1, 0.0, 0.0, 0
+
     terms, to_beat, best_at, best_below, candidates = _term(total), margin, -1, 0.0, 0
-    for start in range(0, len(entries) - 1, BATCH):
-        size = min(BATCH, len(entries) - 1 - start)
+    for label in range(len(counts)):
+        class_terms[label] = _term(left[label]) + _term(counts[label] - left[label])
+        terms += class_terms[label] - _term(counts[label])
+    for start in range(first, stop, BATCH):
+        size = min(BATCH, stop - start)
         for at in range(size):
             entry = entries[np.uint64(start + at)]
             own, weight = _label(entry, case_bits, rank_shift), weights[_case(entry, case_bits)]
@@ -154,8 +173,7 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
             own = _label(entry, case_bits, rank_shift)
             terms += own_terms[at] - class_terms[own]
             class_terms[own] = own_terms[at]
-            is_gap = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
-            is_candidate = is_gap & (min(below[at], total - below[at]) > least - TOLERANCE)
+            is_candidate = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
             candidates += int(is_candidate)
             gain = terms - side_terms[at]
             if (gain > to_beat) & is_candidate:
