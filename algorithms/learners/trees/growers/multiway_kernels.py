@@ -149,13 +149,21 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
     while stop > first and held <= least - TOLERANCE:
         stop -= 1
         held += weights[_case(entries[stop], case_bits)]
-    if stop <= first:
-        return -1, 0.0, 0.0, 0
+    candidates = 0
+    for at in range(first, stop):
+        rank, next_rank = entries[np.uint64(at)] >> rank_shift, entries[np.uint64(at + 1)] >> rank_shift
+        candidates += int(_is_gap(distinct, crowding, rank, next_rank))
 
-    terms, to_beat, best_at, best_below, candidates = _term(total), margin, -1, 0.0, 0
+    # A cut must gain more than it costs to choose it, and it cannot gain more than the node's entropy.
+    terms, to_beat, best_at, best_below = _term(total), np.log2(max(candidates, 1)), -1, 0.0
+    for label in range(len(counts)):
+        terms -= _term(counts[label])
+    if not candidates or terms <= to_beat:
+        return -1, 0.0, 0.0, 0
+    to_beat += margin
     for label in range(len(counts)):
         class_terms[label] = _term(left[label]) + _term(counts[label] - left[label])
-        terms += class_terms[label] - _term(counts[label])
+        terms += class_terms[label]
     for start in range(first, stop, BATCH):
         size = min(BATCH, stop - start)
         for at in range(size):
@@ -169,14 +177,14 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
             own_terms[at] = _term(on_left) + _term(on_both_sides - on_left)
             side_terms[at] = _term(all_left) + _term(total - all_left)
         for at in range(size):
-            entry, next_entry = entries[np.uint64(start + at)], entries[np.uint64(start + at + 1)]
+            entry = entries[np.uint64(start + at)]
             own = _label(entry, case_bits, rank_shift)
             terms += own_terms[at] - class_terms[own]
             class_terms[own] = own_terms[at]
-            is_candidate = _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift)
-            candidates += int(is_candidate)
             gain = terms - side_terms[at]
-            if (gain > to_beat) & is_candidate:
+            if gain > to_beat and _is_gap(
+                distinct, crowding, entry >> rank_shift, entries[start + at + 1] >> rank_shift
+            ):
                 to_beat, best_at, best_below = gain + margin, start + at, below[at]
     return best_at, to_beat - margin, best_below, candidates
 
