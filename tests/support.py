@@ -76,6 +76,13 @@ def mixed(task="class", rows=90, seed=0, nulls=0.08):
     )
 
 
+def many_classes(rows=400, seed=0):
+    """The inputs of `mixed`, with 120 classes that depend on the size."""
+    data, random = mixed(rows=rows, seed=seed), np.random.default_rng(seed)
+    codes = (20 * np.nan_to_num(data.columns[0]) + random.integers(0, 20, rows)).astype(np.int32) % 120
+    return data.with_fields({5: (Attribute("outcome", "nominal", tuple(f"c{code}" for code in range(120))), codes)})
+
+
 def loans(rows=1200):
     """About 5% go bad. Two inputs tell the risk, but hardly any loan is more likely bad than good."""
     random = np.random.default_rng(0)

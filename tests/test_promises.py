@@ -16,7 +16,7 @@ from algorithms.core.stored import STORED_TYPES
 from algorithms.evaluation.protocols import Protocol
 from algorithms.numerics.sampling import Sampling
 from kauri_io import load_model, read, save_model, write
-from tests.support import DATA, mixed, quiet, sample
+from tests.support import DATA, many_classes, mixed, quiet, sample
 
 KEYWORDS = {
     read: "file run * target encoding separator header_row sheet types ids like renames allow_absent",
@@ -81,6 +81,15 @@ def test_a_rarer_model_of_format_1_still_predicts_the_same(name):
         np.savetxt(path.with_suffix(".txt"), model.predict(new, quiet()).scores, "%.10g")
     expected = np.loadtxt(path.with_suffix(".txt"), ndmin=2)
     assert load_model(path).predict(new, quiet()).scores == pytest.approx(expected)
+
+
+def test_a_forest_with_sparse_counts_of_format_1_still_predicts_the_same():
+    path, new = DATA / "models" / "v1" / "sparse-counts.kauri", many_classes(rows=4, seed=1)
+    if not path.exists() and os.environ.get("KAURI_NEW_FIXTURES"):
+        model = registry.parse("RandomForest(members=2)", Learner).fit(many_classes(), quiet())
+        save_model(model, path)
+        np.savetxt(path.with_suffix(".txt"), model.predict(new, quiet()).scores, "%.10g")
+    assert load_model(path).predict(new, quiet()).scores == pytest.approx(np.loadtxt(path.with_suffix(".txt")))
 
 
 def test_every_stored_type_is_in_some_fixture():

@@ -35,7 +35,7 @@ def exact_split(model: Model, background: Dataset, run: Run) -> Split | None:
 @exact_split.register
 def _of_tree(model: AnyTree, background: Dataset, run: Run) -> Split | None:
     has_constant_leaves = type(model)._predict is AnyTree._predict
-    return tree_split(model.tree, model.answers, model.schema) if has_constant_leaves else None
+    return tree_split(model.tree, lambda: model.answers, model.schema) if has_constant_leaves else None
 
 
 @exact_split.register
@@ -94,7 +94,8 @@ def _of_vote(model: VotingModel, background: Dataset, run: Run) -> Split | None:
 def _of_ballot(member: Model) -> Split | None:
     if not isinstance(member, TreeModel):
         return None
-    return tree_split(member.tree, one_hot(member.decisions, len(member.outputs)), member.schema)
+    decisions = member.decisions
+    return tree_split(member.tree, lambda: one_hot(decisions, len(member.outputs)), member.schema)
 
 
 @exact_split.register

@@ -1,7 +1,7 @@
 """Exact Shapley values of trees. An unknown input sends a row down every branch, as it sent the training rows."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
@@ -48,7 +48,15 @@ class Grove:
             amounts[start : start + size] += by_row.transpose(2, 0, 1)
 
 
-def tree_split(tree: Tree, answers: Floats, schema: Schema) -> Split:
+def tree_split(tree: Tree, answers: Callable[[], Floats], schema: Schema) -> Split:
+    """A sparse tree is prepared again at each use, so that a forest holds the answers of only one tree at a time."""
+    split = _prepared(tree, answers(), schema)
+    if tree.is_sparse:
+        return replace(split, amounts=lambda rows, run: _prepared(tree, answers(), schema).amounts(rows, run))
+    return split
+
+
+def _prepared(tree: Tree, answers: Floats, schema: Schema) -> Split:
     from algorithms.learners.trees.structure.predict_kernels import choose_everywhere
 
     routes = routes_of(tree, schema)

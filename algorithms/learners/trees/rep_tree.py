@@ -85,7 +85,7 @@ def _backfitted(model: AnyTree, aside: Dataset, run: Run) -> AnyTree:
     """Once the tree has its shape, the rows that were set aside count in its nodes too."""
     tree, model = model.tree, replace(model, validated=False)
     if not isinstance(model, NumberTree):
-        return replace(model, tree=replace(tree, counts=tree.counts + model.class_tally(aside, run)))
+        return replace(model, tree=replace(tree, counts=tree.counts[:] + model.class_tally(aside, run)))
     added, old_means = TargetSums.of(model, aside, run), model.means[:, 0]
     weight = tree.weight + added.weight
     shift = (added.total - added.weight * (old_means - added.centre) / added.unit) / weight

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
 from algorithms.core import Dataset, Floats, Ints, Learner, Model, OptionError, Run, Task
 from algorithms.core.learner import prior
-from algorithms.core.model import Origin
+from algorithms.core.model import Origin, WrapperModel
 from algorithms.filters.skewing import restores_shares
+from algorithms.learners.trees.structure.model import TreeModel
 from algorithms.meta.out_of_fold import blaming
 from algorithms.meta.wrappers.calibrated import fit_calibrated
 from algorithms.numerics.own_labels import without_own_labels
@@ -70,12 +72,18 @@ class Refitter:
         model = self._train(weights, run)
         baseline = tuple(prior(self._data.with_weights(weights)).tolist())
         origin = Origin(self._notation, run.seed, self._data.name, int(np.count_nonzero(weights)), baseline)
-        return replace(model, schema=model.schema.for_model, origin=origin)
+        return replace(_compact(model), schema=model.schema.for_model, origin=origin)
 
     def repeated(self, copies: Ints, run: Run) -> Model:
         """For a learner that takes no weights."""
         rows = np.repeat(np.arange(len(copies)), copies)
-        return self._learner.fit(self._data.take(rows).with_weights(np.ones(len(rows))), run)
+        return _compact(self._learner.fit(self._data.take(rows).with_weights(np.ones(len(rows))), run))
+
+
+def _compact(member: Model) -> Model:
+    if isinstance(member, WrapperModel):
+        return cast(Model, replace(cast(Any, member), base=_compact(member.base)))
+    return member.compact() if isinstance(member, TreeModel) else member
 
 
 def unwrapped(learner: Learner) -> Learner:

@@ -59,7 +59,7 @@ class Response:
             return Figures(
                 weight, np.where(weight > 0, model.means[:, self.place], np.nan), model.deviations[:, self.place]
             )
-        return self.of_counts(model.tree.counts)
+        return self.of_counts(model.tree.counts[:])
 
     def of_counts(self, counts: Floats) -> Figures:
         weight = counts.sum(axis=1)

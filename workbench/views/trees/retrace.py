@@ -38,4 +38,4 @@ def unpruned_of(model: AnyTree, viewer: Viewer) -> Unpruned | None:
 
 def _same_tree(one: AnyTree, other: AnyTree) -> bool:
     tests = np.array_equal(one.tree.attribute, other.tree.attribute)
-    return tests and np.allclose(one.tree.counts, other.tree.counts) and np.allclose(one.answers, other.answers)
+    return tests and np.allclose(one.tree.counts[:], other.tree.counts[:]) and np.allclose(one.answers, other.answers)

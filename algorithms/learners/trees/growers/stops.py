@@ -78,7 +78,7 @@ class Stops:
         tree = full.tree
         ends = (tree.attribute == LEAF) | (gains < self.min_gain - 1e-12)
         if self.purity < 1 and full.schema.classes:
-            ends |= tree.counts.max(axis=1) >= self.purity * tree.weight - TOLERANCE
+            ends |= tree.counts[:].max(axis=1) >= self.purity * tree.weight - TOLERANCE
         if self.stop_alpha is not None:
             ends |= split_tests(full).p > self.stop_alpha
         if self.max_leaves is not None:

@@ -57,7 +57,7 @@ def reduced_error(growth: Growth, checking: Dataset, run: Run) -> Growth:
 def backed_up(growth: Growth) -> Growth:
     tree = growth.grown.tree
     classes = tree.counts.shape[1]
-    static = (tree.weight - tree.counts.max(axis=1) + classes - 1) / (tree.weight + classes)
+    static = (tree.weight - tree.counts[:].max(axis=1) + classes - 1) / (tree.weight + classes)
     rule = (
         "A leaf's static error per row is (N − n + k − 1)/(N + k). A subtree's backed-up error is the weighted mean "
         "of the errors of its branches."
@@ -70,7 +70,7 @@ def description_length(growth: Growth, candidate_cuts: Floats) -> Growth:
 
     tree, inputs = growth.grown.tree, len(growth.grown.schema.inputs)
     classes, rows = tree.counts.shape[1], tree.weight
-    errors = rows - tree.counts.max(axis=1)
+    errors = rows - tree.counts[:].max(axis=1)
     which_err = (gammaln(rows + 1) - gammaln(errors + 1) - gammaln(rows - errors + 1)) / np.log(2)
     leaf = 1 + np.log2(classes) + np.log2(rows + 1) + which_err + errors * np.log2(max(classes - 1, 1))
     test = 1 + np.log2(max(inputs, 1)) + np.log2(np.maximum(candidate_cuts, 1))

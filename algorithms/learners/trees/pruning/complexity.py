@@ -69,7 +69,7 @@ def risks(model: AnyTree) -> Floats:
     """By node as a leaf: the cost of its training errors, or in some unit its deviance."""
     if not isinstance(model, TreeModel):
         return model.impurity()
-    risk: Floats = (model.tree.counts * _class_losses(model)).sum(axis=1)
+    risk: Floats = (model.tree.counts[:] * _class_losses(model)).sum(axis=1)
     return risk
 
 

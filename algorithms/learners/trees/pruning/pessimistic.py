@@ -26,7 +26,7 @@ SMALL_SUBTREE = 10_000  # cases
 def collapse(growth: Growth) -> Growth:
     """Make a leaf of every subtree that errs as often in training as its root would."""
     grown, tree = growth.grown, growth.grown.tree
-    errors = tree.weight - across(np.maximum, tree.counts)
+    errors = tree.weight - across(np.maximum, tree.counts[:])
     of_leaves = tree.summed_up(np.where(tree.attribute == LEAF, errors, 0))
     ends = of_leaves >= errors - 1e-3
     costs = np.column_stack([np.where(ends & (tree.attribute != LEAF), of_leaves, np.nan), errors])

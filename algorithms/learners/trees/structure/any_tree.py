@@ -32,6 +32,10 @@ class AnyTree(Model):
         """Nodes by outputs: what each node would say as a leaf. Otherwise override `_predict` and `_explain`."""
         raise NotImplementedError
 
+    def _answers_for(self, data: Dataset, run: Run) -> Floats:
+        """As `answers`, but only the leaves that these rows reach must be filled in."""
+        return self.answers
+
     def answer_text(self, node: int) -> str:
         """The few words that head a leaf's box: a class, a mean, or a name such as `LM 3`."""
         raise NotImplementedError
@@ -101,15 +105,15 @@ class AnyTree(Model):
         return self.tree.tally(data, Dataset.class_weights, run)
 
     def _predict(self, data: Dataset, run: Run) -> Floats:
-        return self.tree.mix(data, self.answers, run)
+        return self.tree.mix(data, self._answers_for(data, run.part(0)), run)
 
     def _explain(self, case: Dataset, run: Run) -> Explanation:
         visits = self.tree.visits(case)
-        terms = []
+        answers, terms = self._answers_for(case, run.part(0)), []
         for node, share in visits.items():
             if self.tree.attribute[node] == LEAF:
                 path = " and ".join(branch_text(self.tree, self.schema, n) for n in self.tree.path_to(node)[1:])
                 detail = (f"{wording.percent(share, 0)} of the row: " if share < 1 else "") + self.record_text(node)
-                terms.append(Term(path or "The only leaf", share * self.answers[node], detail))
+                terms.append(Term(path or "The only leaf", share * answers[node], detail))
         forked = f"A missing value spreads the row over {len(terms)} leaves."
         return Explanation(forked if len(terms) > 1 else "The row reaches one leaf.", self.outputs, terms, nodes=visits)

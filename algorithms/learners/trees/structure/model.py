@@ -23,9 +23,11 @@ from algorithms.core import (
     wording,
 )
 from algorithms.learners.trees.structure.any_tree import AnyTree as AnyTree
+from algorithms.learners.trees.structure.sparse_counts import sparse_if_worthwhile
 from algorithms.learners.trees.structure.tree import LEAF, Tree
 
 TOLERANCE = 1e-6
+ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,18 @@ class TreeModel(AnyTree, tag="class-tree"):
         if self.drawn is not None:
             require_shape(self.drawn, (len(self.tree),), "the leaves' classes")
             require((self.drawn >= 0) & (self.drawn < classes), "a leaf's class")
+
+    def compact(self) -> Self:
+        """The same model in less memory, if it has many classes. Smoothing would need the whole table at each use."""
+        counts = None if self.smoothing else sparse_if_worthwhile(self.tree.counts[:])
+        return self if counts is None else replace(self, tree=replace(self.tree, counts=counts))
+
+    def _answers_for(self, data: Dataset, run: Run) -> Floats:
+        if not self.tree.is_sparse:
+            return self.answers
+        leaves, answers = self.tree.leaves_reached(data, run), np.zeros(self.tree.counts.shape)
+        answers[leaves] = self._probabilities_of(leaves)
+        return answers
 
     def answer(self, data: Dataset, run: Run) -> tuple[Floats, Array]:
         if self.costs is None and self.drawn is None:
@@ -87,18 +101,19 @@ class TreeModel(AnyTree, tag="class-tree"):
         return wording.record(self.answer_text(node), right, self.tree.weight[node])
 
     def impurity(self) -> Floats:
-        impurity: Floats = (stats.gini if self.by_gini else stats.entropy)(self.masses) * self.masses.sum(axis=1)
+        masses = self.masses
+        impurity: Floats = (stats.gini if self.by_gini else stats.entropy)(masses) * masses.sum(axis=1)
         return impurity
 
     def node_lines(self, node: int) -> list[str]:
-        tie = []
-        if self.tree.attribute[node] == LEAF and self.tree.weight[node] > 0 and self.best_classes[node].sum() > 1:
-            names = wording.listing(np.array(self.schema.classes)[self.best_classes[node]].tolist(), 3)
+        tie, (best,) = [], self._best_classes_of(np.array([node]))
+        if self.tree.attribute[node] == LEAF and self.tree.weight[node] > 0 and best.sum() > 1:
+            names = wording.listing(np.array(self.schema.classes)[best].tolist(), 3)
             tie = [f"A tie between {names}" + (", decided at random" if self.drawn is not None else "")]
         return [*tie, *super().node_lines(node)]
 
     def with_ties_drawn(self, run: Run) -> Self:
-        lots = (1 + run.random().random(self.best_classes.shape)) * self.best_classes
+        lots = (1 + run.random().random(self.tree.counts.shape)) * self.best_classes
         return replace(self, drawn=lots.argmax(axis=1).astype(np.int32))
 
     def _with_nodes(self, tree: Tree, nodes: Ints) -> Self:
@@ -109,31 +124,45 @@ class TreeModel(AnyTree, tag="class-tree"):
         """By node, the class that it answers: with costs, the cheapest."""
         return self.best_classes.argmax(axis=1).astype(np.int32) if self.drawn is None else self.drawn
 
-    @cached_property
+    @property
     def best_classes(self) -> Bools:
         """Nodes by classes; a tie has several."""
-        merits = self._merits(self._deciding_counts)
+        return self._best_classes_of(ALL)
+
+    def _best_classes_of(self, nodes: Ints | slice) -> Bools:
+        merits = self._merits(self._deciding_counts(nodes))
         best: Bools = merits >= merits.max(axis=1, keepdims=True) - TOLERANCE
         return best
 
-    @cached_property
+    @property
     def masses(self) -> Floats:
         """The counts as the priors weigh them."""
-        return self.tree.counts if self.class_scale is None else self.tree.counts * self.class_scale
+        return self._scaled(self.tree.counts[:])
+
+    def _scaled(self, counts: Floats) -> Floats:
+        return counts if self.class_scale is None else counts * self.class_scale
 
     def _merits(self, masses: Floats) -> Floats:
         return masses if self.costs is None else -masses @ (self.costs / (self.costs.max() or 1))
 
-    @cached_property
-    def probabilities(self) -> Floats:
-        return shares(self._deciding_counts + self.laplace)
-
     @property
-    def _deciding_counts(self) -> Floats:
+    def probabilities(self) -> Floats:
+        return self._probabilities_of(ALL) if self.tree.is_sparse else self._kept_probabilities
+
+    @cached_property
+    def _kept_probabilities(self) -> Floats:
+        return self._probabilities_of(ALL)
+
+    def _probabilities_of(self, nodes: Ints | slice) -> Floats:
+        return shares(self._deciding_counts(nodes) + self.laplace)
+
+    def _deciding_counts(self, nodes: Ints | slice) -> Floats:
         """An empty leaf answers as its parent."""
         if self.smoothing:
-            return self._smoothed_counts
-        return self.masses.take(np.where(self.tree.weight > 0, np.arange(len(self.tree)), self.tree.parent), axis=0)
+            return self._smoothed_counts[nodes]
+        tree = self.tree
+        deciding = np.where(tree.weight[nodes] > 0, np.arange(len(tree))[nodes], tree.parent[nodes])
+        return self._scaled(tree.counts_of(deciding))
 
     @cached_property
     def _smoothed_counts(self) -> Floats:

@@ -24,10 +24,11 @@ def split_tests(model: AnyTree) -> SplitTests:
     tree = model.tree
     freedom = np.maximum(tree.of_children(tree.weight > 0) - 1, 0)
     if model.schema.classes:
-        expected = tree.weight[:, None] * shares(tree.counts)[tree.parent]
-        cells = np.divide(np.square(tree.counts - expected), expected, out=np.zeros_like(expected), where=expected > 0)
+        counts = tree.counts[:]
+        expected = tree.weight[:, None] * shares(counts)[tree.parent]
+        cells = np.divide(np.square(counts - expected), expected, out=np.zeros_like(expected), where=expected > 0)
         statistic = tree.of_children(cells.sum(axis=1))
-        freedom *= np.maximum(np.count_nonzero(tree.counts, axis=1) - 1, 0)
+        freedom *= np.maximum(np.count_nonzero(counts, axis=1) - 1, 0)
         return SplitTests("χ²", statistic, freedom, np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), 1))
     deviance = model.impurity()
     within, spare = tree.of_children(deviance), tree.weight - freedom - 1

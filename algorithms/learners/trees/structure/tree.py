@@ -12,6 +12,7 @@ from algorithms.learners.trees.structure.routes import FORK as FORK
 from algorithms.learners.trees.structure.routes import LEAF as LEAF
 from algorithms.learners.trees.structure.routes import ONE_PER_LABEL as ONE_PER_LABEL
 from algorithms.learners.trees.structure.routes import routes_of
+from algorithms.learners.trees.structure.sparse_counts import SparseCounts
 from algorithms.learners.trees.structure.surrogates import Surrogates
 
 ROWS_PER_BLOCK = 8192
@@ -28,7 +29,8 @@ class Tree(Stored, tag="tree"):
     label_start: Codes  # where the node's map from labels to branches starts, or ONE_PER_LABEL
     label_branch: Codes  # those maps, end to end; -1 treats the label as a null
     null_branch: Codes  # or FORK
-    counts: Floats  # nodes by classes: training weights; one column for a numeric target
+    # Nodes by classes: training weights; one column for a numeric target. Only a member of an ensemble has them sparse.
+    counts: Floats | SparseCounts
     # Whether `null_branch` was learnt like any label's, so that the branch reads "… or missing". A branch for
     # nulls alone has no label, or under a numeric test comes last, after one whose bound is infinite.
     null_is_label: bool = False
@@ -41,8 +43,8 @@ class Tree(Stored, tag="tree"):
         nodes = self.attribute.size
         for array in (self.attribute, self.branches, self.upper, self.label_start, self.null_branch):
             require_shape(array, (nodes,), "the tree")
-        require_shape(self.counts, (nodes, len(schema.classes) or 1), "the tree's counts")
-        require(self.label_branch.ndim == 1 and np.isfinite(self.counts).all(), "the tree")
+        require(self.counts.shape == (nodes, len(schema.classes) or 1), "the size of the tree's counts")
+        require(self.label_branch.ndim == 1 and np.isfinite(self.weight).all(), "the tree")
         tests = np.flatnonzero(self.attribute != LEAF)
         require(np.isin(self.attribute[tests], schema.inputs), "a test's attribute")
         require(np.where(self.attribute == LEAF, self.branches == 0, self.branches > 0), "a node's branching")
@@ -71,7 +73,12 @@ class Tree(Stored, tag="tree"):
 
     @cached_property
     def weight(self) -> Floats:
-        return across(np.add, self.counts)
+        return self.counts.totals() if isinstance(self.counts, SparseCounts) else across(np.add, self.counts)
+
+    @property
+    def is_sparse(self) -> bool:
+        """If so, no table of nodes by classes may be kept for long: those of all the members would not fit."""
+        return isinstance(self.counts, SparseCounts)
 
     @cached_property
     def tested(self) -> tuple[int, ...]:
@@ -97,6 +104,10 @@ class Tree(Stored, tag="tree"):
     @property
     def leaves(self) -> int:
         return int(np.count_nonzero(self.attribute == LEAF))
+
+    def counts_of(self, nodes: Ints) -> Floats:
+        """As `counts[nodes]`, but quicker for a few classes."""
+        return self.counts[nodes] if isinstance(self.counts, SparseCounts) else self.counts.take(nodes, axis=0)
 
     def children(self, node: int) -> range:
         first = int(self.first_child[node])
@@ -154,6 +165,9 @@ class Tree(Stored, tag="tree"):
 
     def tally(self, data: Dataset, amounts: Callable[[Dataset], Floats], run: Run) -> Floats:
         """By node: the sum of the amounts of the rows that arrive. `amounts` gives some rows a line each."""
+        return self.summed_up(self._leaf_tally(data, amounts, run))
+
+    def _leaf_tally(self, data: Dataset, amounts: Callable[[Dataset], Floats], run: Run) -> Floats:
         from algorithms.learners.trees.structure import predict_kernels
 
         routes = routes_of(self, data.schema)
@@ -161,7 +175,11 @@ class Tree(Stored, tag="tree"):
         for block in run.blocks(len(data), ROWS_PER_BLOCK):
             lines = np.require(amounts(data.take(block)), requirements=["C", "W"])
             predict_kernels.exchange(routes, data.matrix(self.read, block), sums, lines, False)
-        return self.summed_up(sums)
+        return sums
+
+    def leaves_reached(self, data: Dataset, run: Run) -> Ints:
+        """The leaves at which any of the rows arrives, at least in part."""
+        return np.flatnonzero(self._leaf_tally(data, lambda rows: np.ones((len(rows), 1)), run))
 
     def leaves_of(self, data: Dataset, run: Run) -> Ints:
         """Each row's leaf, in a tree where no null forks."""
