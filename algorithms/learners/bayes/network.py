@@ -8,6 +8,7 @@ from algorithms.learners.bayes.graph import refuse_cycles
 from algorithms.learners.bayes.network_model import NetworkModel, Node
 from algorithms.numerics.binning import Binning
 
+MOST_SEARCHED = 5_000  # inputs; the work grows with their square
 TITLES = {"tan": "Tree-augmented network", "k2": "Network found by K2", "manual": "Network with drawn arcs"}
 
 
@@ -53,7 +54,16 @@ class BayesNet(Learner):
         except KauriError as error:
             raise OptionError(f"BayesNet: {error}", "arcs") from None
 
+    def _refuse_long_search(self, inputs: int) -> None:
+        tries_every_pair = self.structure == "tan" or (self.structure == "k2" and self.max_parents > 1)
+        if tries_every_pair and inputs > MOST_SEARCHED:
+            raise KauriError(
+                f"BayesNet would search for arcs between every pair of {inputs:,} inputs, but the limit is "
+                f"{MOST_SEARCHED:,} inputs. Put SelectBest before it, or use NaiveBayes."
+            )
+
     def _fit(self, data: Dataset, run: Run) -> NetworkModel:
+        self._refuse_long_search(len(data.schema.inputs))
         binning = Binning.automatic(data, run.part(0.4))
         counter = structure.Counter(binning.apply(data, run))
         for node in range(len(counter.names)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms import BayesNet, KauriError, NaiveBayes, evaluate
+from algorithms import BayesNet, Filtered, KauriError, NaiveBayes, SelectBest, evaluate
 from algorithms.core import Attribute, Dataset, stats
 from algorithms.learners.bayes import inference, structure
 from algorithms.learners.bayes.network_model import Node
@@ -222,3 +222,13 @@ def test_tan_by_the_bayesian_score_joins_what_weka_joins():
     data = table(**columns, lenses=list("nsnhnsnh" + "nsnhnsnn" + "nnnhnsnn"))
     arcs = BayesNet(score="bayes", prior_count=0.5).fit(data, quiet()).arcs
     assert set(map(frozenset, arcs)) == {frozenset(["tears", name]) for name in ("age", "sight", "astigmatism")}
+
+
+@pytest.mark.parametrize("search", ["tan", "k2"])
+def test_a_search_among_too_many_inputs_is_refused_with_advice_that_works(monkeypatch, search):
+    monkeypatch.setattr("algorithms.learners.bayes.network.MOST_SEARCHED", 3)
+    data = sample("tennis")
+    with pytest.raises(KauriError, match=r"every pair of 4 inputs.*SelectBest"):
+        BayesNet(structure=search).fit(data)
+    assert Filtered(filters=[SelectBest(k=3)], base=BayesNet(structure=search)).fit(data).inner.facts()["arcs"] <= 2
+    assert BayesNet(structure="manual").fit(data).arcs == []
