@@ -21,6 +21,12 @@ def read_only(array: Array) -> Array:
     return view
 
 
+def column_batches(columns: int, rows: int) -> list[range]:
+    """Short columns go together, so that each call has enough cells to be worth its cost. A long one goes alone."""
+    size = max(100_000 // max(rows, 1), 1)
+    return [range(start, min(start + size, columns)) for start in range(0, columns, size)]
+
+
 def recode(codes: Array, new_codes: Any) -> Codes:
     """Replace each code by its entry in `new_codes`; missing stays missing."""
     table = np.append(np.asarray(new_codes, dtype=np.int32), np.int32(MISSING))

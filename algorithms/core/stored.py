@@ -33,7 +33,7 @@ class Stored:
 
 def require(holds: Any, what: str) -> None:
     """For `Stored.check`: `holds` is a truth value, or an array of them."""
-    if not np.all(holds):
+    if holds is not True and not np.all(holds):
         raise KauriError(f"{what} is inconsistent")
 
 

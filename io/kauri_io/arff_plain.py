@@ -9,7 +9,7 @@ import pyarrow.csv
 from algorithms.core import Dataset, Field, Floats, KauriError, Run
 from kauri_io.arff_header import ArffHeader, tokenize
 from kauri_io.arff_rows import ArffCells
-from kauri_io.limits import require_cells
+from kauri_io.limits import block_bytes, require_cells
 
 _COMMENT_LINE = re.compile(rb"\n[ \t]*%[^\n]*")
 
@@ -25,7 +25,9 @@ def plain_rows(text: bytes, header: ArffHeader, run: Run) -> Dataset | None:
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(memoryview(text)[start:]),
-            pyarrow.csv.ReadOptions(column_names=list(types), use_threads=run.jobs > 1),
+            pyarrow.csv.ReadOptions(
+                column_names=list(types), use_threads=run.jobs > 1, block_size=block_bytes(len(types), 2**20)
+            ),
             pyarrow.csv.ParseOptions(quote_char=False),
             pyarrow.csv.ConvertOptions(column_types=types, null_values=["?"]),
         )

@@ -26,10 +26,10 @@ from kauri_io.time_columns import are_seasons, clock_form, short_year_doubt
 MOSTLY = 0.9
 MOST_REMARKS = 3  # different texts, such as "trace", that may be frequent in a column of measurements
 
-_COMMON_MARKS = ["", "?", "NA"]
+COMMON_MARKS = ["", "?", "NA"]
 _FITS_BOTH_WAYS = r"^[+-]?(?:[0-9]+|[1-9][0-9]{0,2}\.[0-9]{3})$"
 _ADDRESS = r"^(?:[12]?[0-9]?[0-9]\.){3}[12]?[0-9]?[0-9]$"  # 192.168.100.200 would pass for thousands
-_PROBE = 200
+PROBE = 200
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,12 @@ def type_column(name: str, cells: Any, wish: Wish, run: Run) -> Typed:
 
 def _plain_numbers(name: str, cells: Any, wish: Wish) -> Typed | None:
     """The usual large column, without looking for its distinct cells."""
-    absent = pc.binary_length(cells).to_numpy() <= max(map(len, _COMMON_MARKS))
+    absent = pc.binary_length(cells).to_numpy() <= max(map(len, COMMON_MARKS))
     short = cells.take(np.flatnonzero(absent))
-    marked = pc.is_in(short, pa.array(_COMMON_MARKS))
+    marked = pc.is_in(short, pa.array(COMMON_MARKS))
     absent[absent], marks = marked.to_numpy(zero_copy_only=False), pc.unique(short.filter(marked)).to_pylist()
     known = pc.if_else(absent, None, cells) if marks else cells
-    head = known[:_PROBE].drop_null()
+    head = known[:PROBE].drop_null()
     try:
         pc.cast(head, pa.float64())
         values = pc.cast(known, pa.float64()).to_numpy(zero_copy_only=False)
@@ -105,6 +105,17 @@ def _plain_numbers(name: str, cells: Any, wish: Wish) -> Typed | None:
     if are_codes(name, cells, values) or (has_points and matches(head, _FITS_BOTH_WAYS).all()):
         return None
     return Typed(column, marks, "." if has_points else "")
+
+
+def labels_of(name: str, texts: list[str], codes: Array, missing: Bools, kind: Kind | None = None) -> Typed:
+    """`codes` says which of the distinct texts each row holds, and `missing` which texts stand for no value."""
+    labels: dict[str, int] = {}
+    places, marks = [], []
+    for text, absent in zip(texts, missing.tolist(), strict=True):
+        places.append(-1 if absent else labels.setdefault(clean_text(text), len(labels)))
+        if absent:
+            marks.append(wording.shorten(text))
+    return Typed(labels_field(name, list(labels), recode(codes, places), kind), marks)
 
 
 class _Column:
@@ -141,9 +152,9 @@ class _Column:
         return self._numbers_or_else()
 
     def _is_long_without_numbers(self) -> bool:
-        if len(self.texts) < 10 * _PROBE:
+        if len(self.texts) < 10 * PROBE:
             return False
-        numbers = read_numbers(self.filled[:: len(self.texts) // _PROBE], limits=True)
+        numbers = read_numbers(self.filled[:: len(self.texts) // PROBE], limits=True)
         return bool(np.isnan(np.fmin(numbers.point, numbers.comma)).all())
 
     def _numbers_or_else(self) -> Typed:
@@ -185,7 +196,7 @@ class _Column:
             # A mark with digits would also stand for that number wherever it is written properly.
             is_remark = (self.rows > 1) & ~matches(self.texts, "[0-9０-９]")
             usual = np.isnan(values) & ~self.marked & (is_remark | numbers.limits)
-            style = replace(style, missing=(*style.missing, *self.texts.filter(usual)[:_PROBE].to_pylist()))
+            style = replace(style, missing=(*style.missing, *self.texts.filter(usual)[:PROBE].to_pylist()))
         typed = Typed((Attribute(self.name, style=style), values[self.codes]), self._marks(self.marked), stray=stray)
         typed.has_commas = bool(matches(self.filled, ",").any())
         if numbers.unit == "%":
@@ -213,7 +224,7 @@ class _Column:
         return typed
 
     def _head(self) -> list[str]:
-        head: list[str] = self.texts.filter(~self.marked)[:_PROBE].to_pylist()
+        head: list[str] = self.texts.filter(~self.marked)[:PROBE].to_pylist()
         return head
 
     def _in_style(self, style: Style) -> Typed:
@@ -257,12 +268,7 @@ class _Column:
         return typed
 
     def _coded(self, kind: Kind | None, missing: Bools) -> Typed:
-        labels: dict[str, int] = {}
-        places = [
-            -1 if absent else labels.setdefault(clean_text(text), len(labels))
-            for text, absent in zip(self.texts.to_pylist(), missing.tolist(), strict=True)
-        ]
-        return Typed(labels_field(self.name, list(labels), recode(self.codes, places), kind), self._marks(missing))
+        return labels_of(self.name, self.texts.to_pylist(), self.codes, missing, kind)
 
     def _share(self, fitting: Bools) -> float:
         return float(self.rows[fitting].sum() / max(self.rows[fitting | ~self.marked].sum(), 1))

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from algorithms.core import Attribute, Dataset, Field, Floats, Run, wording
+from algorithms.core.arrays import column_batches
 from algorithms.core.cells.styled import DECIMAL_MARKS
 from algorithms.core.kinds import finite
 from algorithms.core.matching import match_names
@@ -17,7 +19,10 @@ from kauri_io.column_warnings import report_doubts
 from kauri_io.reading import Reading, ReadOptions
 from kauri_io.time_columns import day_number_doubt
 from kauri_io.type_names import with_type
+from kauri_io.wide_columns import FEWEST_COLUMNS, MOST_ROWS, type_together
 from kauri_io.wishes import by_place, known_to_model, type_remedies, with_marks
+
+_NO_WISH = Wish()
 
 
 @dataclass
@@ -32,15 +37,11 @@ class TextTable:
 
 
 def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
-    names, columns = table.names, table.columns
+    names = table.names
     known, types = known_to_model(names, options), by_place(options.types, names)
     wishes = _wishes(table, known, options)
 
-    def one(index: int, column_run: Run) -> Typed:
-        cells, columns[index] = columns[index], None  # the text is most of the memory
-        return type_column(names[index], cells, wishes[index], column_run)
-
-    typed = run.map(one, range(len(names)))
+    typed = _typed(table, wishes, run)
     pa.default_memory_pool().release_unused()
     proven = {column.decimal for column in typed} - {""}
     file_decimal = proven.pop() if len(proven) == 1 else ""
@@ -64,6 +65,26 @@ def read_columns(table: TextTable, options: ReadOptions, run: Run) -> Reading:
     return Reading(Dataset.of(fields), separator=table.separator, missing_marks=tuple(marks))
 
 
+def _typed(table: TextTable, wishes: list[Wish], run: Run) -> list[Typed]:
+    names, columns = table.names, table.columns
+    rows = len(columns[0])
+    is_wide = len(names) >= FEWEST_COLUMNS and 0 < rows <= MOST_ROWS
+
+    def some(batch: range, batch_run: Run) -> list[Typed]:
+        quick: dict[int, Typed | None] = {}
+        if is_wide and (free := [index for index in batch if wishes[index] is _NO_WISH]):
+            found = type_together([names[index] for index in free], [columns[index] for index in free], batch_run)
+            quick = dict(zip(free, found, strict=True))
+        typed = []
+        for index in batch:
+            batch_run.check()
+            cells, columns[index] = columns[index], None  # the text is most of the memory
+            typed.append(quick.get(index) or type_column(names[index], cells, wishes[index], batch_run))
+        return typed
+
+    return list(chain.from_iterable(run.map(some, column_batches(len(names), rows))))
+
+
 def _is_plain_number(attribute: Attribute) -> bool:
     return attribute.kind == "numeric" and not attribute.style.unit and not attribute.style.clock
 
@@ -72,7 +93,7 @@ def _wishes(table: TextTable, known: dict[int, Attribute], options: ReadOptions)
     names = table.names
     types, marks = by_place(options.types, names), by_place(options.missing, names)
     ids = {place for place in match_names(options.ids, names) if place is not None}
-    wishes = [Wish()] * len(names)
+    wishes = [_NO_WISH] * len(names)
     for place in {*known, *types, *marks, *ids}:
         wanted = with_marks(known.get(place, Attribute(names[place])), marks.get(place, ()))
         kind = None

@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algorithms.core import Dataset, FileError, Remedy, Run, wording
+from algorithms.core import Bools, Dataset, FileError, Remedy, Run, wording
+from algorithms.core.arrays import column_batches
 from algorithms.core.identifiers import put_aside
 from algorithms.core.matching import match_attributes
 from algorithms.core.schema import distinct_names
@@ -78,21 +79,29 @@ def _trimmed(grid: Grid, run: Run) -> tuple[Sheet, list[int]]:
     columns, grid.columns = grid.columns, []
     require_cells(len(columns[0]), len(columns))
 
-    def trim(index: int, _: Run) -> Any:
-        cells = pc.utf8_trim_whitespace(columns[index])
-        cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    height = len(columns[0])
+
+    def trim(batch: range, _: Run) -> Bools:
+        chunks = [chunk for index in batch for chunk in getattr(columns[index], "chunks", [columns[index]])]
+        cells = pc.utf8_trim_whitespace(pa.chunked_array(chunks, columns[batch.start].type)).combine_chunks()
         lengths = pc.binary_length(cells)
         if cells.null_count:
             cells, lengths = cells.fill_null(""), lengths.fill_null(1)
-        columns[index] = cells
-        return lengths.to_numpy() > 0
+        for place, index in enumerate(batch):
+            columns[index] = cells.slice(place * height, height)
+        is_filled: Bools = lengths.to_numpy() > 0
+        return is_filled.reshape(len(batch), height)
 
-    filled = run.part(0.1).map(trim, range(len(columns)))
-    rows = reduce(np.logical_or, filled)
-    places = [i for i in range(len(columns)) if filled[i].any() or (grid.header and grid.header[i].strip())]
+    filled = run.part(0.1).map(trim, column_batches(len(columns), height))
+    rows = reduce(np.logical_or, (batch.any(axis=0) for batch in filled))
+    has_cells = np.concatenate([batch.any(axis=1) for batch in filled])
+    places = [i for i in range(len(columns)) if has_cells[i] or (grid.header and grid.header[i].strip())]
     if not places:
         raise FileError("it holds no table.")
-    kept = [columns[i] if rows.all() else columns[i].filter(rows) for i in places]
+    kept = [columns[i] for i in places]
+    if not rows.all():
+        mask = pa.array(rows)
+        kept = [column.filter(mask) for column in kept]
     return Sheet(kept, np.flatnonzero(rows), grid.line_of, grid.line_word), places
 
 

@@ -12,6 +12,11 @@ MOST_WORKBOOK_TEXT = 2**29  # bytes, with every repeat; reading a sheet makes se
 _QUOTED = re.compile(rb""""[^"]*"|'[^']*'""")
 
 
+def block_bytes(columns: int, usual: int) -> int:
+    """How much text pyarrow reads at once. It makes an array for each column of each block, so wide rows need more."""
+    return max(usual, 1024 * columns)
+
+
 def require_bytes(size: int) -> None:
     if size > MOST_BYTES:
         raise FileError(f"it holds more than the limit of {MOST_BYTES // 2**30} GB.")

@@ -15,11 +15,11 @@ from algorithms.core.kinds import MOST_CODED_CLASSES
 
 _EXACT_WHOLE = 2**53
 _SMALLEST_PHONE_NUMBER = 1e7  # with its country's code
-_SMALLEST_ROUNDED = 1e11  # from here on, a spreadsheet writes 1.23457E+11
+SMALLEST_ROUNDED = 1e11  # from here on, a spreadsheet writes 1.23457E+11
 _ROUNDED = r"^[1-9](?:[.,][0-9]{1,5})?E\+[12][0-9]$"
 _WITH_A_UNIT = re.compile(r"[-+]?[0-9]+(?P<decimals>[.,][0-9]+)? ?(?P<unit>[^\d\s.,+-]{1,12})")
 _MOST_UNITS = 4
-_NAME_OF_CODES = re.compile(r"code|icd|diag|version|section|chapter|clause", re.IGNORECASE)
+NAME_OF_CODES = re.compile(r"code|icd|diag|version|section|chapter|clause", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ def are_codes(name: str, texts: Any, values: Floats) -> bool:
             return True
         if len(suspects) and matches(suspects, r"^0[0-9]+\.[0-9]+$").any() and not _are_padded(name, texts, values):
             return True
-    if _NAME_OF_CODES.search(name):
+    if NAME_OF_CODES.search(name):
         fractional = values > np.floor(values)
         if len(pc.unique(texts.filter(fractional))) > len(np.unique(values[fractional])):
             return True
@@ -80,7 +80,7 @@ def are_codes(name: str, texts: Any, values: Floats) -> bool:
 def rounded_codes_doubt(name: str, texts: Any, values: Floats) -> tuple[Doubt, ...]:
     """Large amounts are written in the same way, but they differ in length, and identifiers do not."""
     largest, hint = np.fmax.reduce(values, initial=0), hint_of(name)
-    if largest < _SMALLEST_ROUNDED or hint == "measure":
+    if largest < SMALLEST_ROUNDED or hint == "measure":
         return ()
     rounded = texts.filter(matches(texts, _ROUNDED))
     are_equally_long = np.fmin.reduce(values) > largest / 10
@@ -120,4 +120,4 @@ def _are_padded(name: str, texts: Any, values: Floats) -> bool:
         return True
     numbers = pc.unique(texts.filter(~np.isnan(values)))
     has_one_width = len(pc.unique(pc.binary_length(numbers))) == 1
-    return has_one_width and len(numbers) > MOST_CODED_CLASSES and not _NAME_OF_CODES.search(name)
+    return has_one_width and len(numbers) > MOST_CODED_CLASSES and not NAME_OF_CODES.search(name)

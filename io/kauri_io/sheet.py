@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from algorithms.core import Ints, wording
@@ -86,4 +87,5 @@ class Sheet:
         kept[list(rows)] = False
         if kept.all():
             return self
-        return replace(self, columns=[column.filter(kept) for column in self.columns], origins=self.origins[kept])
+        mask = pa.array(kept)
+        return replace(self, columns=[column.filter(mask) for column in self.columns], origins=self.origins[kept])

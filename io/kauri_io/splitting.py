@@ -13,6 +13,7 @@ import pyarrow.csv
 
 from algorithms.core import FileError, Ints, Run, wording
 from kauri_io.grid import Misfit
+from kauri_io.limits import block_bytes
 from kauri_io.notes import MOST_NOTES
 from kauri_io.records import BARE, BARE_MARKS, WHITE_SPACE, Dialect, Record, records
 from kauri_io.second_table import MOST_TITLES
@@ -45,7 +46,7 @@ def _by_pyarrow(text: bytes, start: int, dialect: Dialect, width: int, run: Run)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(rest),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=run.jobs > 1, block_size=2**22),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=run.jobs > 1, block_size=block_bytes(width, 2**22)),
             pyarrow.csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=has_quotes),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
@@ -56,10 +57,16 @@ def _by_pyarrow(text: bytes, start: int, dialect: Dialect, width: int, run: Run)
         )
     except pa.ArrowInvalid:
         return None
-    if has_quotes and any(pc.any(pc.match_substring(column, "\n")).as_py() for column in table.columns):
+    columns = table.columns
+    if has_quotes and _has_line_breaks(columns):
         return None
     lines = cache(lambda: _lines_with_text(text, start))
-    return Body(list(table.columns), lambda row: int(lines()[row]))
+    return Body(columns, lambda row: int(lines()[row]))
+
+
+def _has_line_breaks(columns: list[Any]) -> bool:
+    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks], pa.string())
+    return bool(pc.any(pc.match_substring(cells, "\n")).as_py())
 
 
 def _lines_with_text(text: bytes, start: int) -> Ints:

@@ -8,10 +8,11 @@ from pathlib import Path
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, KauriError, Learner, Run, Stored, Task
+from algorithms.core.arrays import column_batches
 from algorithms.core.filter import Edit, Filter, FittedFilter
 from algorithms.core.kinds import coded_classes, settle_target
 from algorithms.core.remedies import remedies_of
-from algorithms.core.summaries import ColumnSummary, summarise
+from algorithms.core.summaries import ColumnSummary, summarise_all
 from algorithms.meta.wrappers.filtered import Filtered
 from kauri_io import samples
 from kauri_io.formats import read_file, read_pasted
@@ -158,11 +159,18 @@ class Document:
         """Columns that the change left alone keep their summaries."""
         known = {id(summary.column): summary for summary in self.summaries}
 
-        def summary(index: int, _: Run) -> ColumnSummary:
-            old = known.get(id(self.shown.columns[index]))
-            return old if old and old.attribute is self.shown.schema[index] else summarise(self.shown, index)
+        def summaries(batch: range, _: Run) -> list[ColumnSummary]:
+            found = {}
+            for index in batch:
+                old = known.get(id(self.shown.columns[index]))
+                if old and old.attribute is self.shown.schema[index]:
+                    found[index] = old
+            changed = [index for index in batch if index not in found]
+            found.update(zip(changed, summarise_all(self.shown, changed), strict=True))
+            return [found[index] for index in batch]
 
-        return replace(self, summaries=tuple(run.part(0.1).map(summary, range(len(self.shown.schema)))))
+        batches = run.part(0.1).map(summaries, column_batches(len(self.shown.schema), len(self.shown)))
+        return replace(self, summaries=tuple(summary for batch in batches for summary in batch))
 
 
 def fit_step(filter: Filter, before: Dataset, run: Run, *, strict: bool = True) -> Step:

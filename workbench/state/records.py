@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.checks.finding import Finding
 from algorithms.core import Dataset, Model, Table, wording
-from algorithms.core.summaries import summarise
+from algorithms.core.summaries import summarise_all
 from algorithms.evaluation.measures import Measures
 from algorithms.evaluation.result import Evaluation
 from algorithms.evaluation.returns import budget_outcome
@@ -26,8 +26,8 @@ def dumps(record: Record) -> str:
 
 def data_record(data: Dataset) -> Record:
     attributes = []
-    for index, attribute in enumerate(data.schema.attributes):
-        summary = summarise(data, index)
+    for summary in summarise_all(data):
+        attribute = summary.attribute
         entry: Record = {"name": attribute.name, "type": attribute.kind, "missing": summary.missing}
         if attribute.is_nominal:
             entry |= {"values": attribute.values, "counts": summary.counts}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from algorithms.checks.check import check_data
 from algorithms.checks.finding import DECIDES_FOLDS, Finding
 from algorithms.core import Dataset, Run, wording
-from algorithms.core.summaries import ColumnSummary, summarise
+from algorithms.core.summaries import ColumnSummary, summarise_all
 from workbench.cli import arguments, viewing
 from workbench.cli.terminal import watched
 from workbench.state import records
@@ -52,8 +52,8 @@ def _report(findings: Sequence[Finding], run: Run) -> None:
 
 def description(data: Dataset, guesses: str = "") -> str:
     rows = [["Attribute", "Type", "Missing", "Values"]]
-    for index, attribute in enumerate(data.schema.attributes):
-        summary = summarise(data, index)
+    for index, summary in enumerate(summarise_all(data)):
+        attribute = summary.attribute
         role = ", target" if index == data.schema.target_index else (", identifier" if attribute.identifier else "")
         missing = f"{summary.missing:,} ({wording.percent(summary.missing / len(data), 0)})" if summary.missing else "0"
         rows.append([wording.shorten(attribute.name), attribute.kind + role, missing, _values(summary)])

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.core import Bools, Column, Dataset, Exhibit, Floats, KauriError, Lazy, Run, Table, wording
 from algorithms.core.filter import Filter, FittedFilter
 from algorithms.core.kinds import settle_target
-from algorithms.core.summaries import ColumnSummary, summarise
+from algorithms.core.summaries import ColumnSummary, summarise_all
 from algorithms.filters.discretize import Discretize
 from algorithms.filters.ranking import MEASURES, worth
 from workbench.views.base.viewer import View, Viewer
@@ -108,7 +108,7 @@ def data_views(data: Dataset) -> list[View]:
         return [histogram(data, index), *label_tables(data, index)]
 
     return [
-        View("Attributes", lambda _: [attribute_table(data, [summarise(data, i) for i in range(len(data.schema))])]),
+        View("Attributes", lambda _: [attribute_table(data, summarise_all(data))]),
         View("Ranking", ranked),
         View("Histogram", one_attribute),
         View("All histograms", lambda viewer: [AllHistograms.of(data, viewer.run)]),
