@@ -33,7 +33,7 @@ class Binning(FittedFilter, tag="binning"):
             table = ValueTable.of(data, index, by_class=by_class)
             return cut_points.mdl(table, part) if by_class else cut_points.equal_frequency(table, AUTOMATIC_BINS)
 
-        return Binning(data.schema.for_model, chosen, tuple(run.map(cuts, chosen)))
+        return Binning(data.schema.for_model, chosen, tuple(run.for_rows(len(data)).map(cuts, chosen)))
 
     def check(self) -> None:
         require(
@@ -42,7 +42,11 @@ class Binning(FittedFilter, tag="binning"):
         require([cuts.ndim == 1 and (cuts[1:] > cuts[:-1]).all() for cuts in self.cuts], "a list of cuts")
 
     def cuts_of(self, index: int) -> Floats | None:
-        return self.cuts[self.indices.index(index)] if index in self.indices else None
+        return self._cuts_by_index.get(index)
+
+    @cached_property
+    def _cuts_by_index(self) -> dict[int, Floats]:
+        return dict(zip(self.indices, self.cuts, strict=True))
 
     @property
     def binned_schema(self) -> Schema:
