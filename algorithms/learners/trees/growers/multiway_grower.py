@@ -11,6 +11,7 @@ from algorithms.learners.trees.growers.multiway_tables import (
     MultiwayNodes,
     MultiwaySettings,
     ScoringSpace,
+    Waiting,
 )
 from algorithms.learners.trees.growers.pieces import CELLS_PER_PIECE, Piece, grow_in_pieces
 from algorithms.learners.trees.structure.reshape import above
@@ -41,14 +42,17 @@ def grow(data: Presorted, roots: list[Cases], settings: MultiwaySettings, run: R
     """The tree in breadth-first order, and by node the gain of its test and the number of cuts tried for it."""
     from algorithms.learners.trees.growers import multiway_kernels
 
-    def grow_piece(cases: Cases) -> Piece[Cases]:
-        nodes = MultiwayNodes.blank(data, cases.end - cases.start)
-        spaces = InputScores.blank(data), ScoringSpace.blank(data), DividingSpace.blank(data, len(cases.rows))
-        size, unfinished = multiway_kernels.grow_piece(data, cases, settings, CELLS_PER_PIECE, nodes, *spaces)
+    def grow_piece(root: Waiting) -> Piece[Waiting]:
+        nodes = MultiwayNodes.blank(data, root.size())
+        numbered = max(len(root.own.rows), root.size())  # a node that was cut in place keeps its parent's numbers
+        spaces = InputScores.blank(data), ScoringSpace.blank(data), DividingSpace.blank(data, numbered)
+        size, unfinished = multiway_kernels.grow_piece(data, root, settings, CELLS_PER_PIECE, nodes, *spaces)
         grown = MultiwayNodes._make(field[:size].copy() for field in nodes)
         return Piece(grown.first_child, grown.branches, grown, unfinished)
 
-    order, pieces = grow_in_pieces(grow_piece, roots, lambda cases: cases.end - cases.start, run)
+    waiting = [Waiting(root, root, 0.0) for root in roots]
+    roots.clear()  # so that the root's memory can go once it is divided
+    order, pieces = grow_in_pieces(grow_piece, waiting, Waiting.size, run)
     nodes = MultiwayNodes(*(np.concatenate(field) for field in zip(*pieces, strict=True)))
     draft = Draft(nodes.place, nodes.cut, nodes.first_child, nodes.branches, nodes.counts)
     return draft.take(order, nodes.branches[order]), np.column_stack([nodes.gain[order], nodes.candidates[order]])

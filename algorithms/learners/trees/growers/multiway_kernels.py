@@ -20,6 +20,7 @@ from algorithms.learners.trees.growers.multiway_tables import (
     MultiwayNodes,
     MultiwaySettings,
     ScoringSpace,
+    Waiting,
     WholeScan,
 )
 from algorithms.learners.trees.structure.tree import LEAF
@@ -190,21 +191,35 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
 
 
 @lean_kernel
+def _count_known(entries: Ints, weights: Floats, case_bits: int, rank_shift: int, counts: Floats, known: Floats) -> int:
+    """Add up the classes of the entries before the nulls, and return their number. Only the shorter part is read."""
+    mostly_nulls = len(entries) > 0 and entries[len(entries) // 2] >= NULLS
+    for label in range(len(counts)):
+        known[label] = 0.0 if mostly_nulls else counts[label]
+    if mostly_nulls:
+        size = 0
+        while entries[size] < NULLS:
+            known[_label(entries[size], case_bits, rank_shift)] += weights[_case(entries[size], case_bits)]
+            size += 1
+    else:
+        size = len(entries)
+        while size and entries[size - 1] >= NULLS:
+            size -= 1
+            known[_label(entries[size], case_bits, rank_shift)] -= weights[_case(entries[size], case_bits)]
+    return size
+
+
+@lean_kernel
 def _score_numeric(
     data: Presorted, place: int, cases: Cases, counts: Floats, weighting: int, settings: MultiwaySettings,
     scores: InputScores, space: ScoringSpace,
 ) -> None:  # fmt: skip
     case_bits, rank_shift, whole_terms, known_counts = data.case_bits, data.rank_shift, data.xlog2x, space.known
     entries = cases.order[data.sorted_line[place]][cases.start : cases.end]
+    size = _count_known(entries, cases.weights, case_bits, rank_shift, counts, known_counts)
     total = known_weight = 0.0
     for label in range(data.classes):
-        known_counts[label] = counts[label]
         total += counts[label]
-    size = len(entries)
-    while size and entries[size - 1] >= NULLS:
-        size -= 1
-        known_counts[_label(entries[size], case_bits, rank_shift)] -= cases.weights[_case(entries[size], case_bits)]
-    for label in range(data.classes):
         known_weight += known_counts[label]
 
     # C4.5 wants a tenth of the weight per class on each side, but at least `min_leaf` and at most 25.
@@ -409,81 +424,106 @@ def _cut_in_place(
 
 
 @lean_kernel
-def _plan_copy(data: Presorted, cases: Cases, place: int, cut: int, branches: int, space: DividingSpace) -> int:
-    """Find where each case goes, and return the number of forks. A null enters every branch that has known cases."""
-    known, share, starts = space.known, space.share, space.starts
-    for branch in range(branches):
-        known[branch], share[branch] = 0, 0.0
-    nulls, known_weight = 0, 0.0
+def _plan_copy(data: Presorted, cases: Cases, place: int, cut: int, branches: int, space: DividingSpace) -> None:
+    """Find where each case goes. Each branch has a part of the copy, and the nulls have one more."""
+    sizes, share, starts = space.sizes, space.share, space.starts
+    for part in range(branches + 1):
+        sizes[part], share[part] = 0, 0.0
+    known_weight = 0.0
     for entry in cases.order[-1][cases.start : cases.end]:
         case = _case(entry, data.case_bits)
-        code = data.codes[cases.rows[case], place]
-        if code < 0:
-            space.branch[case], space.position[case] = -1, nulls
-            nulls += 1
-        else:
-            branch = code if cut == NO_CUT else int(code > cut)
-            space.branch[case], space.position[case] = branch, known[branch]
-            known[branch] += 1
-            share[branch] += cases.weights[case]
+        code, part = data.codes[cases.rows[case], place], branches
+        if code >= 0:
+            part = code if cut == NO_CUT else int(code > cut)
+            share[part] += cases.weights[case]
             known_weight += cases.weights[case]
-    starts[0] = forks = 0
-    for branch in range(branches):
-        share[branch] /= known_weight
-        starts[branch + 1] = starts[branch] + known[branch]
-        if share[branch] > TOLERANCE:
-            starts[branch + 1] += nulls
-            space.forks[forks] = branch
-            forks += 1
-    return forks
+        space.branch[case], space.position[case] = part, sizes[part]
+        sizes[part] += 1
+    starts[0] = 0
+    for part in range(branches + 1):
+        starts[part + 1] = starts[part] + sizes[part]
+        share[part] /= known_weight
+        if share[part] <= TOLERANCE or sizes[branches] == 0:
+            share[part] = 0.0
 
 
 @lean_kernel
 def _copy_out(
-    cases: Cases, case_bits: int, branches: int, forks: int, space: DividingSpace, rows: Codes, weights: Floats,
-    order: Ints,
-) -> None:  # fmt: skip
-    """Copy the cases as planned. In `order` the branches follow each other, each with all its lines, still sorted."""
-    branch_of, position, _, known, share, starts, cursor, fork_branches = space
+    cases: Cases, case_bits: int, parts: int, space: DividingSpace, rows: Codes, weights: Floats, order: Ints
+) -> None:
+    """Copy the cases as planned. In `order` the parts follow each other, each with all its lines, still sorted."""
+    part_of, position, starts, cursor = space.branch, space.position, space.starts, space.cursor
     for entry in cases.order[-1][cases.start : cases.end]:
         case = _case(entry, case_bits)
-        if branch_of[case] >= 0:
-            at = starts[branch_of[case]] + position[case]
-            rows[at], weights[at] = cases.rows[case], cases.weights[case]
-        else:
-            for fork in fork_branches[:forks]:
-                at = starts[fork] + known[fork] + position[case]
-                rows[at], weights[at] = cases.rows[case], cases.weights[case] * share[fork]
+        at = starts[part_of[case]] + position[case]
+        rows[at], weights[at] = cases.rows[case], cases.weights[case]
 
-    for branch in range(branches):
-        cursor[branch] = starts[branch] * len(cases.order)
+    for part in range(parts):
+        cursor[part] = starts[part] * len(cases.order)
     for line in range(len(cases.order)):
         for entry in cases.order[line][cases.start : cases.end]:
             case = _case(entry, case_bits)
-            renumbered = (entry >> case_bits << case_bits) + position[case]
-            if branch_of[case] >= 0:
-                own = np.uint32(branch_of[case])
-                at = cursor[own]
-                order[np.uint64(at)], cursor[own] = renumbered, at + 1
+            own = np.uint32(part_of[case])
+            at = cursor[own]
+            order[np.uint64(at)], cursor[own] = (entry >> case_bits << case_bits) + position[case], at + 1
+
+
+@kernel
+def _part_of_copy(rows: Codes, weights: Floats, order: Ints, low: int, high: int, lines: int, depth: int) -> Cases:
+    block = order[low * lines : high * lines].reshape((lines, high - low))
+    return Cases(rows[low:high], weights[low:high], block, 0, high - low, depth)
+
+
+@lean_kernel
+def _join(waiting: Waiting, rank_shift: int, joined: Cases) -> None:
+    """Merge a node's own cases with its share of the nulls. The lines rise by rank, and the last one by row."""
+    own, nulls, share = waiting
+    for case in range(own.end):
+        joined.rows[case], joined.weights[case] = own.rows[case], own.weights[case]
+    null_rows, null_weights = joined.rows[own.end :], joined.weights[own.end :]
+    for case in range(nulls.end):
+        null_rows[case], null_weights[case] = nulls.rows[case], nulls.weights[case] * share
+
+    for line in range(len(own.order)):
+        own_line, null_line, merged = own.order[line], nulls.order[line], joined.order[line]
+        is_last, at_own, at_null = line == len(own.order) - 1, 0, 0
+        while at_own < own.end and at_null < nulls.end:
+            own_entry, null_entry = own_line[np.uint64(at_own)], null_line[np.uint64(at_null)]
+            if is_last:
+                own_is_next = own.rows[np.uint64(at_own)] < nulls.rows[np.uint64(at_null)]
             else:
-                for fork in fork_branches[:forks]:
-                    order[cursor[fork]] = renumbered + known[fork]
-                    cursor[fork] += 1
+                own_is_next = own_entry >> rank_shift <= null_entry >> rank_shift
+            if own_is_next:
+                merged[np.uint64(at_own + at_null)] = own_entry
+                at_own += 1
+            else:
+                merged[np.uint64(at_own + at_null)] = null_entry + own.end
+                at_null += 1
+        for at in range(at_own, own.end):
+            merged[np.uint64(at + at_null)] = own_line[np.uint64(at)]
+        for at in range(at_null, nulls.end):
+            merged[np.uint64(own.end + at)] = null_line[np.uint64(at)] + own.end
 
 
 @kernel
 def grow_piece(
-    data: Presorted, root: Cases, settings: MultiwaySettings, budget: int, nodes: MultiwayNodes, scores: InputScores,
+    data: Presorted, root: Waiting, settings: MultiwaySettings, budget: int, nodes: MultiwayNodes, scores: InputScores,
     scoring: ScoringSpace, dividing: DividingSpace,
-) -> tuple[int, list[tuple[int, Cases]]]:  # fmt: skip
+) -> tuple[int, list[tuple[int, Waiting]]]:  # fmt: skip
     """Grow from `root`, as node 0, until about `budget` cells are scanned or `nodes` is full.
 
     Returns the number of nodes, and those still to be grown.
     """
-    waiting, size = [(0, root)], 1
-    lines, most_branches = len(root.order), len(dividing.share)
-    while len(waiting) and budget > 0 and size + most_branches <= len(nodes.place):
-        node, cases = waiting.pop()
+    stack, size = [(0, root)], 1
+    lines, most_branches = len(root.own.order), len(dividing.share) - 1
+    while len(stack) and budget > 0 and size + most_branches <= len(nodes.place):
+        node, waiting = stack.pop()
+        cases = waiting.own
+        if waiting.share:
+            count = cases.end + waiting.nulls.end
+            order = np.empty((lines, count), np.int64)
+            cases = Cases(np.empty(count, np.int32), np.empty(count), order, 0, count, cases.depth)
+            _join(waiting, data.rank_shift, cases)
         rows, weights, order, start, end, depth = cases
         budget -= (end - start + data.classes) * (len(data.sorted_line) + 1)
         place = _score_node(data, cases, settings, nodes.counts[node], scores, scoring)
@@ -503,20 +543,19 @@ def grow_piece(
         cut = nodes.cut[node]
         if cut != NO_CUT and order[data.sorted_line[place], end - 1] < NULLS:
             middle = _cut_in_place(data, cases, place, cut, settings.sparse, dividing.branch, dividing.right_entries)
-            waiting.append((size, Cases(rows, weights, order, start, middle, depth + 1)))
-            waiting.append((size + 1, Cases(rows, weights, order, middle, end, depth + 1)))
+            left = Cases(rows, weights, order, start, middle, depth + 1)
+            right = Cases(rows, weights, order, middle, end, depth + 1)
+            stack.append((size, Waiting(left, left, 0.0)))
+            stack.append((size + 1, Waiting(right, right, 0.0)))
         else:
-            forks = _plan_copy(data, cases, place, cut, branches, dividing)
-            copied = dividing.starts[branches]
-            new_rows, new_weights = np.empty(copied, np.int32), np.empty(copied)
-            new_order = np.empty(copied * lines, np.int64)
-            _copy_out(cases, data.case_bits, branches, forks, dividing, new_rows, new_weights, new_order)
+            _plan_copy(data, cases, place, cut, branches, dividing)
+            starts, copied = dividing.starts, end - start
+            copy = np.empty(copied, np.int32), np.empty(copied), np.empty(copied * lines, np.int64)
+            _copy_out(cases, data.case_bits, branches + 1, dividing, *copy)
+            nulls = _part_of_copy(*copy, starts[branches], copied, lines, depth + 1)
             for branch in range(branches):
-                low, high = dividing.starts[branch], dividing.starts[branch + 1]
-                if low == high:
-                    continue
-                block = new_order[low * lines : high * lines].reshape((lines, high - low))
-                child = Cases(new_rows[low:high], new_weights[low:high], block, 0, high - low, depth + 1)
-                waiting.append((size + branch, child))
+                if dividing.sizes[branch]:
+                    own = _part_of_copy(*copy, starts[branch], starts[branch + 1], lines, depth + 1)
+                    stack.append((size + branch, Waiting(own, nulls, dividing.share[branch])))
         size += branches
-    return size, waiting
+    return size, stack

@@ -104,27 +104,37 @@ class ScoringSpace(NamedTuple):
         )
 
 
+class Waiting(NamedTuple):
+    """A node that is still to be grown. Siblings hold their parent's nulls in common until each has its turn."""
+
+    own: Cases
+    nulls: Cases
+    share: float  # of each null's weight; if it is 0, `nulls` is not read
+
+    def size(self) -> int:
+        return self.own.end - self.own.start + (self.nulls.end if self.share else 0)
+
+
 class DividingSpace(NamedTuple):
-    """One thread's scratch space for dividing a node's cases."""
+    """One thread's scratch space for dividing a node's cases. The nulls count as one more branch."""
 
     # By case:
-    branch: Codes  # -1 for a null
-    position: Codes  # among the known cases of its branch, or among the nulls
+    branch: Codes
+    position: Codes  # among the cases of its branch
     right_entries: Ints  # held aside while a line is parted in place
     # By branch:
-    known: Ints  # how many known cases it gets
-    share: Floats  # their share of all the known weight
+    sizes: Ints  # how many cases it gets
+    share: Floats  # of each null's weight
     starts: Ints  # where its cases start in the copy, and last where all end
     cursor: Ints  # where its next entry goes
-    forks: Ints  # the branches that nulls enter
 
     @staticmethod
     def blank(data: Presorted, cases: int) -> "DividingSpace":
-        branches = _most_branches(data)
+        branches = _most_branches(data) + 1
         branch, position = np.empty((2, cases), np.int32)
-        known, starts, cursor, forks = np.empty((4, branches + 1), np.int64)
+        sizes, starts, cursor = np.empty((3, branches + 1), np.int64)
         right_entries, share = np.empty(cases, np.int64), np.empty(branches)
-        return DividingSpace(branch, position, right_entries, known, share, starts, cursor, forks)
+        return DividingSpace(branch, position, right_entries, sizes, share, starts, cursor)
 
 
 class MultiwayNodes(NamedTuple):
