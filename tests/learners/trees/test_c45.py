@@ -116,6 +116,16 @@ def test_the_size_of_the_pieces_changes_nothing(monkeypatch):
     assert C45().fit(data, quiet(jobs=3)).describe() == whole
 
 
+@pytest.mark.parametrize("nulls", [0.5, 0.8])
+def test_mostly_missing_values_give_the_tree_of_a_plain_version(monkeypatch, nulls):
+    monkeypatch.setattr(grow, "CELLS_PER_PIECE", 1)
+    monkeypatch.setattr(pessimistic, "SMALL_SUBTREE", 0)
+    data = random_data(2, rows=300, nulls=nulls)
+    plain = PlainC45(data, 1)
+    assert outline(fit(C45(min_leaf=1, pruning="none"), data)) == plain.outline(pruned=False)
+    assert outline(fit(C45(min_leaf=1), data)) == PlainC45(data, 1).outline(pruned=True)
+
+
 def test_a_weight_acts_as_repetition():
     data = random_data(3, rows=120, nulls=0)
     repeats = np.random.default_rng(0).integers(1, 3, len(data))
