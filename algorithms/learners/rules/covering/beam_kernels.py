@@ -183,30 +183,53 @@ def _hopeless(goal: Goal, counts: Floats, totals: Floats, failures: int, floor: 
 
 
 @lean_kernel
+def _add_up(blocks: Floats, first: int, amount: int, sums: Floats) -> None:
+    for column in range(len(sums)):
+        total = 0.0
+        for block in range(first, first + amount):
+            total += blocks[np.uint64(block), column]  # unsigned, which spares the test for a negative index
+        sums[column] = total
+
+
+@lean_kernel
+def _fruitless(goal: Goal, counts: Floats, cover: float, more: Floats, only_acceptable: bool, floor: float) -> bool:
+    """Whether no cut among the rows in `more` is worth offering. Their sum comes last."""
+    extra = more[len(counts)]
+    if extra == 0 or cover + extra < goal.least_cover:
+        return True
+    return (only_acceptable and _unacceptable(goal, counts, cover, more)) or _ceiling(goal, counts, more) < floor
+
+
+@lean_kernel
 def _scan(
     space: Space, rows: RowSet, goal: Goal, attribute: int, step: int, only_acceptable: bool, room: Floats, best: Floats
 ) -> None:
-    """Offer the cuts at class boundaries: `<=` going up, `>` going down. `room` is five lines of zeros."""
+    """Offer the cuts at class boundaries: `<=` going up, `>` going down. `room` is six lines of zeros.
+
+    Blocks are skipped several at a time. That span grows while skipping succeeds, and shrinks when it fails.
+    """
     classes = len(rows.counts)
     line, none, group, ahead, rest = room[0], room[1, :classes], room[2, :classes], room[3, :classes], room[4, :classes]
-    counts, values, failures = line[COUNTS:], space.values[attribute], 0
+    counts, values, failures, spanned = line[COUNTS:], space.values[attribute], 0, room[5, : classes + 1]
     first, end = space.first_block[attribute], space.first_block[attribute + 1]
-    for block in range(first, end) if step > 0 else range(end - 1, first - 1, -1):
-        inside = rows.blocks[block]
-        if inside[classes] == 0:
-            continue
-        if (
-            line[COVER] + inside[classes] < goal.least_cover
-            or (only_acceptable and _unacceptable(goal, counts, line[COVER], inside))
-            or _ceiling(goal, counts, inside) < best[-1, SCORE]
-        ):
-            line[COVER] += inside[classes]
+    blocks_left, span = end - first, 1
+    while blocks_left:
+        block, span = end - blocks_left if step > 0 else first + blocks_left - 1, min(span, blocks_left)
+        _add_up(rows.blocks, block if step > 0 else block - span + 1, span, spanned)
+        if _fruitless(goal, counts, line[COVER], spanned, only_acceptable, best[-1, SCORE]):
+            line[COVER] += spanned[classes]
             for label in range(classes):
-                counts[label] += inside[label]
+                counts[label] += spanned[label]
+            blocks_left -= span
+            span += span // 4 + 1
             failures += 1
             if _hopeless(goal, counts, rows.counts, failures, best[-1, SCORE], rest):
                 return
             continue
+        if span > 1:
+            span //= 2
+            continue
+        blocks_left -= 1
         entry = space.edges[block, 0] if step > 0 else space.edges[block, 1] - 1
         next_block, place = _next_value(space, rows, attribute, block, entry, step, ahead)
         while next_block == block:
@@ -233,7 +256,7 @@ def _scan(
 def extend(space: Space, rows: RowSet, goal: Goal, only_acceptable: bool, best: Floats) -> None:
     """Fill `best` with the best conditions on the set. It comes in as lines of zeros with the score to reach."""
     classes, total = len(rows.counts), rows.counts.sum()
-    line, none, room = np.zeros(COUNTS + classes), np.zeros(classes), np.empty((5, COUNTS + classes))
+    line, none, room = np.zeros(COUNTS + classes), np.zeros(classes), np.empty((6, COUNTS + classes))
     for attribute in range(len(space.nominal)):
         if not space.nominal[attribute]:
             for step in (1, -1):

@@ -35,20 +35,20 @@ class RowSets:
     def meeting(self, condition: Condition, within: Codes | None) -> Codes:
         """The remaining rows, among those or else among all, that meet the condition."""
         if within is not None:
-            rows = within[condition.holds(self._data.columns[condition.attribute][within])]
+            rows = within.compress(condition.holds(self._data.columns[condition.attribute].take(within)))
         else:
             place, labels = self._data.schema.inputs.index(condition.attribute), condition.labels
             bounds = (condition.low, condition.high) if labels is None else (labels[0] - 1, labels[0])
             start, end = np.searchsorted(self.space.values[place], bounds, side="right")
             rows = self.space.order[place, start:end]
-        return rows[self.remaining.inside[rows]]
+        return rows.compress(self.remaining.inside.take(rows))
 
     def tally(self, rule: frozenset[Condition], last: Condition, within: Codes | None) -> tuple[RowSet, Codes]:
         """Of a rule that adds a condition to those rows; and its own rows, some of which may be gone."""
         if rule in self._recent:
             tally, rows, removals = self._recent.pop(rule)
             gone = self._removed[removals : self._removals]
-            self._move(gone[tally.inside[gone]], -1.0, tally)
+            self._move(gone.compress(tally.inside.take(gone)), -1.0, tally)
         else:
             rows = self.meeting(last, within)
             tally = self._tallied(rows)

@@ -15,7 +15,7 @@ from algorithms.numerics.ranks import ranking
 LOW, HIGH = 0, 1
 NULL, OPEN = -1, 2**31 - 1  # the rank of a null, and one above all others: an untested attribute has that range
 CELLS_PER_CALL = 100_000_000
-FEWEST_REINDEXED = 500  # positives
+FEWEST_DROPPED = 500  # covered positives that are worth a new index
 
 
 class Ranks(NamedTuple):
@@ -47,7 +47,7 @@ class Star(NamedTuple):
     boxes: Codes  # members by LOW and HIGH by inputs, the best member first
     weights: Floats  # of the positives that each covers and no earlier rule does
     positives: Bits  # members by words: those positives
-    negatives: Bits  # likewise, the negatives that each covers
+    suspects: Bits  # the negatives that a member may cover; at the end, those that cannot be told from the seed
 
 
 class StarSearch:
@@ -83,27 +83,29 @@ class StarSearch:
     def steps(self, *, singly: bool = False) -> Iterator[tuple[Star, int]]:
         """The star of the first uncovered positive as it narrows, with the negative just excluded; -1 at the end."""
         self._drop_covered()
-        rows, waiting, width = self._rows, self.uncovered[self._indexed], self._width
+        rows, waiting, width = self._rows, self.uncovered.take(self._indexed), self._width
         star = Star(
             self._open_boxes.copy(),
-            np.full(width, rows.positives.layout.weights[: len(waiting)][waiting].sum()),
+            np.full(width, rows.positives.layout.weights[: len(waiting)].compress(waiting).sum()),
             np.tile(pack(waiting), (width, 1)),
-            np.tile(rows.negatives.layout.everything, (width, 1)),
+            rows.negatives.layout.everything.copy(),
         )
-        cells = width * (len(waiting) * len(self._values) + len(self.negative_rows))
+        counted = star.positives.shape[1] if rows.positives.layout.unweighted else len(waiting)  # words, or else rows
+        cells = width * (counted * len(self._values) + len(self.negative_rows))
         batch = 1 if singly else CELLS_PER_CALL // (cells + 1) + 1
         seed, size, start = int(waiting.argmax()), 1, 0
         while True:
             self._run.check()
             size, negative = self._kernels.narrow(rows, seed, star, size, start, batch)
-            yield Star(star.boxes[:size], star.weights[:size], star.positives[:size], star.negatives[:size]), negative
+            yield Star(star.boxes[:size], star.weights[:size], star.positives[:size], star.suspects), negative
             if negative < 0:
                 return
             start = negative + 1
 
     def _drop_covered(self) -> None:
         """Shorter sets of bits are quicker to count, which repays a new index now and then."""
-        if len(self._indexed) > max(2 * int(np.count_nonzero(self.uncovered)), FEWEST_REINDEXED):
+        waiting = int(np.count_nonzero(self.uncovered))
+        if len(self._indexed) - waiting > max(waiting // 4, FEWEST_DROPPED):
             every, self._indexed = self._all_positives, np.flatnonzero(self.uncovered)
             ranks, weights = every.ranks[self._indexed], every.layout.weights[self._indexed]
             self._rows = self._rows._replace(positives=RankIndex.of(ranks, weights, every.rank_starts, self._run))
@@ -118,7 +120,7 @@ class StarSearch:
         inside = self._all_positives.layout.everything.copy()
         self._kernels.keep_inside(self._all_positives, star.boxes[0], inside)
         positives = np.flatnonzero(unpack(inside, len(self.positive_rows)))
-        negatives = np.flatnonzero(unpack(star.negatives[0], len(self.negative_rows)))
+        negatives = np.flatnonzero(unpack(star.suspects, len(self.negative_rows)))
         self.uncovered[positives if conditions or not len(self.negative_rows) else self.uncovered.argmax()] = False
         return conditions, np.concatenate([self.positive_rows[positives], self.negative_rows[negatives]])
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Codes, Floats, Ints
+from algorithms.core.arrays import Bools, Codes, Floats, Ints
 from algorithms.core.jit import kernel, lean_kernel
 from algorithms.learners.rules.covering.rank_index import RankIndex
 from algorithms.learners.rules.covering.star import HIGH, LOW, NULL, OPEN, Contrast, Star
@@ -12,34 +12,49 @@ from algorithms.numerics.bit_kernels import ONE, group_weight, lowest_bit
 from algorithms.numerics.bitsets import Bits
 
 UNCHANGED = -1
+# Suspects are tested one by one, until those that no member covers have cost as much as clearing them all at once.
+FEWEST_MISSES, WORDS_PER_MISS = 32, 2
 
 
 class Narrowing(NamedTuple):
-    """Room for one step, which excludes one negative. From `boxes` on, a line is a member of the next star."""
+    """Room for one step, which excludes one negative. From `weights` on, a line is a member of the next star."""
 
     limits: Codes  # LOW and HIGH by inputs: the range that holds the seed and not the negative
-    positives_in_range: Bits  # inputs by words
-    negatives_in_range: Bits  # for one input at a time
-    box: Codes  # the rule on offer
-    boxes: Codes
-    merits: Floats  # the weight of positives, and the number of conditions
+    marks: Codes  # likewise: the marks around that range
+    in_range: Bits  # inputs by words: the positives in that range, for the inputs that were tried
+    in_star: Bits  # the positives that at least one member covers
+    most_kept: Floats  # by input: no member keeps more weight than this within the range
+    must_narrow: Bools  # by member: it covers the negative
+    weights: Floats
+    lengths: Ints  # the number of conditions
     sources: Ints  # the member that it comes from
     narrowed: Ints  # the input by which it differs from that member, or UNCHANGED
+    boxes: Codes
     positives: Bits
-    negatives: Bits
+
+
+@lean_kernel
+def _flip(row: int, rows: Bits) -> None:
+    rows[row >> 6] ^= ONE << np.uint64(row & 63)
 
 
 @lean_kernel
 def _flip_between(order: Codes, one: int, other: int, rows: Bits) -> None:
     for row in order[min(one, other) : max(one, other)]:
-        rows[row >> 6] ^= ONE << np.uint64(row & 63)
+        _flip(row, rows)
+
+
+@lean_kernel
+def _places(index: RankIndex, attribute: int, low: int, high: int) -> tuple[int, int]:
+    """Where the ranks from `low` to `high` start and end in the input's order."""
+    first_place = index.first_place[index.rank_starts[attribute] : index.rank_starts[attribute + 1]]
+    return first_place[low], first_place[min(high + 1, len(first_place) - 1)]
 
 
 @lean_kernel
 def _in_range(index: RankIndex, attribute: int, low: int, high: int, rows: Bits) -> None:
     """Make `rows` those whose rank is from `low` to `high`."""
-    first_place = index.first_place[index.rank_starts[attribute] : index.rank_starts[attribute + 1]]
-    start, end = first_place[low], first_place[min(high + 1, len(first_place) - 1)]
+    start, end = _places(index, attribute, low, high)
     start_mark, end_mark = (start + index.stride // 2) // index.stride, (end + index.stride // 2) // index.stride
     before_start, before_end = index.before_mark[attribute, start_mark], index.before_mark[attribute, end_mark]
     for at in range(len(rows)):
@@ -52,6 +67,12 @@ def _in_range(index: RankIndex, attribute: int, low: int, high: int, rows: Bits)
 def _intersect(first: Bits, second: Bits, both: Bits) -> None:
     for at in range(len(both)):
         both[at] = first[at] & second[at]
+
+
+@lean_kernel
+def _include(more: Bits, rows: Bits) -> None:
+    for at in range(len(rows)):
+        rows[at] |= more[at]
 
 
 @kernel
@@ -84,28 +105,48 @@ def _separate(rows: Contrast, seed: Codes, negative: Codes, limits: Codes) -> bo
 
 
 @lean_kernel
-def _offer(step: Narrowing, size: int, weight: float, source: int, narrowed: int) -> int:
-    """Insert `step.box` by its weight of positives, then its brevity, unless it is there. Gives the new size."""
-    box, boxes, merits, sources = step.box, step.boxes, step.merits, step.sources
+def _range_of(star: Star, step: Narrowing, source: int, narrowed: int, attribute: int) -> tuple[int, int]:
+    """The ranks of one input that a member allows, once it is narrowed."""
+    low, high = star.boxes[source, LOW, attribute], star.boxes[source, HIGH, attribute]
+    if attribute == narrowed:
+        return max(low, step.limits[LOW, attribute]), min(high, step.limits[HIGH, attribute])
+    return low, high
+
+
+@lean_kernel
+def _is_at(star: Star, step: Narrowing, source: int, narrowed: int, place: int) -> bool:
+    """Whether the rule at that place of the next star is the same as this one."""
+    for attribute in range(star.boxes.shape[2]):
+        other = _range_of(star, step, step.sources[place], step.narrowed[place], attribute)
+        if _range_of(star, step, source, narrowed, attribute) != other:
+            return False
+    return True
+
+
+@lean_kernel
+def _offer(star: Star, step: Narrowing, count: int, weight: float, source: int, narrowed: int) -> int:
+    """Insert a rule by its weight of positives, its brevity, its source and its input. Gives the new count.
+
+    Of two that are the same rule, only the first in that order stays.
+    """
+    weights, lengths, sources, inputs = step.weights, step.lengths, step.sources, step.narrowed
     length = 0
-    for attribute in range(box.shape[1]):
-        length += box[LOW, attribute] != NULL
-    place = size
-    while place and (
-        weight > merits[place - 1, 0] or (weight == merits[place - 1, 0] and length < merits[place - 1, 1])
-    ):
+    for attribute in range(star.boxes.shape[2]):
+        length += (star.boxes[source, LOW, attribute] != NULL) | (attribute == narrowed)
+    place, rank = count, (-weight, length, source, narrowed)
+    while place and rank < (-weights[place - 1], lengths[place - 1], sources[place - 1], inputs[place - 1]):
         place -= 1
-    for other in range(place):
-        if merits[other, 0] == weight and merits[other, 1] == length and _same(boxes[other], box):
-            return size
-    for later in range(min(size, len(boxes) - 1), place - 1, -1):
-        moved = later > place
-        _copy_box(boxes[later - 1] if moved else box, boxes[later])
-        merits[later, 0] = merits[later - 1, 0] if moved else weight
-        merits[later, 1] = merits[later - 1, 1] if moved else length
-        sources[later] = sources[later - 1] if moved else source
-        step.narrowed[later] = step.narrowed[later - 1] if moved else narrowed
-    return min(size + 1, len(boxes))
+    freed = count
+    for other in range(count):
+        if weights[other] == weight and lengths[other] == length and _is_at(star, step, source, narrowed, other):
+            freed = other
+    if freed < place or place == len(weights):
+        return count
+    for later in range(min(freed, len(weights) - 1), place, -1):
+        weights[later], lengths[later] = weights[later - 1], lengths[later - 1]
+        sources[later], inputs[later] = sources[later - 1], inputs[later - 1]
+    weights[place], lengths[place], sources[place], inputs[place] = weight, length, source, narrowed
+    return count if freed < count else min(count + 1, len(weights))
 
 
 @lean_kernel
@@ -122,26 +163,26 @@ def _copy_bits(source: Bits, target: Bits) -> None:
 
 
 @lean_kernel
-def _same(first: Codes, second: Codes) -> bool:
-    for side in (LOW, HIGH):
-        for attribute in range(first.shape[1]):
-            if first[side, attribute] != second[side, attribute]:
-                return False
-    return True
+def _covers(box: Codes, ranks: Codes) -> bool:
+    inside = True
+    for attribute in range(len(ranks)):
+        inside &= (box[LOW, attribute] <= ranks[attribute]) & (ranks[attribute] <= box[HIGH, attribute])
+    return inside
 
 
 @lean_kernel
-def _holds(rows: Bits, row: int) -> bool:
-    return bool((rows[row >> 6] >> np.uint64(row & 63)) & ONE)
+def _any_covers(boxes: Codes, ranks: Codes) -> bool:
+    member = 0
+    while member < len(boxes) and not _covers(boxes[member], ranks):
+        member += 1
+    return member < len(boxes)
 
 
 @lean_kernel
-def _next_covered(negatives: Bits, size: int, start: int) -> int:
-    """The first negative from `start` on that a member covers, or -1."""
-    for at in range(start >> 6, negatives.shape[1]):
-        word = np.uint64(0)
-        for member in range(size):
-            word |= negatives[member, at]
+def _next_row(rows: Bits, start: int) -> int:
+    """The first in the set from `start` on, or -1."""
+    for at in range(start >> 6, len(rows)):
+        word = rows[at]
         if at == start >> 6:
             word &= ~((ONE << np.uint64(start & 63)) - ONE)
         if word:
@@ -150,48 +191,103 @@ def _next_covered(negatives: Bits, size: int, start: int) -> int:
 
 
 @lean_kernel
-def _choose(rows: Contrast, star: Star, size: int, negative: int, step: Narrowing) -> int:
-    """Fill in the best of the members that exclude the negative, and of the others' ways to do so. Gives how many."""
-    lows, highs, box, merits = step.limits[LOW], step.limits[HIGH], step.box, step.merits
-    for attribute in range(len(lows)):
-        if lows[attribute] <= highs[attribute]:
-            _in_range(rows.positives, attribute, lows[attribute], highs[attribute], step.positives_in_range[attribute])
-    width, count = len(star.boxes), 0
-    for member in range(size):
-        if count == width and star.weights[member] < merits[width - 1, 0]:
-            break
-        _copy_box(star.boxes[member], box)
-        if not _holds(star.negatives[member], negative):
-            count = _offer(step, count, star.weights[member], member, UNCHANGED)
-            continue
-        for attribute in range(len(lows)):
-            if lows[attribute] > highs[attribute]:
-                continue
-            kept = group_weight(rows.positives.layout, 0, star.positives[member], step.positives_in_range[attribute])
-            if kept > 0 and (count < width or kept >= merits[width - 1, 0]):
-                low, high = box[LOW, attribute], box[HIGH, attribute]
-                box[LOW, attribute], box[HIGH, attribute] = max(low, lows[attribute]), min(high, highs[attribute])
-                count = _offer(step, count, kept, member, attribute)
-                box[LOW, attribute], box[HIGH, attribute] = low, high
-    return count
+def _marks_around(index: RankIndex, attribute: int, low: int, high: int) -> tuple[int, int]:
+    """The nearest marks that have all the ranks from `low` to `high` between them."""
+    start, end = _places(index, attribute, low, high)
+    return start // index.stride, (end + index.stride - 1) // index.stride
+
+
+@kernel
+def _clear_suspects(negatives: RankIndex, boxes: Codes, suspects: Bits) -> None:
+    """Take out most of the rows that are in none of the boxes."""
+    near_any, near = np.zeros_like(suspects), np.empty_like(suspects)
+    for box in boxes:
+        _copy_bits(suspects, near)
+        for attribute in range(box.shape[1]):
+            if box[LOW, attribute] != NULL:
+                first, last = _marks_around(negatives, attribute, box[LOW, attribute], box[HIGH, attribute])
+                before_mark = negatives.before_mark[attribute]
+                for at in range(len(near)):
+                    near[at] &= before_mark[first, at] ^ before_mark[last, at]
+        _include(near, near_any)
+    _copy_bits(near_any, suspects)
 
 
 @lean_kernel
-def _adopt(rows: Contrast, star: Star, count: int, step: Narrowing) -> None:
+def _bound_ranges(positives: RankIndex, star: Star, size: int, step: Narrowing) -> None:
+    """Fill in `most_kept`. Each range is widened to the marks around it, whose sets of rows are ready."""
+    layout, in_star, lows, highs = positives.layout, step.in_star, step.limits[LOW], step.limits[HIGH]
+    for attribute in range(len(lows)):  # a loop of its own, so that its slow reads from memory overlap
+        if lows[attribute] <= highs[attribute]:
+            marks = _marks_around(positives, attribute, lows[attribute], highs[attribute])
+            step.marks[LOW, attribute], step.marks[HIGH, attribute] = marks
+    _copy_bits(star.positives[0], in_star)
+    for member in range(1, size):
+        _include(star.positives[member], in_star)
+    whole = group_weight(layout, 0, in_star, in_star)
+    for attribute in range(len(lows)):
+        most = 0.0
+        if lows[attribute] <= highs[attribute]:
+            first, last = step.marks[LOW, attribute], step.marks[HIGH, attribute]
+            before_mark = positives.before_mark[attribute]
+            most = whole if highs[attribute] == OPEN else group_weight(layout, 0, in_star, before_mark[last])
+            if lows[attribute] > 0:
+                most -= group_weight(layout, 0, in_star, before_mark[first])
+        step.most_kept[attribute] = most
+
+
+@lean_kernel
+def _highest(values: Floats) -> int:
+    best = 0
+    for place in range(1, len(values)):
+        best = place if values[place] > values[best] else best
+    return best
+
+
+@lean_kernel
+def _may_enter(step: Narrowing, count: int, weight: float) -> bool:
+    return weight > 0 and (count < len(step.weights) or weight >= step.weights[-1])
+
+
+@lean_kernel
+def _choose(positives: RankIndex, star: Star, size: int, negative: Codes, step: Narrowing) -> int:
+    """Fill in the best of the members that exclude the negative, and of the others' ways to do so. Gives how many.
+
+    The most promising input is tried first, so that most of the others need not be tried at all.
+    """
+    count = 0
+    for member in range(size):
+        step.must_narrow[member] = _covers(star.boxes[member], negative)
+        if not step.must_narrow[member]:
+            count = _offer(star, step, count, star.weights[member], member, UNCHANGED)
+    while True:
+        attribute = _highest(step.most_kept)
+        if not _may_enter(step, count, step.most_kept[attribute]):
+            return count
+        step.most_kept[attribute], in_range = 0, step.in_range[attribute]
+        _in_range(positives, attribute, step.limits[LOW, attribute], step.limits[HIGH, attribute], in_range)
+        for member in range(size):
+            if step.must_narrow[member] and _may_enter(step, count, star.weights[member]):
+                kept = group_weight(positives.layout, 0, star.positives[member], in_range)
+                if _may_enter(step, count, kept):
+                    count = _offer(star, step, count, kept, member, attribute)
+
+
+@lean_kernel
+def _adopt(star: Star, count: int, step: Narrowing) -> None:
     """Make the chosen rules the star's members."""
     for member in range(count):
-        source, attribute = step.sources[member], step.narrowed[member]
-        positives, negatives = star.positives[source], star.negatives[source]
-        if attribute != UNCHANGED:
-            positives, negatives = step.positives_in_range[attribute], step.negatives_in_range
-            _in_range(rows.negatives, attribute, step.limits[LOW, attribute], step.limits[HIGH, attribute], negatives)
-        _intersect(star.positives[source], positives, step.positives[member])
-        _intersect(star.negatives[source], negatives, step.negatives[member])
+        source, attribute, box = step.sources[member], step.narrowed[member], step.boxes[member]
+        _copy_box(star.boxes[source], box)
+        if attribute == UNCHANGED:
+            _copy_bits(star.positives[source], step.positives[member])
+        else:
+            box[LOW, attribute], box[HIGH, attribute] = _range_of(star, step, source, attribute, attribute)
+            _intersect(star.positives[source], step.in_range[attribute], step.positives[member])
     for member in range(count):
-        star.weights[member] = step.merits[member, 0]
+        star.weights[member] = step.weights[member]
         _copy_box(step.boxes[member], star.boxes[member])
         _copy_bits(step.positives[member], star.positives[member])
-        _copy_bits(step.negatives[member], star.negatives[member])
 
 
 @kernel
@@ -200,22 +296,33 @@ def narrow(rows: Contrast, seed: int, star: Star, size: int, start: int, steps: 
     width, inputs = len(star.boxes), len(rows.nominal)
     step = Narrowing(
         limits=np.empty((2, inputs), np.int32),
-        positives_in_range=np.empty((inputs, star.positives.shape[1]), np.uint64),
-        negatives_in_range=np.empty(star.negatives.shape[1], np.uint64),
-        box=np.empty((2, inputs), np.int32),
-        boxes=np.empty_like(star.boxes),
-        merits=np.empty((width, 2)),
+        marks=np.empty((2, inputs), np.int32),
+        in_range=np.empty((inputs, star.positives.shape[1]), np.uint64),
+        in_star=np.empty(star.positives.shape[1], np.uint64),
+        most_kept=np.empty(inputs),
+        must_narrow=np.empty(width, np.bool_),
+        weights=np.empty(width),
+        lengths=np.empty(width, np.int64),
         sources=np.empty(width, np.int64),
         narrowed=np.empty(width, np.int64),
+        boxes=np.empty_like(star.boxes),
         positives=np.empty_like(star.positives),
-        negatives=np.empty_like(star.negatives),
     )
-    negative = start - 1
+    negative, misses = start - 1, 0
     while steps:
-        negative = _next_covered(star.negatives, size, negative + 1)
+        negative = _next_row(star.suspects, negative + 1)
         if negative < 0:
             break
-        if _separate(rows, rows.positives.ranks[seed], rows.negatives.ranks[negative], step.limits):
-            size, steps = _choose(rows, star, size, negative, step), steps - 1
-            _adopt(rows, star, size, step)
+        ranks = rows.negatives.ranks[negative]
+        if not _any_covers(star.boxes[:size], ranks):
+            _flip(negative, star.suspects)
+            misses += 1
+            if misses > len(star.suspects) // WORDS_PER_MISS + FEWEST_MISSES:
+                _clear_suspects(rows.negatives, star.boxes[:size], star.suspects)
+                misses = 0
+        elif _separate(rows, rows.positives.ranks[seed], ranks, step.limits):
+            _flip(negative, star.suspects)
+            _bound_ranges(rows.positives, star, size, step)
+            size, steps = _choose(rows.positives, star, size, ranks, step), steps - 1
+            _adopt(star, size, step)
     return size, negative

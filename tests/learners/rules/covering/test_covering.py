@@ -191,7 +191,7 @@ def test_aq_covers_every_row_and_no_row_of_another_class(width):
 
 @pytest.mark.parametrize("weighted", [False, True])
 def test_aq_counts_in_its_index_what_the_rules_words_cover(weighted, monkeypatch):
-    monkeypatch.setattr("algorithms.learners.rules.covering.star.FEWEST_REINDEXED", 10)
+    monkeypatch.setattr("algorithms.learners.rules.covering.star.FEWEST_DROPPED", 10)
     data = mixed(rows=300, nulls=0.4)
     data = data.with_weights(1 + np.arange(300) % 3) if weighted else data
     model = AQ().fit(data, quiet())
