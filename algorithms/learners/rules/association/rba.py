@@ -3,14 +3,16 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from algorithms.core import Accepts, Bools, Dataset, Floats, Option, Run, stats
+from algorithms.core import Accepts, Bools, Dataset, Floats, KauriError, Option, Run, stats
+from algorithms.core.summaries import summarise_all
 from algorithms.learners.rules.association.items import Items
 from algorithms.learners.rules.association.itemsets import Itemsets
 from algorithms.learners.rules.association.learner import Associative, MinedRules
 from algorithms.learners.rules.association.miner import Sieve
 from algorithms.learners.rules.association.model import AssociationModel
-from algorithms.numerics.binning import Binning
+from algorithms.numerics.binning import AUTOMATIC_BINS, Binning
 
+MOST_CONDITIONS = 20_000
 LEAST_VARIANCE = 1e-6  # against the target's: a rule without any spread gets a large vote, not an infinite one
 
 
@@ -32,7 +34,19 @@ class RBA(Associative):
     def _least_hits(self, data: Dataset) -> float:
         return max(super()._least_hits(data), 2.0)
 
+    def _refuse_long_search(self, data: Dataset) -> None:
+        """Judged before the numbers are put into bins, which itself takes long on wide data."""
+        inputs = data.schema.inputs
+        if self.max_length == 1 or len(inputs) * AUTOMATIC_BINS <= MOST_CONDITIONS:
+            return
+        if sum(min(summary.distinct, AUTOMATIC_BINS) for summary in summarise_all(data, inputs)) > MOST_CONDITIONS:
+            raise KauriError(
+                f"RBA would try every pair of conditions on {len(inputs):,} inputs, which give more than the limit of "
+                f"{MOST_CONDITIONS:,} conditions. Put SelectBest before it, or use max_length=1."
+            )
+
     def _fit(self, data: Dataset, run: Run) -> AssociationModel:
+        self._refuse_long_search(data)
         binning = Binning.automatic(data, run.part(0.15))
         items = Items.of(data, binning, self._least_hits(data), run)
         mean, deviation = stats.mean_and_deviation(data.target, data.weights)

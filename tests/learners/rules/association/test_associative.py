@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algorithms import C45, CAREN, CBA, CMAR, RBA, AprioriC, PostBagging, evaluate
-from algorithms.core import OptionError, shares, stats
+from algorithms.core import Attribute, Dataset, KauriError, OptionError, shares, stats
 from tests.support import mixed, quiet, sample, table
 from workbench.views.catalog import explanation_exhibits
 from workbench.views.rules.table import model_table
@@ -176,3 +176,14 @@ def test_post_bagging_may_say_that_it_does_not_know():
 def test_post_bagging_needs_association_rules():
     with pytest.raises(OptionError, match="base must be CAREN"):
         PostBagging(base=C45())
+
+
+def test_rba_refuses_too_many_conditions_unless_it_does_not_combine_them(monkeypatch):
+    monkeypatch.setattr("algorithms.learners.rules.association.rba.MOST_CONDITIONS", 15)
+    rising = np.arange(40.0)
+    numbers = Dataset.of([(Attribute("a"), rising), (Attribute("b"), -rising), (Attribute("y"), rising)])
+    with pytest.raises(KauriError, match=r"on 2 inputs.*SelectBest"):
+        RBA().fit(numbers)
+    assert len(RBA(max_length=1).fit(numbers).rules) == 20
+    flags = Dataset.of([(Attribute("a"), rising // 20), (Attribute("b"), rising % 2), (Attribute("y"), rising)])
+    assert len(RBA().fit(flags).rules) >= 2
