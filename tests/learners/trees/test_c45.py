@@ -6,6 +6,7 @@ from algorithms.core import Attribute, Dataset
 from algorithms.evaluation.shuffling import shuffled
 from algorithms.learners.trees.growers import multiway_grower as grow
 from algorithms.learners.trees.pruning import pessimistic
+from algorithms.learners.trees.structure import tree
 from tests.learners.trees.plain import PlainC45, by, outline, random_data, working
 from tests.support import quiet, sample, table, worked
 
@@ -124,6 +125,15 @@ def test_mostly_missing_values_give_the_tree_of_a_plain_version(monkeypatch, nul
     plain = PlainC45(data, 1)
     assert outline(fit(C45(min_leaf=1, pruning="none"), data)) == plain.outline(pruned=False)
     assert outline(fit(C45(min_leaf=1), data)) == PlainC45(data, 1).outline(pruned=True)
+
+
+def test_forked_rows_may_be_sent_down_a_few_at_a_time(monkeypatch):
+    data, learner = random_data(1, rows=400, nulls=0.5), C45(pruning="reduced_error")
+    whole = fit(learner, data)
+    scores = whole.score(data, quiet())
+    monkeypatch.setattr(tree, "VISITS_PER_CALL", 20)
+    assert fit(learner, data).describe() == whole.describe()
+    assert np.array_equal(whole.score(data, quiet()), scores)
 
 
 def test_a_weight_acts_as_repetition():

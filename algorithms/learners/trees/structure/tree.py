@@ -16,6 +16,7 @@ from algorithms.learners.trees.structure.sparse_counts import SparseCounts
 from algorithms.learners.trees.structure.surrogates import Surrogates
 
 ROWS_PER_BLOCK = 8192
+VISITS_PER_CALL = 5_000_000  # to nodes; some tens of milliseconds
 STEPS_FOR_THREADS = 1_000_000  # rows times levels
 
 
@@ -155,9 +156,11 @@ class Tree(Stored, tag="tree"):
         routes, answers = routes_of(self, data.schema), np.require(answers, requirements=["C", "W"])
         mixed = np.zeros((len(data), answers.shape[1]))
 
-        def send(start: int, _: Run) -> None:
+        def send(start: int, part: Run) -> None:
             block = slice(start, start + ROWS_PER_BLOCK)
-            predict_kernels.exchange(routes, data.matrix(self.read, block), answers, mixed[block], True)
+            values = data.matrix(self.read, block)
+            for rows in part.blocks(len(values), self._rows_per_call(values)):
+                predict_kernels.exchange(routes, values[rows], answers, mixed[block][rows], True)
 
         worth_threads = len(data) * len(self.levels) > STEPS_FOR_THREADS
         (run if worth_threads else run.alone()).map(send, range(0, len(data), ROWS_PER_BLOCK))
@@ -174,8 +177,18 @@ class Tree(Stored, tag="tree"):
         sums = np.zeros((len(self), amounts(data.take(slice(0))).shape[1]))
         for block in run.blocks(len(data), ROWS_PER_BLOCK):
             lines = np.require(amounts(data.take(block)), requirements=["C", "W"])
-            predict_kernels.exchange(routes, data.matrix(self.read, block), sums, lines, False)
+            values = data.matrix(self.read, block)
+            for rows in run.part(0).blocks(len(values), self._rows_per_call(values)):
+                predict_kernels.exchange(routes, values[rows], sums, lines[rows], False)
         return sums
+
+    def _rows_per_call(self, values: Floats) -> int:
+        """Fewer where nulls send each row through much of a large tree, since a kernel cannot see a stop."""
+        if len(self) * len(values) <= VISITS_PER_CALL:
+            return ROWS_PER_BLOCK
+        share_of_nulls = float(np.isnan(values[::16]).mean())
+        visits_per_row = len(self) ** share_of_nulls  # roughly: it forks at that share of the levels
+        return int(VISITS_PER_CALL / visits_per_row) + 1
 
     def leaves_reached(self, data: Dataset, run: Run) -> Ints:
         """The leaves at which any of the rows arrives, at least in part."""
