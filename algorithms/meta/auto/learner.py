@@ -12,6 +12,7 @@ from algorithms.meta.boosting.gradient import MANY_ROWS
 from algorithms.meta.cross_fit import tested_rows
 from algorithms.numerics.own_labels import without_own_labels
 
+MOST_INPUTS = 10_000
 FOLDS: dict[Effort, int] = {"quick": 3, "normal": 5, "thorough": 8}
 
 
@@ -42,6 +43,11 @@ class Auto(Learner):
         if len(data) < 2:
             raise KauriError(
                 "Auto needs at least 2 rows, because it tests each learner on rows that it did not learn from."
+            )
+        if (inputs := len(data.schema.inputs)) > MOST_INPUTS:
+            raise KauriError(
+                f"Auto would train many models on {inputs:,} inputs, but the limit is {MOST_INPUTS:,} inputs. "
+                "Put SelectBest before it, or use a single learner."
             )
         data = without_own_labels(data, run)
         folds = inner_cross_validation(data, FOLDS[self.effort], run.part(0))

@@ -106,3 +106,9 @@ def test_parts_are_the_weights_that_a_reader_would_face():
     network = MLP().fit(iris, quiet())
     hidden = len(network.layers[0])
     assert parts_of(network) == hidden * (4 + 1) + 3 * (hidden + 1)
+
+
+def test_too_many_inputs_are_refused_with_advice(monkeypatch):
+    monkeypatch.setattr("algorithms.meta.auto.learner.MOST_INPUTS", 3)
+    with pytest.raises(KauriError, match=r"on 4 inputs.*SelectBest"):
+        QUICK.fit(sample("iris"))
