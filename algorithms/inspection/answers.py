@@ -41,3 +41,8 @@ def output_of_interest(model: Model) -> int:
     if policy and policy.positive is not None:
         return policy.positive
     return int(np.argmin(model.origin.prior)) if model.schema.classes and model.origin.prior else 0
+
+
+def cells_per_row(model: Model, rows: Dataset) -> int:
+    """For the size of a batch. With many classes, a row's scores take more memory than its values."""
+    return max(len(rows.schema), len(model.outputs))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core import Array, Attribute, Dataset, Floats, KauriError, Model, Run, wording
-from algorithms.inspection.answers import with_values
+from algorithms.inspection.answers import cells_per_row, with_values
 
 MOST_NUMBERS = 25
 MOST_LABELS = 40
@@ -54,7 +54,7 @@ def grid_of(rows: Dataset, index: int, most_numbers: int = MOST_NUMBERS, most_la
 def dependence_on(model: Model, rows: Dataset, index: int, grid: Array, output: int, run: Run) -> Dependence:
     """The rows are in the model's own columns."""
     curves = np.empty((len(grid), len(rows)))
-    for block in run.blocks(len(grid), max(CELLS_PER_CALL // (len(rows) * len(rows.schema)), 1)):
+    for block in run.blocks(len(grid), max(CELLS_PER_CALL // (len(rows) * cells_per_row(model, rows)), 1)):
         copies = rows.take(np.tile(np.arange(len(rows)), len(grid[block])))
         scores = model.score(with_values(copies, {index: grid[block].repeat(len(rows))}), run.part(0, quiet=True))
         curves[block] = scores[:, output].reshape(-1, len(rows))

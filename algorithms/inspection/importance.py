@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core import Array, Bools, Dataset, Floats, Ints, KauriError, Model, Run, one_hot, shares
 from algorithms.filters.ranking import main_worth
+from algorithms.inspection.answers import cells_per_row
 
 MOST_ROWS = 5000
 MOST_ATTRIBUTES = 100
@@ -154,7 +155,7 @@ def _row_rises(trial: ModelWithRows, shuffled: dict[int, Array], unit: float, ru
     # Many shuffled copies go into one call, since a call costs a large model more than a few rows do.
     repeats = len(next(iter(shuffled.values())))
     size = repeats * len(rows)
-    for block in run.blocks(len(work), max(CELLS_PER_CALL // (size * len(rows.schema)), 1)):
+    for block in run.blocks(len(work), max(CELLS_PER_CALL // (size * cells_per_row(model, rows)), 1)):
         batch = work[block]
         columns = [np.tile(column, repeats * len(batch)) for column in rows.columns]
         for copy, (_, index) in enumerate(batch):

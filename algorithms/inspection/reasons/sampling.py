@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core import Array, Dataset, Floats, Ints, Model, Run, shares
+from algorithms.inspection.answers import cells_per_row
 from algorithms.inspection.reasons.split import Split
 
 FEW_INPUTS = 12  # then each order is also walked backwards
@@ -56,7 +57,7 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
         if not len(row):
             return amounts
         after = np.empty((len(row), start_answers.shape[1]))
-        for block in run.part(0).blocks(len(row), max(CELLS_PER_CALL // len(rows.schema), FEWEST_PER_CALL)):
+        for block in run.part(0).blocks(len(row), max(CELLS_PER_CALL // cells_per_row(model, rows), FEWEST_PER_CALL)):
             after[block] = model.score(halfway(rows, row[block], walk[block], step[block]), run.part(0))
         is_first_step = np.diff(row * len(starts) + walk, prepend=-1) != 0
         before = np.where(is_first_step[:, None], start_answers[walk], np.roll(after, 1, axis=0))
@@ -65,7 +66,7 @@ def sampled_split(model: Model, background: Dataset, run: Run) -> Split:
 
     def amounts(rows: Dataset, run: Run) -> Floats:
         found = np.zeros((len(rows), len(rows.schema), start_answers.shape[1]))
-        size = max(CELLS_PER_CALL // max(orders.size * len(rows.schema), 1), 1)
+        size = max(CELLS_PER_CALL // max(orders.size * cells_per_row(model, rows), 1), 1)
         for block in run.part(0).blocks(len(rows), size):
             found[block, used] = walked(rows.take(block), run)
         return found

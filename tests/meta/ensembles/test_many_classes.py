@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from algorithms import C45, AdaBoostM1, Bagging, Filtered, Impute, KauriError, RandomForest
+from algorithms.inspection.dependence import dependence_on
 from algorithms.inspection.reasons.rows import Reasoner, reasons
 from algorithms.learners.trees.structure.model import TreeModel
 from kauri_io import load_model, save_model
@@ -75,6 +76,19 @@ def test_a_forest_in_use_holds_far_less_than_a_table_for_each_tree():
     finally:
         tracemalloc.stop()
     assert held < sum(len(member.tree) for member in reasoner.model.members) * 120 * 8 / 2
+
+
+def test_dependence_never_holds_the_scores_of_all_its_rows_at_once():
+    data, grid = many_classes(), np.linspace(-2, 2, 200)
+    model = C45().fit(data, quiet())
+    model.predict(data, quiet())  # loads the kernels
+    tracemalloc.start()
+    try:
+        dependence_on(model, data, 0, grid, 0, quiet())
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < len(grid) * len(data) * 120 * 8 / 2
 
 
 @pytest.mark.parametrize(
