@@ -178,13 +178,13 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
             own_terms[at] = _term(on_left) + _term(on_both_sides - on_left)
             side_terms[at] = _term(all_left) + _term(total - all_left)
         for at in range(size):
-            entry = entries[np.uint64(start + at)]
+            entry, next_entry = entries[np.uint64(start + at)], entries[np.uint64(start + at + 1)]
             own = _label(entry, case_bits, rank_shift)
             terms += own_terms[at] - class_terms[own]
             class_terms[own] = own_terms[at]
             gain = terms - side_terms[at]
             if gain > to_beat and _is_gap(
-                distinct, crowding, entry >> rank_shift, entries[start + at + 1] >> rank_shift
+                distinct, crowding, entry >> rank_shift, next_entry >> rank_shift
             ):
                 to_beat, best_at, best_below = gain + margin, start + at, below[at]
     return best_at, to_beat - margin, best_below, candidates
