@@ -50,6 +50,11 @@ def shared_kernel(function: Function) -> Function:
     return _step(function, **_LEAN)
 
 
+def awaits_cache(kernel: Any) -> bool:
+    """Whether the kernel has yet to be compiled, and other processes could then load it."""
+    return not kernel.signatures and isinstance(kernel._cache, ForgivingCache) and kernel._cache.is_empty()
+
+
 def _step(function: Function, **options: bool) -> Function:
     """Python calls a step uncompiled, which spares compiling the code that would unpack its arguments."""
     compiled = numba.njit(pipeline_class=_STEP_COMPILER, no_cpython_wrapper=True, **_EVERY_KERNEL, **options)(function)

@@ -27,6 +27,11 @@ class ForgivingCache(FunctionCache):  # type: ignore[misc]
                 stamp = stamp, zlib.crc32(Path(inspect.getfile(shared)).read_bytes())
         self._cache_file = _SealedFiles(self.cache_path, self._impl.filename_base, stamp)
 
+    def is_empty(self) -> bool:
+        with suppress(Exception):
+            return not self._cache_file._load_index()
+        return True
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba's own method first imports all that it can compile. Finished code needs only the memory functions.
         rtsys.initialize(context)

@@ -25,15 +25,15 @@ def rehearse(learner: Learner, task: Task) -> None:
 def rehearse_type(kind: type[Learner], task: Task) -> None:
     if (kind, task) in _rehearsed or any(spec.default is REQUIRED for spec in kind.options()):
         return
-    data, run = _made_up(task, ROWS), Run(on_warning=None)
+    data, run = made_up(task, ROWS), Run(on_warning=None)
     with suppress(KauriError):
         model = kind().fit(data, run)
-        model.predict(_made_up(task, SCORED_ROWS), run)
+        model.predict(made_up(task, SCORED_ROWS), run)
         model.explain(data, 0, run)
     _rehearsed.add((kind, task))
 
 
-def _made_up(task: Task, rows: int) -> Dataset:
+def made_up(task: Task, rows: int) -> Dataset:
     random = np.random.default_rng(0)
     size, colour = random.normal(size=rows), random.integers(-1, 3, rows)
     signal = 3 * np.sign(size) + colour + random.normal(size=rows)

@@ -12,6 +12,7 @@ import algorithms
 from algorithms import registry
 from algorithms.core import Attribute, Dataset, Learner, Run
 from algorithms.core.rehearsal import rehearse_type
+from workbench.state.first_tree import compiling_beside
 
 FIRST = ("C45", "M5")  # what the chooser starts on
 
@@ -24,6 +25,8 @@ def stamp() -> str:
 
 
 def compile_all() -> None:
+    with compiling_beside(algorithms.C45(), Run()):
+        rehearse_type(algorithms.C45, "class")
     kinds = sorted(registry.entries(Learner), key=lambda kind: kind.__name__ not in FIRST)
     for number, kind in enumerate(kinds, 1):
         print(f"{kind.__name__}, {number} of {len(kinds)}", flush=True)

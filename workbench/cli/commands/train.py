@@ -18,6 +18,7 @@ from workbench.cli import arguments, budgeting
 from workbench.cli.terminal import watched
 from workbench.state import records
 from workbench.state.buffer import model_buffer
+from workbench.state.first_tree import compiling_beside
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,6 +71,9 @@ def prepare(learner: Learner, options: argparse.Namespace) -> tuple[Dataset, dic
         seconds = {"read": time.perf_counter() - started}
         arguments.warn_if_unlike_weka(options.learner, data, run)
     task = choose_task(data, learner.tasks(), learner.limited_by)
-    with watched(options, f"Preparing {learner.name} (slow only the first time)"):
+    with (
+        watched(options, f"Preparing {learner.name} (slow only the first time)") as part,
+        compiling_beside(learner, part),
+    ):
         rehearse(learner, task)
     return data, seconds, run.warnings

@@ -28,6 +28,10 @@ class Draft(NamedTuple):
     branches: Ints
     counts: Floats
 
+    @staticmethod
+    def leaf(counts: Floats) -> "Draft":
+        return Draft(np.array([LEAF]), np.array([-1]), np.array([1]), np.array([0]), counts[None, :].copy())
+
     def reachable(self) -> Ints:
         return breadth_first(self.first_child, np.where(self.place == LEAF, 0, self.branches))
 

@@ -183,9 +183,7 @@ def _scan_fractional(known: KnownEntries, scan: FractionalScan) -> tuple[int, fl
             terms += own_terms[at] - class_terms[own]
             class_terms[own] = own_terms[at]
             gain = terms - side_terms[at]
-            if gain > to_beat and _is_gap(
-                distinct, crowding, entry >> rank_shift, next_entry >> rank_shift
-            ):
+            if gain > to_beat and _is_gap(distinct, crowding, entry >> rank_shift, next_entry >> rank_shift):
                 to_beat, best_at, best_below = gain + margin, start + at, below[at]
     return best_at, to_beat - margin, best_below, candidates
 

@@ -42,7 +42,7 @@ def prune(growth: Growth, draft: Draft, data: Presorted, confidence: float, rais
     is_test = np.zeros(len(draft.place), np.bool_)
     is_test[growth.place] = growth.model.tree.attribute != LEAF
     draft.place[~is_test] = LEAF
-    log = _prune_in_place(draft, data, growth.rows.weights, confidence, raising, run)
+    log = prune_in_place(draft, data, growth.rows.weights, confidence, raising, run)
 
     place, parent = draft.reachable(), growth.grown.tree.parent
     holder = np.where(is_test, parent[np.where(is_test, draft.first_child, 0)], -1)
@@ -65,9 +65,7 @@ def prune(growth: Growth, draft: Draft, data: Presorted, confidence: float, rais
     return replace(growth, model=model, place=place, source=source, rulings=[*growth.rulings, *rulings])
 
 
-def _prune_in_place(
-    draft: Draft, data: Presorted, weights: Floats, confidence: float, raising: bool, run: Run
-) -> "Log":
+def prune_in_place(draft: Draft, data: Presorted, weights: Floats, confidence: float, raising: bool, run: Run) -> "Log":
     """Large nodes are opened a wave at a time and decided in reverse; a small subtree is pruned in one go."""
     from algorithms.learners.trees.pruning.pessimistic_kernels import Log, prune_piece
 
