@@ -18,6 +18,8 @@ Heuristic = Literal["laplace", "frequency", "m_estimate", "entropy"]
 
 WIDEST_BEAM = 1000
 FEW_ROWS = 20
+# Each kept tally costs fresh memory. Hill climbing seldom meets an old candidate again, and a wider beam often does.
+TALLIES_FOR_CLIMBING, TALLIES_FOR_BEAM = 30, 400
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class BeamSearch:
         from algorithms.learners.rules.covering import beam_kernels
 
         self._kernels, self._inputs, self._settings, self._run = beam_kernels, data.schema.inputs, settings, run
-        self.rows = RowSets(data, run)
+        self.rows = RowSets(data, TALLIES_FOR_CLIMBING if settings.width == 1 else TALLIES_FOR_BEAM, run)
 
     def find(self, goal: Goal) -> Candidate:
         """The best rule, which has no conditions if none beats that."""

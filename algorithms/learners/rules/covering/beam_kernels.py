@@ -1,5 +1,7 @@
 """Score every way of adding one condition to a rule, and keep the best few."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from algorithms.core.arrays import Codes, Floats
@@ -23,18 +25,31 @@ from algorithms.learners.rules.covering.search_space import (
     Space,
 )
 
+FEWEST_SAMPLED = 2000  # rows; a smaller set has too few cuts to repay a second pass
+SAMPLED_SPAN, SAMPLED_VALUES = 4, 2  # of so many blocks, a sample has only the first few values
+
+
+class Scan(NamedTuple):
+    """One pass along a numeric input."""
+
+    attribute: int
+    step: int  # 1 goes up and offers `<=`; -1 goes down and offers `>`
+    only_acceptable: bool
+    sampling: bool  # only some of the cuts are offered
+
 
 @lean_kernel
 def move(space: Space, rows: Codes, sign: float, into: RowSet) -> None:
     """Add rows to the set, or with a sign of -1 take them out."""
     blocks, block_of, classes = into.blocks, space.block_of, len(into.counts)
     for row in rows:
-        label, weight = space.labels[row], sign * space.weights[row]
+        label, weight = np.uint64(space.labels[row]), sign * space.weights[row]
         into.inside[row] = sign > 0
         into.counts[label] += weight
         for attribute in range(block_of.shape[1]):
-            blocks[block_of[row, attribute], label] += weight
-            blocks[block_of[row, attribute], classes] += weight
+            block = np.uint64(block_of[row, attribute])  # unsigned, which spares the test for a negative index
+            blocks[block, label] += weight
+            blocks[block, classes] += weight
 
 
 @lean_kernel
@@ -122,9 +137,22 @@ def _unacceptable(goal: Goal, counts: Floats, cover: float, more: Floats) -> boo
 
 
 @lean_kernel
+def _is_listed(line: Floats, best: Floats) -> bool:
+    for place in range(len(best)):
+        if best[place, SCORE] < line[SCORE]:
+            break
+        key = SCORE
+        while key <= SIDE and line[key] == best[place, key]:
+            key += 1
+        if key > SIDE:
+            return True
+    return False
+
+
+@lean_kernel
 def _offer(goal: Goal, line: Floats, none: Floats, only_acceptable: bool, best: Floats) -> None:
     """Insert the line by score, then cover, then attribute, value and side."""
-    if line[COVER] < goal.least_cover:
+    if line[COVER] < goal.least_cover or _is_listed(line, best):
         return
     line[ACCEPTABLE] = _acceptable(goal, line[COUNTS:], line[COVER])
     if only_acceptable and not line[ACCEPTABLE]:
@@ -173,9 +201,9 @@ def _next_value(
 
 
 @lean_kernel
-def _hopeless(goal: Goal, counts: Floats, totals: Floats, failures: int, floor: float, rest: Floats) -> bool:
-    """Whether no later cut can reach the floor. That is worked out only at the 1st, 2nd, 4th, 8th… failure."""
-    if failures & (failures - 1):
+def _hopeless(goal: Goal, counts: Floats, totals: Floats, times: int, floor: float, rest: Floats) -> bool:
+    """Whether no later cut can reach the floor. That is calculated only the 1st, 2nd, 4th, 8th… time."""
+    if times & (times - 1):
         return False
     for label in range(len(counts)):
         rest[label] = totals[label] - counts[label]
@@ -187,7 +215,7 @@ def _add_up(blocks: Floats, first: int, amount: int, sums: Floats) -> None:
     for column in range(len(sums)):
         total = 0.0
         for block in range(first, first + amount):
-            total += blocks[np.uint64(block), column]  # unsigned, which spares the test for a negative index
+            total += blocks[np.uint64(block), column]
         sums[column] = total
 
 
@@ -201,67 +229,93 @@ def _fruitless(goal: Goal, counts: Floats, cover: float, more: Floats, only_acce
 
 
 @lean_kernel
-def _scan(
-    space: Space, rows: RowSet, goal: Goal, attribute: int, step: int, only_acceptable: bool, room: Floats, best: Floats
-) -> None:
-    """Offer the cuts at class boundaries: `<=` going up, `>` going down. `room` is six lines of zeros.
+def _walk(
+    space: Space, rows: RowSet, goal: Goal, scan: Scan, block: int, before: Floats, room: Floats, best: Floats
+) -> bool:
+    """Offer the block's cuts at class boundaries, given the counts before it. Gives whether that was cut short."""
+    classes, attribute, step = len(rows.counts), scan.attribute, scan.step
+    line, none, group, ahead, rest = room[0], room[1, :classes], room[2, :classes], room[3, :classes], room[4, :classes]
+    counts, values, walked, failures = line[COUNTS:], space.values[attribute], 0, 0
+    line[COVER] = before[classes]
+    for label in range(classes):
+        counts[label] = before[label]
+    entry = space.edges[block, 0] if step > 0 else space.edges[block, 1] - 1
+    next_block, place = _next_value(space, rows, attribute, block, entry, step, ahead)
+    while next_block == block:
+        if scan.sampling and walked == SAMPLED_VALUES:
+            return True
+        group, ahead, value, walked = ahead, group, values[place], walked + 1
+        next_block, place = _next_value(space, rows, attribute, block, place + step, step, ahead)
+        present = 0
+        for label in range(classes):
+            counts[label] += group[label]
+            line[COVER] += group[label]
+            present += group[label] + ahead[label] > 0
+        if next_block >= 0 and present > 1:
+            line[SCORE] = _ceiling(goal, counts, none)
+            if line[SCORE] >= best[-1, SCORE]:
+                line[ATTRIBUTE], line[SIDE] = attribute, AT_MOST if step > 0 else ABOVE
+                line[LOWER], line[UPPER] = min(value, values[place]), max(value, values[place])
+                _offer(goal, line, none, scan.only_acceptable, best)
+                continue
+            failures += 1
+            is_first = before[classes] == 0  # a search for a pure rule mostly ends here
+            if is_first and _hopeless(goal, counts, rows.counts, failures, best[-1, SCORE], rest):
+                break
+    return False
+
+
+@lean_kernel
+def _scan(space: Space, rows: RowSet, goal: Goal, scan: Scan, room: Floats, best: Floats) -> bool:
+    """Walk the blocks that may hold a good cut. Gives whether any was left out. `room` is seven lines of zeros.
 
     Blocks are skipped several at a time. That span grows while skipping succeeds, and shrinks when it fails.
     """
-    classes = len(rows.counts)
-    line, none, group, ahead, rest = room[0], room[1, :classes], room[2, :classes], room[3, :classes], room[4, :classes]
-    counts, values, failures, spanned = line[COUNTS:], space.values[attribute], 0, room[5, : classes + 1]
-    first, end = space.first_block[attribute], space.first_block[attribute + 1]
-    blocks_left, span = end - first, 1
+    classes, rising = len(rows.counts), scan.step > 0
+    rest, before, spanned = room[4, :classes], room[5, : classes + 1], room[6, : classes + 1]
+    counts, first, end = before[:classes], space.first_block[scan.attribute], space.first_block[scan.attribute + 1]
+    blocks_left, span, rounds, unfinished = end - first, 1, 0, False
     while blocks_left:
-        block, span = end - blocks_left if step > 0 else first + blocks_left - 1, min(span, blocks_left)
-        _add_up(rows.blocks, block if step > 0 else block - span + 1, span, spanned)
-        if _fruitless(goal, counts, line[COVER], spanned, only_acceptable, best[-1, SCORE]):
-            line[COVER] += spanned[classes]
-            for label in range(classes):
-                counts[label] += spanned[label]
-            blocks_left -= span
-            span += span // 4 + 1
-            failures += 1
-            if _hopeless(goal, counts, rows.counts, failures, best[-1, SCORE], rest):
-                return
-            continue
-        if span > 1:
+        span = min(span, blocks_left)
+        lowest = end - blocks_left if rising else first + blocks_left - span
+        _add_up(rows.blocks, lowest, span, spanned)
+        skipped = _fruitless(goal, counts, before[classes], spanned, scan.only_acceptable, best[-1, SCORE])
+        if not skipped and span > (SAMPLED_SPAN if scan.sampling else 1):
             span //= 2
             continue
-        blocks_left -= 1
-        entry = space.edges[block, 0] if step > 0 else space.edges[block, 1] - 1
-        next_block, place = _next_value(space, rows, attribute, block, entry, step, ahead)
-        while next_block == block:
-            group, ahead, value = ahead, group, values[place]
-            next_block, place = _next_value(space, rows, attribute, block, place + step, step, ahead)
-            present = 0
-            for label in range(classes):
-                counts[label] += group[label]
-                line[COVER] += group[label]
-                present += group[label] + ahead[label] > 0
-            if next_block >= 0 and present > 1:
-                line[SCORE] = _ceiling(goal, counts, none)
-                if line[SCORE] >= best[-1, SCORE]:
-                    line[ATTRIBUTE], line[SIDE] = attribute, AT_MOST if step > 0 else ABOVE
-                    line[LOWER], line[UPPER] = min(value, values[place]), max(value, values[place])
-                    _offer(goal, line, none, only_acceptable, best)
-                    continue
-                failures += 1
-                if _hopeless(goal, counts, rows.counts, failures, best[-1, SCORE], rest):
-                    return
+        if not skipped:
+            nearest = lowest if rising else lowest + span - 1
+            unfinished |= _walk(space, rows, goal, scan, nearest, before, room, best) or span > 1
+        for column in range(classes + 1):
+            before[column] += spanned[column]
+        blocks_left, rounds = blocks_left - span, rounds + 1
+        if skipped or scan.sampling:
+            span += span // 4 + 1
+        if _hopeless(goal, counts, rows.counts, rounds, best[-1, SCORE], rest):
+            break
+    return unfinished
+
+
+@lean_kernel
+def _size(rows: RowSet) -> int:
+    size = 0
+    for row in range(len(rows.inside)):
+        size += rows.inside[row]
+    return size
 
 
 @kernel
 def extend(space: Space, rows: RowSet, goal: Goal, only_acceptable: bool, best: Floats) -> None:
-    """Fill `best` with the best conditions on the set. It comes in as lines of zeros with the score to reach."""
+    """Fill `best` with the best conditions on the set. It comes in as lines of zeros with the score to reach.
+
+    In a large set, a first pass only samples the cuts. Its scores let the second pass skip nearly all blocks.
+    """
     classes, total = len(rows.counts), rows.counts.sum()
-    line, none, room = np.zeros(COUNTS + classes), np.zeros(classes), np.empty((6, COUNTS + classes))
+    line, none, room = np.zeros(COUNTS + classes), np.zeros(classes), np.empty((7, COUNTS + classes))
+    unfinished = np.empty((len(space.nominal), 2), np.bool_)
     for attribute in range(len(space.nominal)):
+        unfinished[attribute] = not space.nominal[attribute]
         if not space.nominal[attribute]:
-            for step in (1, -1):
-                room[:] = 0
-                _scan(space, rows, goal, attribute, step, only_acceptable, room, best)
             continue
         for block in range(space.first_block[attribute], space.first_block[attribute + 1]):
             if 0 < rows.blocks[block, classes] < total:
@@ -275,3 +329,10 @@ def extend(space: Space, rows: RowSet, goal: Goal, only_acceptable: bool, best: 
                 )
                 if line[SCORE] >= best[-1, SCORE]:
                     _offer(goal, line, none, only_acceptable, best)
+    for sampling in (_size(rows) >= FEWEST_SAMPLED, False):
+        for attribute in range(len(space.nominal)):
+            for side in (AT_MOST, ABOVE):
+                if unfinished[attribute, side]:
+                    room[:] = 0
+                    scan = Scan(attribute, 1 if side == AT_MOST else -1, only_acceptable, sampling)
+                    unfinished[attribute, side] = _scan(space, rows, goal, scan, room, best)

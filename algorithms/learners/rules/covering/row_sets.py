@@ -6,7 +6,7 @@ from algorithms.core import Codes, Dataset, Run
 from algorithms.core.conditions import Condition
 from algorithms.learners.rules.covering.search_space import RowSet, Space
 
-MOST_SETS, MOST_BYTES = 400, 2**27
+MOST_BYTES = 2**27
 
 
 class RowSets:
@@ -15,12 +15,12 @@ class RowSets:
     Taking the few rows covered since then out of a tally is far quicker than making a new one.
     """
 
-    def __init__(self, data: Dataset, run: Run) -> None:
+    def __init__(self, data: Dataset, most_kept: int, run: Run) -> None:
         self.space, self._data = Space.of(data, run), data
         self._removed, self._removals = np.empty(len(data), np.int32), 0
         self._recent: dict[frozenset[Condition], tuple[RowSet, Codes, int]] = {}
         self.remaining = self._tallied(np.arange(len(data), dtype=np.int32))
-        self._room = min(MOST_BYTES // (5 * len(data) + self.remaining.blocks.nbytes), MOST_SETS)
+        self._room = min(MOST_BYTES // (5 * len(data) + self.remaining.blocks.nbytes), most_kept)
 
     def remove(self, rows: Codes) -> None:
         self._move(rows, -1.0, self.remaining)
@@ -40,7 +40,7 @@ class RowSets:
             place, labels = self._data.schema.inputs.index(condition.attribute), condition.labels
             bounds = (condition.low, condition.high) if labels is None else (labels[0] - 1, labels[0])
             start, end = np.searchsorted(self.space.values[place], bounds, side="right")
-            rows = self.space.order[place, start:end]
+            rows = np.sort(self.space.order[place, start:end])  # memory is read faster in order
         return rows.compress(self.remaining.inside.take(rows))
 
     def tally(self, rule: frozenset[Condition], last: Condition, within: Codes | None) -> tuple[RowSet, Codes]:

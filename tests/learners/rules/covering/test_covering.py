@@ -9,7 +9,8 @@ from algorithms import AQ, CBA, CN2, SequentialCovering
 from algorithms.core import stats
 from algorithms.core.conditions import Condition, merged
 from algorithms.learners.rules.covering import beam_kernels
-from algorithms.learners.rules.covering.beam import BeamSettings
+from algorithms.learners.rules.covering.beam import BeamSearch, BeamSettings
+from algorithms.learners.rules.covering.star import NULL, OPEN, Ranks, StarSearch
 from algorithms.learners.rules.model import RuleModel
 from algorithms.learners.rules.rule import Rules
 from tests.support import mixed, quiet, sample, table
@@ -171,6 +172,20 @@ def test_the_search_agrees_with_scoring_every_candidate(kind, options, heuristic
     assert [set(rules.antecedent(rule)) for rule in range(len(rules))] == expected != []
 
 
+def test_a_large_set_lists_the_best_cuts_of_all():
+    random, rows = np.random.default_rng(0), 2 * beam_kernels.FEWEST_SAMPLED
+    x = random.normal(size=(3, rows))
+    data = table(a=x[0], b=x[1], c=x[2], y=np.where(x[0] - x[1] > random.normal(size=rows), "yes", "no").tolist())
+    scores = []
+    for column, step in itertools.product(x, (1, -1)):
+        is_hit = data.target[np.argsort(column)[::step]] == 0
+        cover = np.flatnonzero(is_hit[1:] != is_hit[:-1]) + 1
+        scores += ((is_hit.cumsum()[cover - 1] + 1) / (cover + 2))[cover >= 900].tolist()
+    settings = BeamSettings("laplace", 8, min_cover=900, max_length=1)
+    _, first = BeamSearch(data, settings, quiet()).steps(settings.goal(0, data.class_counts()), 8)
+    assert [candidate.score for candidate in first.candidates] == pytest.approx(sorted(scores)[::-1][:8], abs=1e-10)
+
+
 @pytest.mark.parametrize("learner", [AQ(), CN2(ordered=False)], ids=str)
 def test_a_set_adds_up_the_training_counts_of_the_rules_met(learner):
     data, new = mixed(), mixed(seed=1, nulls=0.4)
@@ -204,6 +219,50 @@ def test_aq_counts_in_its_index_what_the_rules_words_cover(weighted, monkeypatch
     assert steps[-1].star.antecedent(0) == model.rules.antecedent(rule)
     for step in steps:
         assert np.array_equal(step.gains, step.star.matches(data, quiet()) @ waiting)
+
+
+def inside(box, ranks):
+    return ((box[0] <= ranks) & (ranks <= box[1])).all(axis=-1)
+
+
+def plain_narrowings(box, seed, negative, positives, nominal):
+    """Every way to keep the seed and exclude the negative by one input."""
+    for place in np.flatnonzero((seed != NULL) & (seed != negative)):
+        column, low, high = positives[:, place], 0, OPEN
+        if nominal[place]:
+            low = high = seed[place]
+        elif negative[place] > seed[place]:
+            high = column[column < negative[place]].max()
+        elif negative[place] != NULL:
+            low = column[column > negative[place]].min()
+        narrowed = box.copy()
+        narrowed[:, place] = max(box[0, place], low), min(box[1, place], high)
+        yield narrowed
+
+
+@pytest.mark.parametrize(("width", "weighted"), [(1, False), (5, False), (5, True)])
+def test_aqs_star_agrees_with_counting_every_candidate(width, weighted):
+    data = mixed(rows=600, nulls=0.2)
+    data = data.with_weights(1 + np.arange(600) % 3) if weighted else data
+    ranks, own = Ranks.of(data, quiet()), data.target == 1
+    positives, negatives = ranks.table[own], ranks.table[~own]
+    nominal = [data.schema[index].is_nominal for index in data.schema.inputs]
+    search = StarSearch(data, ranks, 1, width, quiet())
+    for _ in range(12):
+        seed, gains = positives[search.uncovered.argmax()], data.weights[own] * search.uncovered
+        star, expected = [np.array([[NULL] * len(seed), [OPEN] * len(seed)])], []
+        for row, negative in enumerate(negatives):
+            if not any(inside(box, negative) for box in star) or ((seed == negative) | (seed == NULL)).all():
+                continue
+            offers = {}
+            for box in star:
+                ways = plain_narrowings(box, seed, negative, positives, nominal) if inside(box, negative) else [box]
+                offers |= {way.tobytes(): way for way in ways}
+            star = sorted(offers.values(), key=lambda box: (-gains @ inside(box, positives), sum(box[0] != NULL)))
+            star = star[:width]
+            expected.append((row, np.array(star).tolist()))
+        assert [(row, found.boxes.tolist()) for found, row in search.steps(singly=True)][:-1] == expected
+        search.take_rule()
 
 
 def test_aq_ignores_negatives_that_cannot_be_told_from_the_seed():
