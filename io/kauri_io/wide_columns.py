@@ -42,7 +42,8 @@ def type_together(names: Sequence[str], columns: Sequence[Any], run: Run) -> lis
     has_rare_marks = others.where(~others.is_nan & ~others.is_common).any(axis=1)
     are_numbers &= ~has_nan | (numbers.start_plainly & ~has_rare_marks)
 
-    are_labels = others.where(others.is_word | others.is_mark).all(axis=1) & others.where(others.is_word).any(axis=1)
+    has_other_cells = _in_column(~others.where(others.is_word | others.is_mark))
+    are_labels = ~has_other_cells & _in_column(others.where(others.is_word))
     typed: list[Typed | None] = []
     for place, name in enumerate(names):
         if are_numbers[place] and not NAME_OF_CODES.search(name):
@@ -59,13 +60,13 @@ class _NumberCells:
         self._cells, self._shape = cells, is_number.shape
         self._texts = pc.if_else(is_number.ravel(), cells, None)
         points, commas = self._holding("."), self._holding(",")
-        self._has_points, self._has_commas = points.any(axis=1), commas.any(axis=1)
+        self._has_points, self._has_commas = _in_column(points), _in_column(commas)
         self._with_mark = points | commas
         self._values = self._read(pc.replace_substring(self._texts, ",", ".") if commas.any() else self._texts)
 
         proves_mark = self._with_mark & ~matches(self._texts, _MAY_BE_THOUSANDS).reshape(self._shape)
-        self._is_proven = proves_mark.any(axis=1)
-        self._fits_both_ways = self._with_mark.any(axis=1) & ~self._is_proven
+        self._is_proven = _in_column(proves_mark)
+        self._fits_both_ways = _in_column(self._with_mark) & ~self._is_proven
         self._as_thousands = self._values
         if self._fits_both_ways.any():
             self._as_thousands = self._read(pc.replace_substring(pc.replace_substring(self._texts, ",", ""), ".", ""))
@@ -111,7 +112,7 @@ class _OtherCells:
         self.is_common = np.array([text in COMMON_MARKS for text in self._texts], np.bool_)
         self.is_nan = matches(texts, _NAN)
         self.is_word = ~self.is_mark & (~matches(texts, _NO_WORD) | _are_numbered_words(texts, run))
-        self._has_any = ~is_number.all(axis=1)
+        self._has_any = _in_column(~is_number)
 
     def where(self, holds: Bools) -> Bools:
         """From a fact about each distinct text, the cells of which it is true."""
@@ -126,6 +127,11 @@ class _OtherCells:
         own_codes: dict[int, int] = {}
         codes: Array = np.array([own_codes.setdefault(code, len(own_codes)) for code in self._codes[place].tolist()])
         return labels_of(name, [self._texts[code] for code in own_codes], codes, self._is_blank[list(own_codes)])
+
+
+def _in_column(holds: Bools) -> Bools:
+    """For each column: whether it holds of any cell."""
+    return np.asarray(holds.any(axis=1))
 
 
 def _are_numbered_words(texts: Any, run: Run) -> Bools:
