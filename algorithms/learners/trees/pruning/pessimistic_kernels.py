@@ -16,6 +16,15 @@ SLACK = 0.1 + TOLERANCE  # by which the simpler tree may be worse and still win
 Visit = tuple[int, bool, Codes, Floats]  # a node, whether its children are pruned, its rows and weights
 
 
+class Test(NamedTuple):
+    """One node of a Draft. A call with whole tables would count the references to each of their arrays."""
+
+    place: int
+    cut: int
+    branches: int
+    first_child: int
+
+
 class Log(NamedTuple):
     """By node. The tables hold the estimates for the subtree, a leaf, and the heaviest branch raised."""
 
@@ -71,24 +80,28 @@ def _count(data: Presorted, rows: Codes, weights: Floats, counts: Floats) -> Non
 
 
 @lean_kernel
-def _slot(data: Presorted, row: int, place: int, cut: int) -> int:
+def _slot(codes: Codes, row: int, place: int, cut: int) -> int:
     """The row's branch, from 1; or 0 for a null."""
-    code = data.codes[np.uint32(row), np.uint32(place)]
+    code = codes[np.uint32(row), np.uint32(place)]
     return int(code + 1 if cut < 0 else int(code >= 0) + int(code > cut))
 
 
+@lean_kernel
+def _test_at(tree: Draft, node: int) -> Test:
+    return Test(tree.place[node], tree.cut[node], tree.branches[node], tree.first_child[node])
+
+
 @kernel
-def _send_down(data: Presorted, tree: Draft, visit: Visit, stack: list[Visit]) -> bool:
+def _send_down(codes: Codes, test: Test, rows: Codes, weights: Floats, stack: list[Visit]) -> bool:
     """Push the node's children with their cases, and say whether there were nulls among them.
 
     Nulls are shared out as the known values are among these cases, not among those that the node grew on.
     """
-    node, _, rows, weights = visit
-    place, cut, branches = tree.place[node], tree.cut[node], tree.branches[node]
+    place, cut, branches, first_child = test
     taken = np.empty(len(rows), np.uint32)
     ends, mass = np.zeros(branches + 1, np.int64), np.zeros(branches + 1)
     for case in range(np.uint64(len(rows))):
-        slot = taken[case] = np.uint32(_slot(data, rows[case], place, cut))
+        slot = taken[case] = np.uint32(_slot(codes, rows[case], place, cut))
         ends[slot] += 1
         mass[slot] += weights[case]
     known_weight, size, nulls = 0.0, 0, ends[0]
@@ -111,7 +124,7 @@ def _send_down(data: Presorted, tree: Draft, visit: Visit, stack: list[Visit]) -
     ends[0] = 0
     for branch in range(branches):
         start, end = ends[branch], ends[branch + 1]
-        stack.append((tree.first_child[node] + branch, False, child_rows[start:end], child_weights[start:end]))
+        stack.append((first_child + branch, False, child_rows[start:end], child_weights[start:end]))
     return bool(nulls)
 
 
@@ -129,7 +142,7 @@ def _estimate_afresh(data: Presorted, tree: Draft, visit: Visit, confidence: flo
             weight, errors = _weight_and_errors(counts)
             estimate += estimated_errors(weight, errors, confidence, z)
         elif len(rows):
-            _send_down(data, tree, visit, stack)
+            _send_down(data.codes, _test_at(tree, node), rows, weights, stack)
     return estimate, work
 
 
@@ -145,10 +158,10 @@ def _estimate_by_adding(
     own_slot, touched, estimate = heaviest - tree.first_child[parent] + 1, 0, log.estimates[heaviest]
     for case in range(len(rows)):
         row, node, slot = rows[case], heaviest, 1
-        if _slot(data, row, tree.place[parent], tree.cut[parent]) == own_slot:
+        if _slot(data.codes, row, tree.place[parent], tree.cut[parent]) == own_slot:
             continue
         while slot and tree.place[node] != LEAF:
-            slot = _slot(data, row, tree.place[node], tree.cut[node])
+            slot = _slot(data.codes, row, tree.place[node], tree.cut[node])
             node = tree.first_child[node] + slot - 1
         if not slot:
             estimate = np.nan
@@ -186,7 +199,7 @@ def prune_piece(
             continue
         if not children_done:
             stack.append((node, True, rows, weights))
-            log.forks[node] = _send_down(data, tree, visit, stack)
+            log.forks[node] = _send_down(data.codes, _test_at(tree, node), rows, weights, stack)
             continue
         as_tree, heaviest, most, forks = 0.0, node, 0.0, log.forks[node]
         for child in range(tree.first_child[node], tree.first_child[node] + tree.branches[node]):
