@@ -134,7 +134,7 @@ def test_many_points_become_a_density_that_follows_the_view_and_the_selection(us
     random = np.random.default_rng(0)
     series = [dots(name, n, 1 + 20_000 * n, *random.normal(3 + 4 * n, 0.3, (20_000, 2))) for n, name in enumerate("ab")]
     widget = show(Chart("Many", *TEN, series))
-    assert widget.plot.legend.entries[0][1] == "Density of 40,000 points"
+    assert widget.plot.legend.entries[0][1] == "Many points, drawn as their density"
     assert near(colour_at(widget, 3, 3), OKABE_ITO[0]) and near(colour_at(widget, 7, 7), OKABE_ITO[1])
     assert near(colour_at(widget, 3, 7), "white", 25)
     pointer.drag(user, widget, (5, 5), (7, 7), (9.5, 9.5), modifier=pointer.SHIFT)

@@ -106,3 +106,11 @@ def test_a_tree_with_splits_keeps_the_contract(task, tmp_path):
     contract.test_an_explanation_adds_up_to_its_prediction(OF_MIXED, task)
     contract.test_an_unseen_label_counts_as_missing(OF_MIXED, task)
     contract.test_views_build_at_both_ends_of_every_control(OF_MIXED, task)
+
+
+def test_the_command_line_lists_the_competing_splits_of_a_leaf(kauri):
+    status, output, _ = kauri(
+        "evaluate", "sample:tennis", "--learner", "HandTree()", "--training", "--view", "Calculation"
+    )
+    assert status == 0
+    assert "0.247" in output.partition("Competing splits")[2]

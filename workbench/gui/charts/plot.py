@@ -207,7 +207,7 @@ class Plot(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.left.make_room(*frame.y, max(frame.height, 40), size)
         self.bottom.make_room(*frame.x, max(frame.width, 40), size, self.left.maximumWidth())
         self.colour_bar.lay_out(self.chart.scale, self.ink)
-        remark = f"Density of {len(self.cloud):,} points" if self.cloud else ""
+        remark = "Many points, drawn as their density" if self.cloud else ""
         self.legend.lay_out(self._keyed, remark, self.ink, self.left.maximumWidth(), size)
 
     def _content(self) -> ChartContent:

@@ -7,6 +7,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from algorithms.core import Column, Dataset, Exhibit, Floats, Note, Table, stats, wording
+from algorithms.learners.trees.by_hand.offers import offers_for
 from algorithms.learners.trees.growers.binary import Binary, Impurity
 from algorithms.learners.trees.growers.contest import Contest
 from algorithms.learners.trees.growers.growth import Growth
@@ -17,6 +18,7 @@ from algorithms.learners.trees.structure.model import AnyTree
 from algorithms.learners.trees.structure.tree import LEAF
 from workbench.views.base.viewer import Viewer
 from workbench.views.data.histogram import histogram
+from workbench.views.trees.by_hand import offer_table
 from workbench.views.trees.contest import contest_table
 from workbench.views.trees.equations import equation_table
 from workbench.views.trees.pruning import ruling_table
@@ -79,6 +81,9 @@ def _working(model: AnyTree, node: int, growth: Growth | None, viewer: Viewer) -
     reason, rulings, choice = _history(growth, node, viewer) if growth else ("", [], [])
     if not growth and rows is not None and not is_leaf:
         choice = _rivals(model, node, rows, viewer)
+    if is_leaf and rows is not None and model.origin.learner.startswith("HandTree("):
+        offers = offers_for(rows, viewer.run)
+        choice = [offer_table(offers, model.schema)] if offers else []
     if not is_leaf and not viewer.has_training:
         reason = "The competing splits need the training rows, which a saved model does not keep."
     summary = _summary(model, node, reason)
