@@ -57,11 +57,13 @@ def _further(data: Dataset, effort: Effort) -> list[tuple[Learner, float]]:
         further.append((learner, 50 * cells if isinstance(learner, SmallTree) else 300 * cells * outputs))
     if effort == "quick":
         return further
-    further.append((MLP(), 500 * rows * (width + outputs)))
+    slower: list[tuple[Learner, float]] = [(MLP(), 500 * rows * (width + outputs))]
     if not schema.classes:
-        further.append((Cubist(committees=5), 5 * rows * width**2 + 500 * cells))
-        if _is_skewed(data.target):
-            further += [(LogTarget(base=base), 500 * cells) for base in (Additive(), GradientBoosting(leaves=16))]
+        slower.append((Cubist(committees=5), 5 * rows * width**2 + 500 * cells))
+    if not schema.classes and _is_skewed(data.target):
+        slower += [(Additive(), 500 * cells), (GradientBoosting(leaves=16), 500 * cells)]
+        slower = [(LogTarget(base=base), work) for base, work in slower]
+    further += slower
     if effort == "thorough":
         further.append((RandomForest(min_leaf=1 if schema.classes else 3), 500 * cells * outputs))
         further += [(KNN(k=15, weighting="inverse"), rows * cells), (SVM(kernel="rbf"), 5 * rows * cells)]
