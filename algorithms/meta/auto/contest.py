@@ -96,7 +96,7 @@ class AutoContest:
 
     def _cross_fit(self, learner: Learner, run: Run) -> CrossFit:
         """For a candidate that is dropped: a fold's model, and the scores of the folds that it went through."""
-        if isinstance(learner, CrossFitter):
+        if isinstance(learner, CrossFitter) and _bags_its_folds(learner):
             fitted = learner.cross_fit(self._data, self._folds, run)
             return fitted._replace(model=learner.signed(fitted.model, self._data, run))
         portion = 1 / (len(self._folds) + 1)
@@ -122,3 +122,8 @@ class AutoContest:
         best = min((each.held_out[: len(scores)] for each in self._finishers), key=loss)
         helps = self._mixes and loss(best + TRIAL_SHARE * (scores - best)) < loss(best)
         return loss(scores) > FAR_BEHIND * loss(best) and self._judge.margin(scores, best) > CLEARLY and not helps
+
+
+def _bags_its_folds(learner: Learner) -> bool:
+    """A wrapper does only if its base does. Any other learner goes fold by fold, so that it can be dropped early."""
+    return all(isinstance(part, CrossFitter) for part in learner.walk() if isinstance(part, Learner))

@@ -136,14 +136,8 @@ class LogTarget(Learner):
         return LogTargetModel(data.schema, base, scale.corrected(base.score(logged, run.part(0.1))[:, 0], data))
 
     def cross_fit(self, data: Dataset, folds: Sequence[Fold], run: Run) -> CrossFit:
-        if not isinstance(self.base, CrossFitter):
-
-            def held_out(fold: Fold, part: Run) -> Floats:
-                return self.fit(data.take(fold.training), part).score(data.take(fold.test), part)
-
-            portion = 1 / (len(folds) + 1)
-            scores = run.part(1 - portion).map(held_out, folds, quiet=True)
-            return CrossFit(self.fit(data, run.part(portion)), np.concatenate(scores))
+        """Only for a base that has this method too."""
+        assert isinstance(self.base, CrossFitter)
         scale = _scale_for(data, run)
         logged = _with_logs(data, scale)
         base, logs = self.base.cross_fit(logged, folds, run)

@@ -48,9 +48,8 @@ def test_a_date_is_refused():
         LogTarget(base=ZeroR()).fit(data, quiet())
 
 
-@pytest.mark.parametrize("base", [GradientBoosting(rounds=20, leaves=4, rate=0.2), LinearRegression()], ids=str)
-def test_held_out_scores_are_in_the_targets_own_units(base):
-    data = prices()
+def test_held_out_scores_are_in_the_targets_own_units():
+    data, base = prices(), GradientBoosting(rounds=20, leaves=4, rate=0.2)
     folds = inner_cross_validation(data, 3, quiet())
     model, held_out = LogTarget(base=base).cross_fit(data, folds, quiet())
     assert held_out.mean() == pytest.approx(data.target.mean(), rel=0.02)
