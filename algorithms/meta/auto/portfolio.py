@@ -57,7 +57,7 @@ def _further(data: Dataset, effort: Effort) -> list[tuple[Learner, float]]:
         further.append((learner, 50 * cells if isinstance(learner, SmallTree) else 300 * cells * outputs))
     if effort == "quick":
         return further
-    slower: list[tuple[Learner, float]] = [(MLP(), 500 * rows * (width + outputs))]
+    slower: list[tuple[Learner, float]] = [(MLP(), 2000 * rows * (width + outputs))]
     if not schema.classes:
         slower.append((Cubist(committees=5), 5 * rows * width**2 + 500 * cells))
     if not schema.classes and _is_skewed(data.target):
