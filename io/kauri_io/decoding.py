@@ -71,6 +71,8 @@ def _detected(sample: bytes) -> str | None:
 
 
 def _recoded(raw: bytes, encoding: str) -> bytes:
+    if encoding == "utf-8" and raw.isascii() and b"\r" not in raw:
+        return raw  # nothing would change, and the copy takes a sixth of the time of reading
     source, text = io.BytesIO(raw), io.BytesIO()
     try:
         reader = io.TextIOWrapper(source, encoding)
