@@ -71,8 +71,6 @@ def _detected(sample: bytes) -> str | None:
 
 
 def _recoded(raw: bytes, encoding: str) -> bytes:
-    if encoding == "utf-8" and raw.isascii() and b"\r" not in raw:
-        return raw  # nothing would change, so a large file is spared a copy
     source, text = io.BytesIO(raw), io.BytesIO()
     try:
         reader = io.TextIOWrapper(source, encoding)

@@ -111,7 +111,6 @@ def read_pasted(text: str, options: ReadOptions, run: Run) -> Reading:
 
 def load_reader(source: str) -> None:
     """Import what this file seems to need, and no more, so that a timed read measures reading alone."""
-    as_utf8(b"a,b\n", None, Run())
     if source.lower().endswith(_ARFF_SUFFIXES):
         with suppress(OSError, ValueError):  # reading will say what is wrong
             if Path(source).stat().st_size > LONGEST_SLOW_ARFF:
