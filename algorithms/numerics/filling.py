@@ -119,11 +119,9 @@ class Filling(FittedFilter, tag="filling"):
 
 
 def _fill_text(attribute: Attribute, value: float) -> str:
-    if np.isnan(value):
-        return "?"
-    if attribute.is_coded:
-        return (*attribute.values, NEW_LABEL)[int(value)]
-    return attribute.text(value) if attribute.kind == "date" else wording.number(value, 6)
+    if attribute.is_coded and value == len(attribute.values):
+        return NEW_LABEL
+    return attribute.short_text(value)
 
 
 def _typical(data: Dataset, index: int) -> float:
